@@ -1,0 +1,85 @@
+"""The built-in checkers: tokens, lines, exact, unordered and float."""
+
+from functools import partial
+from typing import BinaryIO
+
+from msgspec.structs import replace
+
+from judge.checkers import differences
+from judge.checkers.ordered import Rule, first_mismatch, first_unequal
+from judge.checkers.reals import first_outside_tolerance
+from judge.checkers.source import DEFAULT_BUFFERS, Buffers, Source, shared_length
+from judge.checkers.splitting import line_batches, token_batches
+from judge.checkers.unordered import unmatched_lines
+from judge.model.checking import Comparison, Difference
+
+
+def compare(
+    comparison: Comparison,
+    answer: BinaryIO,
+    output: BinaryIO,
+    *,
+    buffers: Buffers = DEFAULT_BUFFERS,
+) -> Difference | None:
+    """Where the output departs from the answer, or None if it is accepted.
+
+    Both files must be seekable and at offset 0; they are left at no particular offset.
+    """
+    if _same_bytes(answer, output, buffers.chunk_bytes):
+        return None
+    expected = Source.of(answer, ignore_case=comparison.ignore_case, buffers=buffers)
+    actual = Source.of(output, ignore_case=comparison.ignore_case, buffers=buffers)
+    difference = _compare_sources(comparison, expected, actual)
+    if difference and (hint := _hint(comparison, expected, actual, difference)):
+        return replace(difference, message=f"{difference.message} ({hint})")
+    return difference
+
+
+def compare_tokens(answer: Source, output: Source, rule: Rule = first_unequal) -> Difference | None:
+    """Compare token by token, leaving it to `rule` whether unequal tokens match."""
+    index = first_mismatch(token_batches(answer), token_batches(output), rule)
+    return None if index is None else differences.token_difference(answer, output, index)
+
+
+def _same_bytes(answer: BinaryIO, output: BinaryIO, chunk_bytes: int) -> bool:
+    while (chunk := answer.read(chunk_bytes)) == output.read(chunk_bytes):
+        if not chunk:
+            return True
+    return False
+
+
+def _compare_sources(comparison: Comparison, answer: Source, output: Source) -> Difference | None:
+    match comparison.kind:
+        case "tokens":
+            return compare_tokens(answer, output)
+        case "float":
+            rule = partial(first_outside_tolerance, comparison.tolerance)
+            return compare_tokens(answer, output, rule)
+        case "lines":
+            index = first_mismatch(line_batches(answer), line_batches(output))
+            return None if index is None else differences.line_difference(answer, output, index)
+        case "unordered":
+            unmatched = unmatched_lines(answer, output)
+            return unmatched and differences.unordered_difference(answer, output, unmatched)
+        case "exact":
+            offset = shared_length(answer, 0, output, 0)
+            if offset == answer.size == output.size:
+                return None
+            return differences.byte_difference(answer, output, offset)
+
+
+def _hint(
+    comparison: Comparison, answer: Source, output: Source, difference: Difference
+) -> str | None:
+    """Name the likely slip, if it accounts for every difference in the output."""
+    spacing_matters = comparison.kind not in ("tokens", "float")
+    if spacing_matters and first_mismatch(token_batches(answer), token_batches(output)) is None:
+        return "only whitespace differs"
+    # Looking for letters first spares a numeric output the second comparison.
+    if (
+        not comparison.ignore_case
+        and any(map(str.isalpha, difference.actual))
+        and _compare_sources(comparison, answer.ignoring_case(), output.ignoring_case()) is None
+    ):
+        return "only letter case differs"
+    return None

@@ -1,0 +1,65 @@
+"""The token rule of the `float` checker.
+
+Machine floats clear the pairs that are plainly close enough, a batch at a time. They never reject:
+every other pair is settled in decimal arithmetic.
+"""
+
+from collections.abc import Iterable
+from itertools import compress, count
+from operator import ne
+
+from judge.checkers.splitting import Batch
+
+# Several times the relative error of parsing two floats and subtracting them.
+_ROUNDING_ERROR = 1e-15
+# Below this, distinct integers are distinct floats.
+_EXACT_INTEGERS = 2.0**53
+
+
+def first_outside_tolerance(tolerance: float, expected: Batch, actual: Batch) -> int | None:
+    """With `tolerance` bound, a `Rule`."""
+    for index in _doubtful_pairs(tolerance, expected, actual):
+        # Imported here because `decimal` is slow to load, and most outputs never need it.
+        from judge.checkers.decimals import numbers_match
+
+        wanted, given = expected[index], actual[index]
+        if wanted != given and not numbers_match(wanted, given, tolerance):
+            return index
+    return None
+
+
+def _doubtful_pairs(tolerance: float, expected: Batch, actual: Batch) -> Iterable[int]:
+    doubtful = _screen(tolerance, expected, actual)
+    if doubtful is not None:
+        return doubtful
+    # Words among the numbers, as in "Case #1: 0.5", drop out along with the other equal pairs.
+    unequal = list(compress(count(), map(ne, expected, actual)))
+    doubtful = _screen(tolerance, [expected[i] for i in unequal], [actual[i] for i in unequal])
+    return unequal if doubtful is None else [unequal[i] for i in doubtful]
+
+
+def _screen(tolerance: float, expected: Batch, actual: Batch) -> list[int] | None:
+    """The pairs that floats cannot clear, or None if some token is a word.
+
+    `nan` and `inf` parse, but fail every comparison below, and so are never cleared.
+    """
+    expected_text = b"".join(expected)
+    if b"_" in expected_text or b"_" in b"".join(actual):  # float() reads 1_5 as 15.
+        return None
+    safe = tolerance - _ROUNDING_ERROR * (1 + tolerance)
+    pairs = zip(count(), map(float, expected), map(float, actual))
+    try:
+        if expected_text.count(b".") == len(expected):  # No pair can be two integers.
+            return [
+                index
+                for index, wanted, given in pairs
+                if not ((gap := abs(given - wanted)) < safe or gap < safe * abs(wanted))
+            ]
+        return [
+            index
+            for index, wanted, given in pairs
+            if not ((gap := abs(given - wanted)) < safe or gap < safe * abs(wanted))
+            or ((gap >= 1.0 or abs(wanted) >= _EXACT_INTEGERS) and b"." not in expected[index])
+        ]
+    except ValueError:
+        return None
