@@ -47,19 +47,18 @@ def _screen(tolerance: float, expected: Batch, actual: Batch) -> list[int] | Non
     if b"_" in expected_text or b"_" in b"".join(actual):  # float() reads 1_5 as 15.
         return None
     safe = tolerance - _ROUNDING_ERROR * (1 + tolerance)
-    pairs = zip(count(), map(float, expected), map(float, actual))
+    has_integers = expected_text.count(b".") < len(expected)
     try:
-        if expected_text.count(b".") == len(expected):  # No pair can be two integers.
-            return [
-                index
-                for index, wanted, given in pairs
-                if not ((gap := abs(given - wanted)) < safe or gap < safe * abs(wanted))
-            ]
         return [
             index
-            for index, wanted, given in pairs
+            for index, wanted, given in zip(count(), map(float, expected), map(float, actual))
             if not ((gap := abs(given - wanted)) < safe or gap < safe * abs(wanted))
-            or ((gap >= 1.0 or abs(wanted) >= _EXACT_INTEGERS) and b"." not in expected[index])
+            # Two integers get no tolerance, however close they are.
+            or (
+                has_integers
+                and (gap >= 1.0 or abs(wanted) >= _EXACT_INTEGERS)
+                and b"." not in expected[index]
+            )
         ]
     except ValueError:
         return None
