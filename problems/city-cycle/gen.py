@@ -56,10 +56,12 @@ def cliff(rng, count, start, total):
 
 def swing(rng, count, start, total):
     """Huge gains, then huge refunds: the running sum outgrows 32-bit integers and floats."""
-    gains = uniform(rng, count // 2 - 1, LIMIT - 99, LIMIT)
+    # A float loses the single euros that come at the far end of the swing, but not the others.
+    singles = count // 20 + 1
+    gains = uniform(rng, count // 2 - singles, LIMIT - 99, LIMIT) + [1] * singles
     refunds = [-gain for gain in gains]
-    # Single euros at both ends decide the answer, and are the first thing that rounding loses.
-    return begin_at(start, [1, *gains, *[0] * (count % 2), *refunds, total - 1])
+    refunds[-1] += total
+    return begin_at(start, gains + [0] * (count % 2) + refunds)
 
 
 def random_tour(rng, count, bound, total):
