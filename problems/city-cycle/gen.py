@@ -56,12 +56,14 @@ def cliff(rng, count, start, total):
 
 def swing(rng, count, start, total):
     """Huge gains, then huge refunds: the running sum outgrows 32-bit integers and floats."""
-    # A float loses the single euros that come at the far end of the swing, but not the others.
+    # A float loses the single euros at the far end of the swing, but not the others. The huge
+    # refunds mirror the gains so that their own rounding errors cancel and cannot hide that loss.
     singles = count // 20 + 1
-    gains = uniform(rng, count // 2 - singles, LIMIT - 99, LIMIT) + [1] * singles
-    refunds = [-gain for gain in gains]
-    refunds[-1] += total
-    return begin_at(start, gains + [0] * (count % 2) + refunds)
+    gains = uniform(rng, count // 2 - singles, LIMIT - 99, LIMIT)
+    refunds = [-gain for gain in reversed(gains)]
+    tour = gains + [1] * singles + [0] * (count % 2) + refunds + [-1] * singles
+    tour[-1] += total
+    return begin_at(start, tour)
 
 
 def random_tour(rng, count, bound, total):
