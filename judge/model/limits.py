@@ -1,0 +1,29 @@
+"""What one run may use."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from judge.display import MIB
+
+SandboxMode = Literal["strict", "auto", "off"]
+
+
+class Limits(Struct, frozen=True):
+    time_s: float
+    memory_bytes: int
+    output_bytes: int
+
+    @property
+    def wall_s(self) -> float:
+        return 2 * self.time_s + 1
+
+    @property
+    def scratch_bytes(self) -> int:
+        """The cap on stderr, and on all the files in the working folder together."""
+        return max(self.output_bytes, 16 * MIB)
+
+
+DEFAULT_LIMITS = Limits(time_s=2.0, memory_bytes=256 * MIB, output_bytes=64 * MIB)
+# For a problem's own programs: generators, validators, checkers and interactors.
+TOOL_LIMITS = Limits(time_s=15.0, memory_bytes=2048 * MIB, output_bytes=1024 * MIB)

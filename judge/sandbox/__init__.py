@@ -1,0 +1,1 @@
+"""Run one program under limits and confinement, and report the facts. No verdicts."""

@@ -1,0 +1,125 @@
+"""A box's files: the working folder, and the standard streams beside it."""
+
+import fcntl
+import os
+import shutil
+import stat
+from typing import BinaryIO
+
+from judge.display import KIB, MIB
+from judge.errors import JudgeError
+from judge.sandbox.launch import MAX_FOLDER_ENTRIES
+from judge.sandbox.supervisor import linux
+from judge.sandbox.supervisor.removal import remove_tree
+
+_NEARLY_NOTHING_BYTES = 64 * KIB
+_TIGHT_BYTES = 512 * MIB
+
+
+class Scratch:
+    def __init__(self, parent: str) -> None:
+        self.root = f"{parent}/judge-{os.urandom(8).hex()}"
+        self.work = f"{self.root}/work"
+        self.stdout = f"{self.root}/stdout"
+        self.stderr = f"{self.root}/stderr"
+
+    def refresh(self, files: tuple[tuple[str, str], ...]) -> int:
+        """Make a new working folder that holds copies of `files`, and return their size."""
+        remove_tree(self.work)
+        os.mkdir(self.work, 0o700)
+        for name, source in files:
+            target = f"{self.work}/{name}"
+            if "/" in name:
+                os.makedirs(os.path.dirname(target), exist_ok=True)
+            if not name.endswith("/"):
+                shutil.copyfile(source, target)
+        return self.work_bytes() or 0 if files else 0
+
+    def work_bytes(self) -> int | None:
+        """The size of the working folder, or None if it is too crowded or too deep to measure."""
+        total = entries = 0
+        pending = [self.work]
+        while pending:
+            try:
+                for entry in _entries(pending.pop()):
+                    entries += 1
+                    if entries > MAX_FOLDER_ENTRIES:
+                        return None
+                    if entry.is_dir(follow_symlinks=False):
+                        pending.append(entry.path)
+                    else:
+                        total += _size(entry)
+            except (FileNotFoundError, NotADirectoryError):
+                continue
+            except OSError:
+                return None
+        return total
+
+    def open_written(self, name: str) -> BinaryIO | None:
+        """A regular file that the program left in its folder. A link is never followed."""
+        path = f"{self.work}/{name}"
+        try:
+            info = os.lstat(path)
+            if not stat.S_ISREG(info.st_mode) or info.st_nlink > 1:
+                return None
+            return open(os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb")
+        except OSError:
+            return None
+
+    def stderr_ends(self, byte_count: int = 8 * KIB) -> tuple[bytes, bytes]:
+        """The start and the end of what the program wrote to stderr."""
+        with open(self.stderr, "rb") as file:
+            start = file.read(byte_count)
+            file.seek(max(0, file.seek(0, os.SEEK_END) - byte_count))
+            return start, file.read()
+
+    def require_room(self, complaint: bytes = b"") -> None:
+        """After a failure: if the disk is full, the program is not to blame."""
+        space = os.statvfs(self.root)
+        # A compiler frees its temporary files as it fails, so its word counts on a tight disk.
+        needed = _TIGHT_BYTES if b"No space left" in complaint else _NEARLY_NOTHING_BYTES
+        if space.f_bavail * space.f_frsize < needed or (space.f_files and not space.f_favail):
+            raise JudgeError(
+                f"the disk that holds {os.path.dirname(self.root)} is full; "
+                "free some space, or set TMPDIR to another folder"
+            )
+
+
+def _entries(folder: str) -> list[os.DirEntry[str]]:
+    if not os.access(folder, os.R_OK | os.X_OK):
+        os.chmod(folder, 0o700)
+    with os.scandir(folder) as entries:
+        return list(entries)
+
+
+def _size(entry: os.DirEntry[str]) -> int:
+    try:
+        return entry.stat(follow_symlinks=False).st_size
+    except FileNotFoundError:
+        return 0
+
+
+def create_stream(path: str) -> int:
+    # A new file each time: ext4 flushes a file to disk when it is truncated and written again.
+    try:
+        return os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
+    except FileExistsError:
+        os.unlink(path)
+        return create_stream(path)
+
+
+def open_input(path: str | None) -> int:
+    """A read-only copy of the input, which does not tell the program where the original is."""
+    original = os.open(path or os.devnull, os.O_RDONLY)
+    if path is None or not linux.AVAILABLE:
+        return original
+    copy = os.memfd_create("input", os.MFD_CLOEXEC | os.MFD_ALLOW_SEALING)
+    try:
+        while os.sendfile(copy, original, None, 1 << 30):
+            pass
+        seals = fcntl.F_SEAL_WRITE | fcntl.F_SEAL_GROW | fcntl.F_SEAL_SHRINK | fcntl.F_SEAL_SEAL
+        fcntl.fcntl(copy, fcntl.F_ADD_SEALS, seals)
+        return os.open(f"/proc/self/fd/{copy}", os.O_RDONLY)
+    finally:
+        os.close(copy)
+        os.close(original)

@@ -1,0 +1,68 @@
+"""Landlock rulesets: which files a program may read and write."""
+
+import os
+import stat
+import struct
+from collections.abc import Iterable
+
+from judge.sandbox.supervisor import linux
+
+TRUNCATION_ABI = 3
+SCOPES_ABI = 6
+
+EXECUTE = 1 << 0
+_WRITE_FILE = 1 << 1
+_READ_FILE = 1 << 2
+_READ_DIR = 1 << 3
+_REMOVE = 1 << 4 | 1 << 5
+_MAKE_DIR = 1 << 7
+_MAKE_FILE = 1 << 8
+_MOVE = 1 << 13
+_TRUNCATE = 1 << 14
+_FILE_RIGHTS = EXECUTE | _WRITE_FILE | _READ_FILE | _TRUNCATE
+
+READ = EXECUTE | _READ_FILE | _READ_DIR
+WRITE = _READ_FILE | _READ_DIR | _WRITE_FILE | _TRUNCATE | _REMOVE | _MAKE_DIR | _MAKE_FILE | _MOVE
+REOPEN = _READ_FILE | _WRITE_FILE | _TRUNCATE
+
+_TCP = 0b11
+_SIGNALS_AND_ABSTRACT_SOCKETS = 0b11
+
+
+class Landlock:
+    """Makes rulesets. It keeps the paths of the latest program open, as the next run is alike."""
+
+    def __init__(self, abi: int) -> None:
+        self._handled = (1 << {1: 13, 2: 14, 3: 15, 4: 15}.get(abi, 16)) - 1
+        network = _TCP if abi >= 4 else 0
+        scopes = _SIGNALS_AND_ABSTRACT_SOCKETS if abi >= SCOPES_ABI else 0
+        self._attributes = struct.pack("=QQQ", self._handled, network, scopes)
+        self._held: list[int] = []
+        self._rules: list[bytes] = []
+
+    def allow_always(self, paths: Iterable[tuple[str, int]]) -> None:
+        """Replace the (path, rights) that every following ruleset grants."""
+        self.close()
+        for path, rights in paths:
+            try:
+                fd = os.open(path, os.O_PATH)
+            except (FileNotFoundError, PermissionError, NotADirectoryError):
+                continue
+            self._held.append(fd)
+            is_folder = stat.S_ISDIR(os.fstat(fd).st_mode)
+            self._rules.append(self._rule(fd, rights if is_folder else rights & _FILE_RIGHTS))
+
+    def ruleset(self, own: Iterable[tuple[int, int]]) -> int:
+        """A new ruleset, which also grants these (descriptor, rights)."""
+        ruleset = linux.create_ruleset(self._attributes)
+        for rule in (*self._rules, *(self._rule(fd, rights) for fd, rights in own)):
+            linux.add_path_rule(ruleset, rule)
+        return ruleset
+
+    def close(self) -> None:
+        while self._held:
+            os.close(self._held.pop())
+        self._rules.clear()
+
+    def _rule(self, fd: int, rights: int) -> bytes:
+        return struct.pack("=Qi", rights & self._handled, fd)

@@ -1,0 +1,94 @@
+"""The judge's end of one supervisor process."""
+
+import contextlib
+import os
+import signal
+import socket
+import subprocess
+import sys
+from typing import Any
+
+from judge.sandbox.confinement import Confinement
+from judge.sandbox.launch import MAX_TASKS, SupervisorLostError
+from judge.sandbox.supervisor import wire
+
+_BOOT = (
+    "import sys; sys.path.append(sys.argv[1]); "
+    "from supervisor.serve import main; main(*sys.argv[2:])"
+)
+_LOST = "the process that supervises runs died"
+
+
+class SupervisorLink:
+    def __init__(self, scratch: str) -> None:
+        self._control, control = socket.socketpair()
+        self._launches, launches = socket.socketpair()
+        fds = (control.fileno(), launches.fileno())
+        arguments = (os.path.dirname(__file__), *map(str, fds), scratch)
+        with control, launches:
+            self._process = subprocess.Popen(
+                [sys.executable, "-S", "-I", "-X", "utf8", "-c", _BOOT, *arguments],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                pass_fds=fds,
+                cwd="/",
+                env={key: os.environ[key] for key in ("LD_LIBRARY_PATH",) if key in os.environ},
+                # Ctrl-C is for the judge, which then ends the supervisor in good order.
+                start_new_session=True,
+            )
+        self._can_trace: bool | None = None
+        # The child that runs now, or that waits for the next launch; 0 until configured.
+        self.child = 0
+
+    @property
+    def pid(self) -> int:
+        return self._process.pid
+
+    def fileno(self) -> int:
+        return self._control.fileno()
+
+    def can_trace(self) -> bool:
+        if self._can_trace is None:
+            (self._can_trace,) = self.receive()
+        return bool(self._can_trace)
+
+    def configure(self, confinement: Confinement) -> None:
+        self.can_trace()
+        settings = (confinement.unprivileged, confinement.syscall_filter, confinement.traced)
+        self._send(self._control, (*settings, MAX_TASKS))
+        (self.child,) = self.receive()
+
+    def launch(self, message: tuple[Any, ...], fds: tuple[int, ...]) -> None:
+        self._send(self._launches, message, fds)
+
+    def ask(self, request: str) -> None:
+        self._send(self._control, (request, self.child))
+
+    def receive(self) -> tuple[Any, ...]:
+        try:
+            return wire.receive(self._control)[0]
+        except (EOFError, ConnectionError):
+            raise SupervisorLostError(_LOST) from None
+
+    def hang_up(self) -> None:
+        """Make the supervisor kill its run and exit. Any thread may call this."""
+        for channel in (self._control, self._launches):
+            with contextlib.suppress(OSError):
+                channel.shutdown(socket.SHUT_RDWR)
+
+    def close(self) -> None:
+        self.hang_up()
+        # It may have been stopped by a program that was not confined.
+        self._process.send_signal(signal.SIGCONT)
+        if self._process.wait() != 0 and self.child:
+            with contextlib.suppress(OSError):
+                os.killpg(self.child, signal.SIGKILL)
+        self._control.close()
+        self._launches.close()
+
+    @staticmethod
+    def _send(channel: socket.socket, message: tuple[Any, ...], fds: tuple[int, ...] = ()) -> None:
+        try:
+            wire.send(channel, message, fds)
+        except ConnectionError:
+            raise SupervisorLostError(_LOST) from None

@@ -1,0 +1,125 @@
+"""Every Linux-only system call that Python does not wrap. Call none unless `AVAILABLE`."""
+
+import ctypes
+import os
+import sys
+
+AVAILABLE = sys.platform == "linux"
+
+_libc = ctypes.CDLL(None, use_errno=True)
+_long = ctypes.c_long
+
+_PR_GET_SECCOMP = 21
+_PR_SET_SECCOMP = 22
+_PR_CAPBSET_DROP = 24
+_PR_SET_CHILD_SUBREAPER = 36
+_PR_SET_NO_NEW_PRIVS = 38
+_SECCOMP_MODE_FILTER = 2
+_CAPABILITY_VERSION_3 = 0x20080522
+
+# These numbers are the same on every architecture.
+_LANDLOCK_CREATE_RULESET = _long(444)
+_LANDLOCK_ADD_RULE = _long(445)
+_LANDLOCK_RESTRICT_SELF = _long(446)
+
+_PTRACE_CONT = _long(7)
+_PTRACE_SEIZE = _long(0x4206)
+_PTRACE_GET_SYSCALL_INFO = _long(0x420E)
+# Follow fork, vfork and clone, stop where seccomp asks, and kill the tracees if the tracer dies.
+_PTRACE_OPTIONS = _long(0x2 | 0x4 | 0x8 | 0x80 | 0x100000)
+
+_ZERO = _long(0)
+_ONE = _long(1)
+
+
+class _FilterProgram(ctypes.Structure):
+    _fields_ = (("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p))
+
+
+def _checked(result: int, call: str) -> int:
+    if result < 0:
+        code = ctypes.get_errno()
+        raise OSError(code, f"{call}: {os.strerror(code)}")
+    return result
+
+
+def _prctl(option: int, value: int) -> int:
+    return int(_libc.prctl(option, _long(value), _ZERO, _ZERO, _ZERO))
+
+
+def adopt_orphans() -> None:
+    _checked(_prctl(_PR_SET_CHILD_SUBREAPER, 1), "prctl")
+
+
+def renounce_privileges() -> None:
+    """Drop every capability, and every way for this process or a descendant to gain one."""
+    for capability in range(64):
+        # Only root may shrink the bounding set; no_new_privs covers everyone else.
+        _prctl(_PR_CAPBSET_DROP, capability)
+    header = (ctypes.c_uint32 * 2)(_CAPABILITY_VERSION_3, 0)
+    _checked(_libc.capset(header, (ctypes.c_uint32 * 6)()), "capset")
+    _checked(_prctl(_PR_SET_NO_NEW_PRIVS, 1), "prctl")
+
+
+def has_seccomp() -> bool:
+    return _prctl(_PR_GET_SECCOMP, 0) >= 0
+
+
+def install_filter(instructions: bytes) -> None:
+    program = ctypes.byref(_FilterProgram(len(instructions) // 8, instructions))
+    mode = _long(_SECCOMP_MODE_FILTER)
+    _checked(_libc.prctl(_PR_SET_SECCOMP, mode, program, _ZERO, _ZERO), "seccomp")
+
+
+def landlock_abi() -> int:
+    """The kernel's Landlock version, or 0 without Landlock."""
+    return max(0, int(_libc.syscall(_LANDLOCK_CREATE_RULESET, None, _ZERO, _ONE)))
+
+
+def create_ruleset(attributes: bytes) -> int:
+    size = _long(len(attributes))
+    return _checked(_libc.syscall(_LANDLOCK_CREATE_RULESET, attributes, size, _ZERO), "landlock")
+
+
+def add_path_rule(ruleset: int, attributes: bytes) -> None:
+    _checked(_libc.syscall(_LANDLOCK_ADD_RULE, ruleset, _ONE, attributes, _ZERO), "landlock")
+
+
+def enter_ruleset(ruleset: int) -> None:
+    _checked(_libc.syscall(_LANDLOCK_RESTRICT_SELF, ruleset, _ZERO), "landlock")
+
+
+def trace(pid: int) -> None:
+    _checked(_libc.ptrace(_PTRACE_SEIZE, pid, None, _PTRACE_OPTIONS), "ptrace")
+
+
+def resume(pid: int, signal_number: int) -> None:
+    """Let a stopped tracee go on. It may have been killed meanwhile, which is no error."""
+    _libc.ptrace(_PTRACE_CONT, pid, None, _long(signal_number))
+
+
+def stopped_call(pid: int) -> tuple[int, list[int]] | None:
+    """The tag of the seccomp rule that stopped a tracee, and the arguments of its call."""
+    info = (ctypes.c_uint64 * 11)()
+    if _libc.ptrace(_PTRACE_GET_SYSCALL_INFO, pid, _long(ctypes.sizeof(info)), info) < 0:
+        return None
+    return ctypes.c_uint32.from_buffer(info, 80).value, info[4:10]
+
+
+def cpu_clock(pid: int) -> int:
+    """The clock that counts the CPU time of a process's threads, without its children's."""
+    return (~pid << 3) | 2
+
+
+def children() -> list[int]:
+    """This process's children, by a scan of the whole host."""
+    found = []
+    for name in filter(str.isdigit, os.listdir("/proc")):
+        try:
+            with open(f"/proc/{name}/stat", "rb") as file:
+                parent = int(file.read().rpartition(b")")[2].split()[1])
+        except (OSError, IndexError):
+            continue
+        if parent == os.getpid():
+            found.append(int(name))
+    return found

@@ -1,0 +1,168 @@
+"""Two ways to follow a program and its descendants, count their use, and end them all."""
+
+import os
+import signal
+import sys
+import time
+
+from . import linux
+
+# Tags on the seccomp rules that stop a call for the tracer to look at.
+SIGNAL_CALL = 1
+SHARED_MAPPING_CALL = 2
+
+_MAXRSS_UNIT_BYTES = 1 if sys.platform == "darwin" else 1024
+_ALL_THREADS = 0x40000000
+_PTRACE_EVENT_SECCOMP = 7
+_EVENTS_PER_TURN = 64
+
+
+def _signalled(pid: int, signal_number: int) -> bool:
+    try:
+        os.kill(pid, signal_number)
+    except OSError:
+        return False
+    return True
+
+
+class Tree:
+    """Follows a program by waiting for it and for the orphans that the supervisor adopts."""
+
+    def __init__(self, root: int) -> None:
+        self.root = root
+        self.status: int | None = None
+        self.ended_at = 0.0
+        self.ended_cpu_s = 0.0
+        self.peak_bytes = 0
+        self.shared_bytes = 0
+        self.breach: str | None = None
+
+    def members(self) -> list[int] | None:
+        """The live processes, or None where the monitor has to search for them."""
+        return None
+
+    def kill(self) -> None:
+        _signalled(-self.root, signal.SIGKILL)
+        if self.status is None:
+            _signalled(self.root, signal.SIGKILL)
+
+    def collect(self) -> None:
+        """Handle what has happened, without blocking."""
+        for _ in range(_EVENTS_PER_TURN):
+            if self.status is not None or not self._handle_event(os.WNOHANG):
+                return
+        # A flood of events must not keep the judge's requests waiting: come back for the rest.
+        signal.raise_signal(signal.SIGCHLD)
+
+    def sweep(self) -> None:
+        """Kill and reap everything that is left."""
+        self.kill()
+        try:
+            while True:
+                if not self._handle_event(os.WNOHANG):
+                    self._kill_strays()
+                    self._handle_event(0)
+        except ChildProcessError:
+            pass
+
+    def _kill_strays(self) -> None:
+        # Without seccomp a descendant can leave the group; it turns up as an adopted orphan.
+        for pid in linux.children() if linux.AVAILABLE else ():
+            _signalled(pid, signal.SIGKILL)
+
+    def _handle_event(self, flags: int) -> bool:
+        pid, status, usage = os.wait4(-1, flags)
+        if pid:
+            self.ended_cpu_s += usage.ru_utime + usage.ru_stime
+            self._note_end(pid, status, usage.ru_maxrss)
+        return bool(pid)
+
+    def _note_end(self, pid: int, status: int, maxrss: int) -> None:
+        self.peak_bytes = max(self.peak_bytes, maxrss * _MAXRSS_UNIT_BYTES)
+        if pid == self.root and self.status is None:
+            self.status = os.waitstatus_to_exitcode(status)
+            self.ended_at = time.monotonic()
+
+
+class TracedTree(Tree):
+    """Follows a program with ptrace, which reports each new task before it runs.
+
+    Only forks, signals and the few calls that the filter tags stop a tracee. The filter keeps
+    every task in the root's process group.
+    """
+
+    def __init__(self, root: int, max_tasks: int) -> None:
+        super().__init__(root)
+        self._max_tasks = max_tasks
+        self._running = {root}
+        # Zombies hold a process id too, so they count until their parent reaps them.
+        self._tasks = {root}
+        linux.trace(root)
+
+    def members(self) -> list[int]:
+        return [pid for pid in self._running if _own_cpu_s(pid) is not None]
+
+    def _kill_strays(self) -> None:
+        pass
+
+    def _handle_event(self, flags: int) -> bool:
+        # Look first: a process's CPU clock goes when it is reaped.
+        peek = os.WEXITED | os.WSTOPPED | os.WNOWAIT | _ALL_THREADS
+        event = os.waitid(os.P_PGID, self.root, peek | flags)
+        if event is None:
+            return False
+        cpu_s = _own_cpu_s(event.si_pid)
+        pid, status, usage = os.wait4(event.si_pid, os.WNOHANG | os.WUNTRACED | _ALL_THREADS)
+        if pid and os.WIFSTOPPED(status):
+            self._handle_stop(pid, status)
+        elif pid in self._running:
+            self._running.remove(pid)
+            self.ended_cpu_s += cpu_s or 0.0
+            self._note_end(pid, status, usage.ru_maxrss)
+        return True
+
+    def _handle_stop(self, pid: int, status: int) -> None:
+        if pid not in self._running:
+            self._admit(pid)
+        event = status >> 16
+        if event == _PTRACE_EVENT_SECCOMP:
+            self._inspect_call(pid)
+        if self.breach:
+            self.kill()
+        else:
+            linux.resume(pid, 0 if event else os.WSTOPSIG(status))
+
+    def _admit(self, pid: int) -> None:
+        self._running.add(pid)
+        self._tasks.add(pid)
+        if len(self._tasks) > self._max_tasks:
+            self._tasks = {task for task in self._tasks if _signalled(task, 0)}
+            if len(self._tasks) > self._max_tasks:
+                self.breach = "tasks"
+
+    def _inspect_call(self, pid: int) -> None:
+        call = linux.stopped_call(pid)
+        if call is None:
+            _signalled(pid, signal.SIGKILL)
+            return
+        tag, arguments = call
+        if tag == SHARED_MAPPING_CALL:
+            self.shared_bytes += arguments[1]
+        elif not self._may_signal((arguments[0] + 2**31) % 2**32 - 2**31):
+            self.breach = "signal"
+
+    def _may_signal(self, target: int) -> bool:
+        if target <= 0:
+            return target in (0, -self.root)
+        try:
+            return os.getpgid(target) == self.root
+        except ProcessLookupError:
+            return target in self._tasks
+
+
+def _own_cpu_s(pid: int) -> float | None:
+    """None for a thread, whose time its process counts."""
+    try:
+        return time.clock_gettime(linux.cpu_clock(pid))
+    except OSError:
+        return None
