@@ -1,0 +1,32 @@
+"""Judge solutions against a problem's cases. Only the names exported here are public."""
+
+import importlib
+from typing import TYPE_CHECKING
+
+from judge.version import __version__
+
+if TYPE_CHECKING:
+    from judge.api import judge_solutions, load_problem
+    from judge.errors import JudgeError, UsageError
+    from judge.model.problem import Problem
+    from judge.model.report import Report
+    from judge.model.verdict import Verdict
+
+__all__ = [
+    "JudgeError",
+    "Problem",
+    "Report",
+    "UsageError",
+    "Verdict",
+    "__version__",
+    "judge_solutions",
+    "load_problem",
+]
+
+
+def __getattr__(name: str) -> object:
+    # Loaded on first use, so that the command and the pytest plugin start quickly.
+    if name not in __all__:
+        raise AttributeError(f"module 'judge' has no attribute '{name}'")
+    homes = {"Verdict": "model.verdict", "JudgeError": "errors"}
+    return getattr(importlib.import_module(f"judge.{homes.get(name, 'api')}"), name)

@@ -1,6 +1,8 @@
 """The failures that are not a solution's: each maps to one exit status."""
 
-from collections.abc import Iterable
+import contextlib
+import errno
+from collections.abc import Iterable, Iterator
 
 from judge.display import listed
 
@@ -21,3 +23,22 @@ def did_you_mean(word: str, choices: Iterable[str]) -> str:
     for match in get_close_matches(word.lower()[:100], by_lower_case, n=1):
         return f"; did you mean '{by_lower_case[match]}'?"
     return f"; choose from {listed(by_lower_case.values(), 20)}" if by_lower_case else ""
+
+
+def os_error_text(error: OSError) -> str:
+    place = f"{error.filename}: " if error.filename else ""
+    if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return f"{place}the disk is full (no space left on device); free some space and run again"
+    return place + (error.strerror or str(error))
+
+
+@contextlib.contextmanager
+def explained_os_errors() -> Iterator[None]:
+    """A path that is missing, unreadable or of the wrong kind is the user's to mend."""
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        is_about_a_path = error.filename and error.errno not in (errno.ENOSPC, errno.EDQUOT)
+        raise (UsageError if is_about_a_path else JudgeError)(os_error_text(error)) from error

@@ -70,7 +70,7 @@ class Box:
 
             stdout = held(create_stream(self.scratch.stdout))
             stderr = held(create_stream(self.scratch.stderr))
-            fds = (*(pipes or (held(open_input(launch.stdin)), stdout)), stderr)
+            fds: tuple[int, ...] = (*(pipes or (held(open_input(launch.stdin)), stdout)), stderr)
             if self.confinement.landlock_abi:
                 folder = held(os.open(work, os.O_PATH))
                 fds += (held(self._ruleset(launch, link.child, folder, stdout, stderr)),)

@@ -111,7 +111,9 @@ def compile_filter(wanted: list[Rule]) -> bytes:
     for action, call, conditions in wanted:
         # A call that this architecture lacks, or that is newer than libseccomp, stays ENOSYS.
         if pyseccomp.resolve_syscall(pyseccomp.Arch.NATIVE, call) >= 0:
-            tests = (pyseccomp.Arg(index, pyseccomp.MASKED_EQ, *rest) for index, *rest in conditions)
+            tests = (
+                pyseccomp.Arg(index, pyseccomp.MASKED_EQ, *rest) for index, *rest in conditions
+            )
             program.add_rule(action, call, *tests)
     with open(os.memfd_create("filter"), "w+b") as file:
         program.export_bpf(file)

@@ -1,0 +1,49 @@
+"""The Python API. `judge/__init__.py` exports it, and `docs/api.md` documents it."""
+
+import os
+import warnings
+from pathlib import Path
+from typing import get_args
+
+from judge.errors import UsageError, did_you_mean, explained_os_errors
+from judge.judging.assessment import run
+from judge.judging.observer import Observer
+from judge.judging.options import Options
+from judge.loaders import targets
+from judge.model.limits import SandboxMode
+from judge.model.problem import Problem
+from judge.model.report import Report
+
+PathLike = str | os.PathLike[str]
+
+
+class _WarningObserver(Observer):
+    def warning(self, message: str) -> None:
+        warnings.warn(message, stacklevel=1)
+
+
+def load_problem(problem: PathLike, *, root: PathLike | None = None) -> Problem:
+    """Load a problem by its path, or by its id in the workspace at `root` or around here."""
+    with explained_os_errors():
+        return targets.load_problem(os.fspath(problem), None if root is None else Path(root))
+
+
+def judge_solutions(
+    problem: Problem,
+    *solutions: PathLike,
+    jobs: int | None = None,
+    sandbox: SandboxMode | None = None,
+    all_cases: bool = False,
+) -> Report:
+    """Judge the given files or folders; without any, the problem's own solutions."""
+    if sandbox is not None and sandbox not in get_args(SandboxMode):
+        raise UsageError(
+            f"unknown sandbox '{sandbox}'{did_you_mean(sandbox, get_args(SandboxMode))}"
+        )
+    if jobs is not None and jobs < 1:
+        raise UsageError(f"jobs must be at least 1, got {jobs}")
+    options = Options(jobs=jobs, sandbox=sandbox, all_cases=all_cases)
+    with explained_os_errors():
+        named = targets.find_solutions(problem, [os.fspath(each) for each in solutions])
+        selection = targets.Selection(problem, named or problem.solutions)
+        return run([selection], options, _WarningObserver())

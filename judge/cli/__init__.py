@@ -1,0 +1,79 @@
+"""The `judge` command: arguments, wiring and exit statuses. Only this package prints or exits."""
+
+import importlib
+import os
+import signal
+import sys
+from types import FrameType
+from typing import NoReturn
+
+import click
+
+from judge.cli import console
+from judge.errors import JudgeError, UsageError, explained_os_errors
+from judge.version import __version__
+
+# Each is the module that holds it, loaded only when it is used.
+_COMMANDS = ("run", "generate", "list", "init", "doctor", "schema")
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"judge.cli.{cmd_name}").command
+        return command
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="judge")
+def _judge() -> None:
+    """Judge solutions against a problem's cases, under time and memory limits.
+
+    \b
+    Exit status: 0 all as expected, 1 something is not, 2 bad usage or
+    a bad workspace, 3 the judge or a problem's own program failed.
+    """
+
+
+class _Interrupted(BaseException):
+    def __init__(self, signal_number: int) -> None:
+        self.signal_number = signal_number
+
+
+def _interrupt(signal_number: int, _: FrameType | None) -> None:
+    # A second signal must not cut the clean-up short.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.SIG_IGN)
+    raise _Interrupted(signal_number)
+
+
+def main() -> NoReturn:
+    if sys.platform == "win32":
+        console.error("judge does not run on Windows itself; install it inside WSL")
+        sys.exit(2)
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, _interrupt)
+    console.tolerate_any_locale()
+    sys.exit(_exit_status())
+
+
+def _exit_status() -> int:
+    try:
+        with explained_os_errors():
+            return int(_judge.main(prog_name="judge", standalone_mode=False) or 0)
+    except click.ClickException as error:
+        error.show()
+        return 2
+    except JudgeError as error:
+        console.error(str(error))
+        return 2 if isinstance(error, UsageError) else 3
+    except _Interrupted as interrupt:
+        console.error("interrupted")
+        return 128 + interrupt.signal_number
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 128 + signal.SIGPIPE

@@ -1,0 +1,90 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, get_args
+
+import click
+
+from judge.loaders.scalars import ByteCount, Factor, Jobs, Scalar, Seconds
+from judge.model.limits import SandboxMode
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+class Parsed(click.ParamType[Any]):
+    """An option with the same syntax as its key in a spec."""
+
+    def __init__(self, scalar: type[Scalar], plain: type, name: str) -> None:
+        self._scalar = scalar
+        self._plain = plain
+        self.name = name
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        try:
+            return self._plain(self._scalar.parse(str(value)))
+        except ValueError as error:
+            self.fail(str(error), param, ctx)
+
+
+def together(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+root_option = click.option(
+    "--root",
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="The workspace. Default: the nearest folder with a judge.yaml.",
+)
+
+sandbox_option = click.option(
+    "--sandbox",
+    type=click.Choice(get_args(SandboxMode)),
+    help="strict: refuse to run unless fully confined. auto (default): use what the host has. "
+    "off: limits only.",
+)
+
+engine_options = together(
+    click.option(
+        "-j", "--jobs", type=Parsed(Jobs, int, "N"), help="Runs at once. Default: one per core."
+    ),
+    sandbox_option,
+    root_option,
+)
+
+limit_options = together(
+    click.option(
+        "--time-limit",
+        "time_limit_s",
+        type=Parsed(Seconds, float, "TIME"),
+        help="In place of the problem's, such as 2s or 500ms.",
+    ),
+    click.option(
+        "--memory-limit",
+        "memory_limit_bytes",
+        type=Parsed(ByteCount, int, "SIZE"),
+        help="In place of the problem's, such as 256MiB.",
+    ),
+    click.option(
+        "--time-factor",
+        type=Parsed(Factor, float, "X"),
+        default=1.0,
+        help="Multiply the time limit, for a slow machine.",
+    ),
+)
+
+judging_options = together(
+    click.option("--all-cases", is_flag=True, help="Go on after a solution's first failure."),
+    click.option(
+        "--case", "case_globs", multiple=True, metavar="GLOB", help="Only these cases. Repeatable."
+    ),
+    click.option("--skip-missing", is_flag=True, help="Skip solutions with no toolchain here."),
+    limit_options,
+    engine_options,
+)

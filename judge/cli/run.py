@@ -1,0 +1,35 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from judge.cli.outputs import Outputs, output_options
+from judge.cli.parameters import judging_options
+from judge.cli.progress import progress
+from judge.judging.assessment import run
+from judge.judging.options import Options
+from judge.loaders.targets import select
+
+
+@click.command("run")
+@click.argument("words", nargs=-1, metavar="[PROBLEM [SOLUTION]...]")
+@click.option("--language", default="", metavar="NAME", help="In place of the extension's.")
+@judging_options
+@output_options
+def command(words: tuple[str, ...], root: Path | None, **arguments: Any) -> int:
+    """Judge solutions.
+
+    PROBLEM is an id or a path. SOLUTION is a file or a folder anywhere, or a name in
+    solutions/PROBLEM/. Whatever is stale is built or generated first.
+
+    \b
+    judge run                         every solution in the workspace
+    judge run sum                     every solution of one problem
+    judge run sum ~/try.cpp           one submission
+    judge run solutions/sum/add.py    the problem follows from the path
+    """
+    outputs = Outputs(arguments)
+    selections = select(words, root)
+    with progress() as observer:
+        report = run(selections, Options(**arguments), observer)
+    return outputs.publish(report)

@@ -1,0 +1,49 @@
+"""Each language's self-test: build a small program, and judge it on one case."""
+
+from typing import Literal, NamedTuple
+
+from judge.judging.case import Entrant, judge_case
+from judge.judging.engine import Engine, Slot
+from judge.judging.schedule import enter
+from judge.model.checking import Comparison
+from judge.model.job import Job, ReadyCase, Source, Submission, Suite
+from judge.model.language import Language
+from judge.model.limits import DEFAULT_LIMITS, TOOL_LIMITS
+from judge.model.problem import IoFiles
+from judge.model.verdict import Verdict
+from judge.programs.toolchain import MissingToolchainError
+
+
+class Check(NamedTuple):
+    name: str
+    state: Literal["ok", "missing", "untested", "FAILED"]
+    detail: str
+
+
+def check_language(engine: Engine, slot: Slot, language: Language) -> Check:
+    try:
+        tool = engine.builder.toolchain(language).tools.get("{tool}", "")
+    except MissingToolchainError as error:
+        return Check(language.name, "missing", str(error))
+    if not language.self_test:
+        return Check(language.name, "untested", f"{tool}; add a self_test to try it")
+    job = _self_test(engine, language)
+    entrant = enter(engine, slot, job)
+    if not isinstance(entrant, Entrant):
+        return Check(language.name, "FAILED", entrant.message)
+    result = judge_case(engine, slot, entrant, job.suite.cases[0])
+    if result.verdict is Verdict.AC:
+        return Check(language.name, "ok", tool)
+    stderr = result.evidence.stderr if result.evidence else ""
+    return Check(language.name, "FAILED", f"{result.verdict}: {result.message}\n{stderr}".strip())
+
+
+def _self_test(engine: Engine, language: Language) -> Job:
+    name = "Main" + language.extensions[0]
+    program, given, answer = (
+        engine.cache.store([text.encode()]) for text in (language.self_test, "20 22\n", "42\n")
+    )
+    case = ReadyCase("sum", given, answer)
+    suite = Suite("self-test", (case,), 1, IoFiles(), Comparison(), (), TOOL_LIMITS)
+    source = Source(language, {name: program}, name, (name,), "Main")
+    return Job(suite, Submission(name, source, DEFAULT_LIMITS))

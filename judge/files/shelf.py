@@ -1,0 +1,79 @@
+"""A folder of derived files, with a record of what each was made from."""
+
+import contextlib
+import fcntl
+import os
+from collections.abc import Collection, Iterable, Iterator
+from pathlib import Path
+
+import msgspec
+
+from judge.files.atomic import PARTIAL_PREFIX, write_file
+from judge.files.cache import blob_at, write_partial
+from judge.model.job import Blob
+
+_MANIFEST = ".manifest.json"
+
+
+class _Entry(msgspec.Struct):
+    recipe: str = ""
+    digest: str = ""
+
+
+class Shelf:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        try:
+            saved = (folder / _MANIFEST).read_bytes()
+            self._entries = msgspec.json.decode(saved, type=dict[str, _Entry])
+        except (FileNotFoundError, msgspec.DecodeError):
+            saved, self._entries = b"{}", {}
+        self._saved = saved
+
+    def get(self, name: str, recipe: str) -> Blob | None:
+        """The file, if it was made from `recipe` and is unchanged since."""
+        entry = self._entries.get(name, _Entry())
+        if entry.recipe != recipe or not (self._folder / name).is_file():
+            return None
+        blob = blob_at(self._folder / name)
+        return blob if blob.digest == entry.digest else None
+
+    def stage(self, content: Iterable[bytes]) -> Blob:
+        return write_partial(self._folder, content)
+
+    def commit(self, name: str, recipe: str, staged: Blob) -> Blob:
+        os.replace(staged.path, self._folder / name)
+        self._entries[name] = _Entry(recipe, staged.digest)
+        return Blob(staged.digest, str(self._folder / name))
+
+    def keep_only(self, names: Collection[str]) -> None:
+        """Remove the files that were made here and are not among `names`. Others are left alone."""
+        for name in self._entries.keys() - names:
+            if os.path.basename(name) == name:
+                (self._folder / name).unlink(missing_ok=True)
+        # Claimed before they are made, so that a kill leaves no file that nobody owns.
+        self._entries = {name: self._entries.get(name, _Entry()) for name in names}
+        self.save()
+
+    def save(self) -> None:
+        for partial in self._folder.glob(PARTIAL_PREFIX + "*"):
+            partial.unlink()
+        if (manifest := msgspec.json.encode(self._entries, order="sorted")) != self._saved:
+            write_file(self._folder / _MANIFEST, manifest)
+            self._saved = manifest
+
+
+@contextlib.contextmanager
+def open_shelf(folder: Path) -> Iterator[Shelf]:
+    """Wait until no other judge is using the folder, and hold it."""
+    folder.mkdir(parents=True, exist_ok=True)
+    lock = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        shelf = Shelf(folder)
+        try:
+            yield shelf
+        finally:
+            shelf.save()
+    finally:
+        os.close(lock)

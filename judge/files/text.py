@@ -1,0 +1,67 @@
+"""Turn text as editors and shells save it into UTF-8 with LF line ends."""
+
+import codecs
+from collections.abc import Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+from judge.display import MIB, printable, size
+from judge.errors import UsageError
+
+CHUNK_BYTES = MIB
+_UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+BYTE_ORDER_MARKS = (codecs.BOM_UTF8, *_UTF16_MARKS)
+
+
+def chunks(file: BinaryIO) -> Iterator[bytes]:
+    while chunk := file.read(CHUNK_BYTES):
+        yield chunk
+
+
+def clean_chunks(file: BinaryIO) -> Iterator[bytes]:
+    """The file with no byte-order mark, as UTF-8 if it was UTF-16, with LF for CRLF or CR."""
+    held = b""
+    for chunk in _unmarked(file):
+        text = held + chunk
+        held = b"\r" if text.endswith(b"\r") else b""
+        yield text.removesuffix(b"\r").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    yield held.replace(b"\r", b"\n")
+
+
+def _unmarked(file: BinaryIO) -> Iterator[bytes]:
+    first = file.read(CHUNK_BYTES)
+    if first.startswith(_UTF16_MARKS):
+        decoder = codecs.getincrementaldecoder("utf-16")(errors="replace")
+        yield decoder.decode(first).encode()
+        yield from (decoder.decode(chunk).encode() for chunk in chunks(file))
+    else:
+        yield first.removeprefix(codecs.BOM_UTF8)
+        yield from chunks(file)
+
+
+def read_clean(file: BinaryIO, name: str, most_bytes: int) -> bytes:
+    content = bytearray()
+    for chunk in clean_chunks(file):
+        content += chunk
+        if len(content) > most_bytes:
+            raise UsageError(f"{name}: larger than the limit of {size(most_bytes)}")
+    return bytes(content)
+
+
+def read_text(path: Path, most_bytes: int) -> str:
+    with path.open("rb") as file:
+        return decoded(read_clean(file, shown(path), most_bytes), shown(path))
+
+
+def decoded(content: bytes, name: str) -> str:
+    try:
+        return content.decode()
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise UsageError(f"{name}:{line}: not valid UTF-8; save the file as UTF-8") from None
+
+
+def shown(path: Path, base: Path | None = None) -> str:
+    """A path for a message: relative to `base`, or to the current folder, if it lies inside."""
+    base = base or Path.cwd()
+    return printable(str(path.relative_to(base) if path.is_relative_to(base) else path))

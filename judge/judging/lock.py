@@ -1,0 +1,65 @@
+"""`generated.lock`: the digests that pin generated cases, which stay out of git."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import msgspec
+
+from judge.display import MIB, listed
+from judge.errors import UsageError
+from judge.files.atomic import write_file
+from judge.files.text import read_text, shown
+from judge.model.job import ReadyCase
+from judge.model.problem import Problem
+
+LOCK_FORMAT = 1
+
+
+class _Pin(msgspec.Struct):
+    input: str
+    answer: str
+
+
+class _Lock(msgspec.Struct):
+    format: int
+    cases: dict[str, _Pin]
+
+
+def write_lock(problem: Problem, cases: Iterable[ReadyCase]) -> None:
+    pins = _pins(problem, cases)
+    if problem.lock_file and (pins or problem.lock_file.exists()):
+        encoded = msgspec.json.encode(_Lock(LOCK_FORMAT, pins))
+        write_file(problem.lock_file, msgspec.json.format(encoded) + b"\n")
+
+
+def lock_mismatch(problem: Problem, cases: Iterable[ReadyCase]) -> str:
+    """How these cases depart from the lock, in words; empty if they do not."""
+    path, pins = problem.lock_file, _pins(problem, cases)
+    advice = f"run 'judge generate {problem.id}' and commit the lock"
+    if path is None or not path.exists():
+        return f"{shown(path)} is missing; {advice}" if path and pins else ""
+    lock = _read(path, advice)
+    differing = [name for name, pin in pins.items() if lock.cases.get(name) != pin]
+    differing += sorted(lock.cases.keys() - {case.name for case in problem.cases})
+    if not differing:
+        return ""
+    return f"{shown(path)} does not match {listed(differing, 4)}; if that is intended, {advice}"
+
+
+def _pins(problem: Problem, cases: Iterable[ReadyCase]) -> dict[str, _Pin]:
+    generated = {case.name for case in problem.cases if case.is_generated}
+    return {
+        case.name: _Pin(case.input.digest, case.answer.digest)
+        for case in cases
+        if case.name in generated
+    }
+
+
+def _read(path: Path, advice: str) -> _Lock:
+    try:
+        lock = msgspec.json.decode(read_text(path, 64 * MIB), type=_Lock)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise UsageError(f"{shown(path)}: not a valid lock ({error}); {advice}") from None
+    if lock.format > LOCK_FORMAT:
+        raise UsageError(f"{shown(path)}: format {lock.format} needs a newer release of the judge")
+    return lock

@@ -1,0 +1,73 @@
+"""Make inputs with generators, and answers with the reference."""
+
+import shlex
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from judge.errors import UsageError
+from judge.files.cache import fingerprint
+from judge.files.text import clean_chunks, shown
+from judge.judging.engine import Engine, Slot
+from judge.judging.execution import execute, tool_launch, with_input
+from judge.judging.tools import Toolbox
+from judge.model.job import Blob, Source, Tool
+from judge.model.problem import Problem, ProgramOutput
+
+
+class Makers:
+    """A recipe is a digest of everything that a made file depends on."""
+
+    def __init__(self, engine: Engine, problem: Problem) -> None:
+        self._engine = engine
+        self._problem = problem
+        self.toolbox = Toolbox(problem, engine.cache)
+
+    def input_recipe(self, origin: ProgramOutput) -> str:
+        tool = self.toolbox.tool(origin.program)
+        return fingerprint(_essence(tool.source), tool.args)
+
+    def make_input(self, slot: Slot, origin: ProgramOutput, case_name: str) -> Iterator[bytes]:
+        tool = self.toolbox.tool(origin.program)
+        executable = self._engine.build_tool(tool, slot.box)
+        launch = tool_launch(executable, self._problem.tool_limits, tool.args)
+        execution = execute(slot.box, executable, launch)
+        execution.require_success(
+            f"{case_name}: the generator {shlex.join((tool.name, *tool.args))}"
+        )
+        with execution.output() as output:
+            yield from clean_chunks(output)
+
+    def answer_recipe(self, given: Blob, wanted_for: Path | str) -> str:
+        reference = self._reference(wanted_for)
+        return fingerprint(_essence(reference.source), given, self._problem.files)
+
+    def make_answer(self, slot: Slot, given: Blob, case_name: str) -> Iterator[bytes]:
+        problem, reference = self._problem, self._reference(case_name)
+        executable = self._engine.build_tool(reference, slot.box)
+        # An answer must not depend on this host's speed; judging holds the reference to the limits.
+        generous = replace(
+            problem.tool_limits,
+            time_s=max(problem.tool_limits.time_s / 3, 3 * problem.limits.time_s),
+            memory_bytes=max(problem.tool_limits.memory_bytes, problem.limits.memory_bytes),
+        )
+        launch = with_input(executable.launch(generous), given.path, problem.files)
+        execution = execute(slot.box, executable, launch)
+        execution.require_success(f"{case_name}: the reference {reference.name}")
+        with execution.output(problem.files.output) as output:
+            yield from clean_chunks(output)
+
+    def _reference(self, wanted_for: Path | str) -> Tool:
+        if self._problem.reference is None:
+            name = shown(wanted_for) if isinstance(wanted_for, Path) else wanted_for
+            raise UsageError(
+                f"{name}: no answer, and {self._problem.id} has no reference to write one; "
+                "add the answer, or set 'reference' in problem.yaml"
+            )
+        return self.toolbox.tool(self._problem.reference, trusted=False)
+
+
+def _essence(source: Source) -> object:
+    language = source.language
+    return source.files, source.main, language.build, language.run, language.env

@@ -1,0 +1,36 @@
+"""What a caller may change about a run."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from judge.model.limits import Limits, SandboxMode
+
+
+class Options(Struct, frozen=True, kw_only=True):
+    """None keeps what the specs say."""
+
+    jobs: int | None = None
+    sandbox: SandboxMode | None = None
+    all_cases: bool = False
+    case_globs: tuple[str, ...] = ()
+    time_limit_s: float | None = None
+    memory_limit_bytes: int | None = None
+    time_factor: float = 1.0
+    language: str = ""
+    skip_missing: bool = False
+
+    def limits(self, stated: Limits, language_factor: float = 1.0) -> Limits:
+        time_s = (self.time_limit_s or stated.time_s) * self.time_factor * language_factor
+        memory_bytes = self.memory_limit_bytes or stated.memory_bytes
+        return replace(stated, time_s=round(time_s, 6), memory_bytes=memory_bytes)
+
+    def verdict_flags(self) -> list[str]:
+        """The command-line flags for those options that can change a verdict."""
+        flags = {
+            "--time-limit": self.time_limit_s and f"{self.time_limit_s:g}s",
+            "--memory-limit": self.memory_limit_bytes and f"{self.memory_limit_bytes / 2**20:g}MiB",
+            "--time-factor": self.time_factor != 1 and f"{self.time_factor:g}",
+            "--language": self.language,
+            "--sandbox": self.sandbox,
+        }
+        return [word for flag, value in flags.items() if value for word in (flag, str(value))]

@@ -1,0 +1,114 @@
+"""Bring a problem's cases up to date, making only what is stale."""
+
+import contextlib
+from collections.abc import Sequence
+from pathlib import Path
+
+from judge.files.cache import fingerprint
+from judge.files.shelf import Shelf, open_shelf
+from judge.judging.engine import Engine, Slot
+from judge.judging.makers import Makers
+from judge.judging.observer import Observer
+from judge.model.job import Blob, ReadyCase
+from judge.model.problem import Case, Problem
+
+
+def prepare_cases(
+    engine: Engine,
+    problem: Problem,
+    cases: Sequence[Case],
+    observer: Observer,
+    *,
+    afresh: bool = False,
+) -> tuple[ReadyCase, ...]:
+    """`afresh` makes every derived file again, stale or not."""
+    with contextlib.ExitStack() as held:
+        shelves = _shelves(engine, problem, held)
+        preparation = _Preparation(engine, problem, observer, shelves, afresh)
+        ready = {case.name: preparation.find(case) for case in cases}
+        stale = [case for case in cases if ready[case.name] is None]
+        ready |= {case.name: case for case in engine.map(preparation.make, stale)}
+    return tuple(filter(None, ready.values()))
+
+
+def _shelves(engine: Engine, problem: Problem, held: contextlib.ExitStack) -> dict[str, Shelf]:
+    """Where each case that has derived files keeps them."""
+    private = engine.cache.root / "cases" / fingerprint(problem.folder)[:32]
+    public = problem.generated_folder or private
+    by_folder: dict[Path, list[Case]] = {public: []} if public.is_dir() else {}
+    for case in problem.cases:
+        if case.is_generated:
+            by_folder.setdefault(public, []).append(case)
+        elif case.answer is None:
+            by_folder.setdefault(private, []).append(case)
+    shelves: dict[str, Shelf] = {}
+    for folder in sorted(by_folder):
+        shelf = held.enter_context(open_shelf(folder))
+        shelf.keep_only({name for case in by_folder[folder] for name in _file_names(case)})
+        shelves |= {case.name: shelf for case in by_folder[folder]}
+    return shelves
+
+
+def _file_names(case: Case) -> tuple[str, str]:
+    folder, _, stem = case.name.partition("/")
+    if folder != "generated" or "/" in stem:
+        stem = fingerprint(case.name)[:32]
+    return f"{stem}.in", f"{stem}.out"
+
+
+class _Preparation:
+    def __init__(
+        self,
+        engine: Engine,
+        problem: Problem,
+        observer: Observer,
+        shelves: dict[str, Shelf],
+        afresh: bool,
+    ) -> None:
+        self._cache = engine.cache
+        self._problem = problem
+        self._observer = observer
+        self._shelves = shelves
+        self._makers = Makers(engine, problem)
+        self._afresh = afresh
+
+    def find(self, case: Case) -> ReadyCase | None:
+        given = self._find_input(case)
+        answer = given and self._find_answer(case, given)
+        return ReadyCase(case.name, given, answer) if given and answer else None
+
+    def make(self, slot: Slot, case: Case) -> ReadyCase:
+        """Both files are made before either is put in place, so a failure changes nothing."""
+        self._observer.status(f"{self._problem.id}: making {case.name}")
+        given = self._find_input(case)
+        input_recipe = ""
+        if given is None:
+            assert not isinstance(case.input, Path)
+            input_recipe = self._makers.input_recipe(case.input)
+            made = self._makers.make_input(slot, case.input, case.name)
+            given = self._shelves[case.name].stage(made)
+        input_name, answer_name = _file_names(case)
+        if (answer := self._find_answer(case, given)) is None:
+            shelf = self._shelves[case.name]
+            staged = shelf.stage(self._makers.make_answer(slot, given, case.name))
+            answer = shelf.commit(answer_name, self._answer_recipe(case, given), staged)
+        if input_recipe:
+            given = self._shelves[case.name].commit(input_name, input_recipe, given)
+        return ReadyCase(case.name, given, answer)
+
+    def _find_input(self, case: Case) -> Blob | None:
+        if isinstance(case.input, Path):
+            return self._cache.text(case.input)
+        return self._stored(case, _file_names(case)[0], self._makers.input_recipe(case.input))
+
+    def _find_answer(self, case: Case, given: Blob) -> Blob | None:
+        if case.answer:
+            return self._cache.text(case.answer)
+        return self._stored(case, _file_names(case)[1], self._answer_recipe(case, given))
+
+    def _stored(self, case: Case, name: str, recipe: str) -> Blob | None:
+        return None if self._afresh else self._shelves[case.name].get(name, recipe)
+
+    def _answer_recipe(self, case: Case, given: Blob) -> str:
+        wanted_for = case.input if isinstance(case.input, Path) else case.name
+        return self._makers.answer_recipe(given, wanted_for)

@@ -1,0 +1,57 @@
+"""From the results of cases to points."""
+
+from collections.abc import Sequence
+
+from judge.model.job import Suite
+from judge.model.problem import Group
+from judge.model.report import CaseResult, GroupResult
+from judge.model.verdict import Verdict
+
+
+def overall_verdict(cases: Sequence[CaseResult]) -> Verdict:
+    """That of the first failing case. JE anywhere wins, since then the judging is in doubt."""
+    verdicts = [case.verdict for case in cases]
+    if Verdict.JE in verdicts:
+        return Verdict.JE
+    unfailed = Verdict.SKIP if Verdict.SKIP in verdicts or not verdicts else Verdict.AC
+    return next((verdict for verdict in verdicts if verdict.is_failure), unfailed)
+
+
+def score(suite: Suite, cases: Sequence[CaseResult]) -> tuple[float, tuple[GroupResult, ...]]:
+    if not suite.groups:
+        return tidy(suite.points * min(map(_share, cases))), ()
+    by_name = {case.name: case for case in cases}
+    members = {
+        group.name: [by_name[name] for name in group.cases if name in by_name]
+        for group in suite.groups
+    }
+    results = tuple(_group_result(group, members) for group in suite.groups)
+    return tidy(sum(result.score for result in results)), results
+
+
+def _group_result(group: Group, members: dict[str, list[CaseResult]]) -> GroupResult:
+    cases = members[group.name]
+    verdict = overall_verdict(cases)
+    most = tidy(group.points)
+    for required in group.requires:
+        if any(case.verdict.is_failure for case in members[required]):
+            verdict = Verdict.SKIP if verdict is Verdict.AC else verdict
+            return GroupResult(group.name, verdict, 0, most, f"requires {required}")
+    shares = [_share(case) for case in cases] or [0.0]
+    if group.scoring == "sum":
+        share = sum(shares) / len(group.cases)
+    else:
+        share = min(shares) if group.scoring == "min" or min(shares) >= 1 else 0.0
+    return GroupResult(group.name, verdict, tidy(group.points * share), most)
+
+
+def _share(case: CaseResult) -> float:
+    if case.verdict is not Verdict.AC:
+        return 0.0
+    return 1.0 if case.share is None else case.share
+
+
+def tidy(points: float) -> float:
+    """Without rounding noise, and whole where it can be, so that JSON shows `100`."""
+    rounded = round(points, 6)
+    return int(rounded) if rounded == int(rounded) else rounded

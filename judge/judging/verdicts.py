@@ -1,0 +1,76 @@
+"""From the facts of a run to a verdict. The order of the tests here is the precedence."""
+
+import re
+import signal
+from typing import NamedTuple
+
+from judge.display import printable, shortened, size
+from judge.model.checking import Difference
+from judge.model.language import Language
+from judge.model.limits import Limits
+from judge.model.verdict import Verdict
+from judge.sandbox.launch import MAX_FOLDER_ENTRIES, MAX_TASKS, Breach, RunResult
+
+
+class Outcome(NamedTuple):
+    verdict: Verdict
+    message: str = ""
+    difference: Difference | None = None
+    share: float | None = None
+
+
+def failure_of(run: RunResult, limits: Limits, language: Language, stderr: bytes) -> Outcome | None:
+    """None if the program ended well within its limits, so that its output decides."""
+    if breach := breach_of(run, limits):
+        return _breach_outcome(breach, limits)
+    if run.status == 0:
+        return None
+    text = stderr.decode(errors="replace")
+    if _matches(language.out_of_memory_pattern, text):
+        return Outcome(
+            Verdict.MLE, f"an allocation failed; the limit is {size(limits.memory_bytes)}"
+        )
+    exceptions = _matches(language.exception_pattern, text)
+    named = f": {printable(shortened(' '.join(exceptions[-1].split()), 160))}" if exceptions else ""
+    return Outcome(Verdict.RE, _ending(run.status) + named)
+
+
+def breach_of(run: RunResult, limits: Limits) -> Breach | None:
+    if run.stopped_for:
+        return run.stopped_for
+    if run.cpu_s > limits.time_s:
+        return "cpu"
+    if run.wall_s > limits.wall_s:
+        return "wall"
+    if run.memory_bytes > limits.memory_bytes:
+        return "memory"
+    return run.overflowed
+
+
+def _breach_outcome(breach: Breach, limits: Limits) -> Outcome:
+    scratch = size(limits.scratch_bytes)
+    verdict, message = {
+        "cpu": (Verdict.TLE, f"over the limit of {limits.time_s:g} s of CPU time"),
+        "wall": (Verdict.TLE, f"over the limit of {limits.wall_s:g} s of wall time"),
+        "memory": (Verdict.MLE, f"over the limit of {size(limits.memory_bytes)} of memory"),
+        "stdout": (Verdict.OLE, f"over the limit of {size(limits.output_bytes)} of output"),
+        "stderr": (Verdict.OLE, f"over the limit of {scratch} on stderr"),
+        "files": (Verdict.OLE, f"over the limit of {scratch} or {MAX_FOLDER_ENTRIES:,} files"),
+        "tasks": (Verdict.RE, f"over the limit of {MAX_TASKS} processes and threads"),
+        "signal": (Verdict.RE, "tried to signal a process that is not its own"),
+    }[breach]
+    return Outcome(verdict, message)
+
+
+def _matches(pattern: str, text: str) -> list[str]:
+    found = re.finditer(pattern, text, re.MULTILINE) if pattern else ()
+    return [match[match.lastindex or 0] for match in found]
+
+
+def _ending(status: int) -> str:
+    if status > 0:
+        return f"exit status {status}"
+    try:
+        return f"killed by {signal.Signals(-status).name} ({signal.strsignal(-status)})"
+    except ValueError:
+        return f"killed by signal {-status}"

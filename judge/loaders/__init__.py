@@ -1,0 +1,1 @@
+"""Turn files into a `Problem`."""

@@ -1,0 +1,124 @@
+"""Work out which problems and solutions the words on a command line mean."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from judge.errors import UsageError, did_you_mean
+from judge.files.text import shown
+from judge.loaders.native import load_native
+from judge.loaders.workspace import find_root, load_workspace, problem_folders
+from judge.model.language import language_of
+from judge.model.problem import Problem, Program, Solution, Workspace
+
+
+class Selection(NamedTuple):
+    problem: Problem
+    solutions: tuple[Solution, ...]
+
+
+def load_problem(word: str, root: Path | None = None) -> Problem:
+    """The problem with this id in the workspace, or else at this path."""
+    path = Path(os.path.abspath(word))
+    if "/" not in word or not path.exists():
+        workspace = load_workspace(root)
+        folders = {folder.name: folder for folder in problem_folders(workspace)}
+        if word.rstrip("/") in folders:
+            return _load(folders[word.rstrip("/")], workspace)
+        if not path.exists():
+            hint = did_you_mean(word, folders) or ", and no workspace here; 'judge init' makes one"
+            raise UsageError(f"no problem or path '{word}'{hint}")
+    if root is None and path.parent.name == "problems":
+        root = path.parent.parent
+    return _load(path, load_workspace(root or find_root(path)))
+
+
+def _load(path: Path, workspace: Workspace) -> Problem:
+    if not path.is_dir():
+        raise UsageError(
+            f"{shown(path)}: not a problem; name one first: judge run PROBLEM SOLUTION"
+        )
+    return load_native(path, workspace)
+
+
+def load_problems(words: Sequence[str], root: Path | None = None) -> list[Problem]:
+    """The named problems, or all of the workspace's."""
+    if words:
+        return list({(each := load_problem(word, root)).folder: each for word in words}.values())
+    workspace = load_workspace(root)
+    if folders := problem_folders(workspace):
+        return [_load(folder, workspace) for folder in folders]
+    raise UsageError(
+        f"no problems in {workspace.root / 'problems'}; 'judge init' makes a workspace"
+    )
+
+
+def select(words: Sequence[str], root: Path | None = None) -> list[Selection]:
+    """What `judge run WORDS` judges."""
+    if words and _solutions_folder(words[0]):
+        return _select_by_solutions(words, root)
+    if len(words) < 2:
+        return [Selection(problem, problem.solutions) for problem in load_problems(words, root)]
+    problem = load_problem(words[0], root)
+    return [Selection(problem, find_solutions(problem, words[1:]))]
+
+
+def _solutions_folder(word: str) -> Path | None:
+    """The `solutions/<id>` folder that this path is, or lies in."""
+    path = Path(os.path.abspath(word))
+    for folder in (path, *path.parents) if os.path.lexists(path) else ():
+        problems = folder.parent.parent / "problems"
+        if folder.parent.name == "solutions" and (problems / folder.name).is_dir():
+            return folder
+    return None
+
+
+def _select_by_solutions(words: Sequence[str], root: Path | None) -> list[Selection]:
+    by_folder: dict[Path, list[str]] = {}
+    for word in words:
+        folder = _solutions_folder(word)
+        if folder is None:
+            raise UsageError(f"{word}: not under solutions/<id>/; use: judge run PROBLEM SOLUTION")
+        by_folder.setdefault(folder, []).append(word)
+    selections = []
+    for folder, named in by_folder.items():
+        problem = load_problem(str(folder.parent.parent / "problems" / folder.name), root)
+        whole = any(Path(os.path.abspath(word)) == folder for word in named)
+        solutions = problem.solutions if whole else find_solutions(problem, named)
+        selections.append(Selection(problem, solutions))
+    return selections
+
+
+def find_solutions(problem: Problem, words: Sequence[str]) -> tuple[Solution, ...]:
+    """Each word is a path, or the name of one of the problem's own solutions."""
+    by_path = {solution.program.path: solution for solution in problem.solutions}
+    by_name = {solution.program.path.name: solution for solution in problem.solutions}
+    found = {}
+    for word in words:
+        given = Path(os.path.abspath(word))
+        # The last part stays as it is: a submission that is a link must not become its target.
+        path = given.parent.resolve() / given.name
+        if os.path.lexists(path):
+            outsider = Solution(shown(path, problem.workspace.root), Program(path))
+            solution = by_path.get(path) or outsider
+        elif word in by_name:
+            solution = by_name[word]
+        else:
+            hint = did_you_mean(os.path.basename(word), by_name)
+            raise UsageError(f"{word}: no such file, nor a solution of {problem.id}{hint}")
+        found[solution.name] = solution
+    if len(words) == 1:
+        _require_known_language(solution.program, problem.workspace)
+    return tuple(found.values())
+
+
+def _require_known_language(program: Program, workspace: Workspace) -> None:
+    """Alone, such a file is a slip of the user's. In a batch it only gets a row of its own."""
+    path, languages = program.path, workspace.languages
+    if path.is_file() and path.suffix and not language_of(path.name, languages):
+        known = " ".join(language.extensions[0] for language in languages.values())
+        raise UsageError(
+            f"{shown(path)}: no language has the extension {path.suffix}; "
+            f"the known ones are {known}, and 'languages' in judge.yaml adds more"
+        )

@@ -1,0 +1,130 @@
+"""What judging found. As JSON, this is the report that users save: only ever add to it."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from judge.model.checking import Difference
+from judge.model.limits import Limits
+from judge.model.verdict import Verdict
+
+REPORT_FORMAT = 1
+
+
+class Evidence(Struct, frozen=True, omit_defaults=True):
+    """Short, printable excerpts that explain a failure."""
+
+    input: str = ""
+    difference: Difference | None = None
+    stderr: str = ""
+
+
+class CaseResult(Struct, frozen=True, omit_defaults=True, gc=False):
+    name: str
+    verdict: Verdict
+    cpu_s: float
+    wall_s: float
+    memory_bytes: int
+    message: str
+    # The part of the case's points that a checker gave, where it gave less than all.
+    share: float | None = None
+    evidence: Evidence | None = None
+
+    @classmethod
+    def not_run(cls, name: str, verdict: Verdict = Verdict.SKIP, message: str = "") -> "CaseResult":
+        return cls(name, verdict, 0.0, 0.0, 0, message)
+
+
+class GroupResult(Struct, frozen=True):
+    name: str
+    verdict: Verdict
+    score: float
+    max_score: float
+    message: str = ""
+
+
+class Location(Struct, frozen=True):
+    file: str
+    line: int
+
+
+class SolutionResult(Struct, frozen=True):
+    problem: str
+    solution: str
+    language: str
+    verdict: Verdict
+    as_expected: bool
+    score: float
+    max_score: float
+    cases: tuple[CaseResult, ...]
+    limits: Limits | None = None
+    groups: tuple[GroupResult, ...] = ()
+    # What was expected, in words.
+    expected: str = "AC"
+    # What concerns the solution as a whole: compiler errors, or why it was not judged.
+    message: str = ""
+    # Where in the source it failed, if the compiler or a traceback says.
+    location: Location | None = None
+    # A shell command that shows an unexpected result again.
+    reproduce: str = ""
+    # The host that timed it.
+    host: str = ""
+
+    @property
+    def first_failure(self) -> CaseResult | None:
+        return next((case for case in self.cases if case.verdict.is_failure), None)
+
+    @property
+    def cpu_s(self) -> float:
+        """Of its slowest case."""
+        return max((case.cpu_s for case in self.cases), default=0.0)
+
+    @property
+    def memory_bytes(self) -> int:
+        """Of its largest case."""
+        return max((case.memory_bytes for case in self.cases), default=0)
+
+
+class Host(Struct, frozen=True):
+    name: str = ""
+    system: str = ""
+    cores: int = 0
+    jobs: int = 0
+    judge: str = ""
+    sandbox: str = ""
+    missing_guarantees: tuple[str, ...] = ()
+
+
+class ProblemSummary(Struct, frozen=True):
+    id: str
+    title: str
+    limits: Limits
+    case_count: int
+
+
+class Finding(Struct, frozen=True):
+    """Something about a problem itself. Only a fault fails the run."""
+
+    problem: str
+    level: Literal["fault", "warning", "advice"]
+    message: str
+
+
+class Report(Struct, frozen=True, kw_only=True):
+    format: int = REPORT_FORMAT
+    ok: bool
+    host: Host = Host()
+    results: tuple[SolutionResult, ...]
+    problems: tuple[ProblemSummary, ...] = ()
+    findings: tuple[Finding, ...] = ()
+
+    @property
+    def exit_status(self) -> int:
+        if any(result.verdict is Verdict.JE for result in self.results):
+            return 3
+        return 0 if self.ok else 1
+
+
+def all_is_well(results: tuple[SolutionResult, ...], findings: tuple[Finding, ...]) -> bool:
+    faults = [finding for finding in findings if finding.level == "fault"]
+    return not faults and all(result.as_expected for result in results)

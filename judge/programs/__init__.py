@@ -1,0 +1,1 @@
+"""Turn source files into something that runs: gather them, find the toolchain, build and cache."""

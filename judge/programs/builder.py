@@ -1,0 +1,120 @@
+"""Build programs in the sandbox, and keep the builds by content."""
+
+import os
+import shutil
+import threading
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from judge.display import MIB, head
+from judge.errors import JudgeError
+from judge.files.atomic import partial_path
+from judge.files.cache import Cache, blob_at, fingerprint
+from judge.model.job import Source
+from judge.model.language import Language
+from judge.model.limits import Limits
+from judge.programs.executable import Executable
+from judge.programs.toolchain import MissingToolchainError, Toolchain, find_toolchain
+from judge.sandbox.box import Box
+from judge.sandbox.launch import RunResult
+from judge.sandbox.supervisor.removal import remove_tree
+
+BUILD_LIMITS = Limits(time_s=60, memory_bytes=2048 * MIB, output_bytes=512 * MIB)
+
+
+class CompileError(Exception):
+    """The message is what the compiler said."""
+
+
+class Builder:
+    """Safe to share between threads."""
+
+    def __init__(self, cache: Cache) -> None:
+        self._builds = cache.root / "builds"
+        self._toolchains: dict[str, Toolchain | str] = {}
+        self._locks: dict[str, threading.Lock] = {}
+
+    def toolchain(self, language: Language) -> Toolchain:
+        key = fingerprint(language)
+        with self._locks.setdefault(key, threading.Lock()):
+            if key not in self._toolchains:
+                try:
+                    self._toolchains[key] = find_toolchain(language)
+                except MissingToolchainError as error:
+                    self._toolchains[key] = str(error)
+        if isinstance(found := self._toolchains[key], str):
+            raise MissingToolchainError(found)
+        return found
+
+    def build(self, source: Source, box: Box) -> Executable:
+        toolchain = self.toolchain(source.language)
+        language = source.language
+        # A compiler that was not confined may have read what it should not.
+        recipe = (
+            language.build,
+            language.env,
+            toolchain.identity,
+            box.confinement.landlock_abi > 0,
+        )
+        key = fingerprint(source.files, source.main, source.sources, recipe)[:32]
+        folder = self._builds / key
+        with self._locks.setdefault(key, threading.Lock()):
+            if not folder.is_dir():
+                _compile(Executable(source, toolchain, "."), box)
+                _keep(source, Path(box.scratch.work) if language.build else None, folder)
+        return Executable(source, toolchain, str(folder))
+
+
+def _compile(unbuilt: Executable, box: Box) -> None:
+    source = unbuilt.source
+    for name, blob in source.files.items():
+        if blob_at(Path(blob.path)).digest != blob.digest:
+            raise JudgeError(f"{name} changed while it was being judged; run again")
+    if not source.language.build:
+        return
+    files = tuple((name, blob.path) for name, blob in source.files.items())
+    run = box.run(replace(unbuilt.command(source.language.build, BUILD_LIMITS), files=files))
+    if run.status != 0 or run.stopped_for or run.overflowed:
+        raise CompileError(_complaint(run, box))
+
+
+def _complaint(run: RunResult, box: Box) -> str:
+    said = box.scratch.stderr_ends()[0]
+    with open(box.scratch.stdout, "rb") as stdout:
+        said += stdout.read(len(said) + 4096)
+    box.scratch.require_room(said)
+    text = head(said, lines=30, width=200)
+    if breach := run.stopped_for or run.overflowed:
+        return f"the compiler was stopped at its {breach} limit\n{text}".strip()
+    return text or f"the compiler failed with status {run.status}"
+
+
+def _keep(source: Source, built: Path | None, folder: Path) -> None:
+    partial = partial_path(folder.parent)
+    try:
+        partial.mkdir(parents=True)
+        products = {name: Path(blob.path) for name, blob in source.files.items()}
+        for name, path in (products | _regular_files(built) if built else products).items():
+            (partial / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(path, partial / name)
+            (partial / name).chmod(0o555)
+        try:
+            partial.rename(folder)
+        except OSError:
+            # Another judge may have finished the same build first.
+            if not folder.is_dir():
+                raise
+    finally:
+        remove_tree(str(partial))
+
+
+def _regular_files(top: Path) -> dict[str, Path]:
+    """Without the compiler's own caches, which go to hidden folders in its home."""
+    found = {}
+    for folder, subfolders, names in os.walk(top):
+        subfolders[:] = [name for name in subfolders if not name.startswith(".")]
+        for path in (Path(folder, name) for name in names):
+            if path.is_file() and not path.is_symlink():
+                found[str(path.relative_to(top))] = path
+    return found

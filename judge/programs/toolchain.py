@@ -1,0 +1,94 @@
+"""Find a language's real compiler and runtime, behind any version manager's shim."""
+
+import glob
+import os
+import re
+import shutil
+import subprocess
+import sys
+from typing import NamedTuple
+
+from judge.display import head
+from judge.errors import JudgeError
+from judge.files.cache import fingerprint
+from judge.model.language import Language
+
+_PROBE_TIMEOUT_S = 60
+# What of an installation's prefix a confined program may read. A prefix such as ~/.local holds
+# private files too, so it is never granted whole.
+_PREFIX_PARTS = ("bin", "lib", "lib64", "libexec", "include", "*-linux-*")
+
+
+class MissingToolchainError(JudgeError):
+    pass
+
+
+class Toolchain(NamedTuple):
+    # The real path of each command's first word; "{tool}" is the one that runs programs.
+    tools: dict[str, str]
+    readable: tuple[str, ...]
+    search_path: str
+    # Changes when the toolchain does.
+    identity: str
+
+
+def find_toolchain(language: Language) -> Toolchain:
+    commands = (language.run, language.build)
+    words = [command[0] for command in commands if command and not command[0].startswith("{")]
+    if not words:
+        return Toolchain({}, (), "", "")
+    main = _on_path(words[0], language)
+    output, located = _probe(main, language)
+    prefixes = [path for path in located if os.path.isdir(path)]
+    executables = [path for path in located if os.path.isfile(path)]
+    tools = {word: _in_prefixes(word, prefixes) or _on_path(word, language) for word in words}
+    if executables:
+        tools[words[0]] = executables[0]
+    tools["{tool}"] = tools[words[0]]
+
+    real_paths = sorted({os.path.realpath(path) for path in tools.values()})
+    folders = dict.fromkeys(os.path.dirname(path) for path in (*tools.values(), *real_paths))
+    prefixes += [os.path.dirname(each) for each in folders if os.path.basename(each) == "bin"]
+    patterns = {
+        os.path.join(glob.escape(prefix), part)
+        for prefix in prefixes or ["/usr"]
+        for part in (*_PREFIX_PARTS, *language.reads)
+    }
+    readable = (*real_paths, *sorted(path for each in patterns for path in glob.glob(each)))
+    stamps = [(path, os.stat(path).st_size, os.stat(path).st_mtime_ns) for path in real_paths]
+    return Toolchain(tools, readable, ":".join(folders), fingerprint(output, stamps))
+
+
+def _on_path(word: str, language: Language) -> str:
+    if path := shutil.which(os.path.expanduser(word)):
+        return os.path.abspath(path)
+    if word == "python3":
+        return sys.executable
+    raise _missing(language, f"'{word}' is not on PATH")
+
+
+def _in_prefixes(word: str, prefixes: list[str]) -> str | None:
+    return shutil.which(word, path=":".join(f"{prefix}/bin" for prefix in prefixes))
+
+
+def _probe(tool: str, language: Language) -> tuple[bytes, list[str]]:
+    """What the probe printed, and the paths in it. It runs as the user would run it, unconfined."""
+    if not language.probe:
+        return b"", []
+    command = [word.replace("{tool}", tool) for word in language.probe]
+    try:
+        done = subprocess.run(
+            command, stdin=subprocess.DEVNULL, capture_output=True, timeout=_PROBE_TIMEOUT_S
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise _missing(language, f"{tool} does not start ({error})") from None
+    if done.returncode != 0:
+        raise _missing(language, f"{tool} does not work ({head(done.stderr, lines=1)})")
+    text = os.fsdecode(done.stdout + b"\n" + done.stderr)
+    matches = re.finditer(language.probe_pattern, text, re.MULTILINE)
+    return done.stdout, [match[match.lastindex or 0] for match in matches]
+
+
+def _missing(language: Language, cause: str) -> MissingToolchainError:
+    advice = language.install or f"the toolchain for {language.name}"
+    return MissingToolchainError(f"{cause}; install {advice}")

@@ -1,0 +1,81 @@
+"""Phrases that every kind of report shares. All of them are printable."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from judge.display import counted, printable, size
+from judge.model.report import ProblemSummary, Report, SolutionResult
+from judge.model.verdict import Verdict
+
+
+def by_problem(report: Report) -> Iterator[tuple[ProblemSummary | None, list[SolutionResult]]]:
+    summaries = {problem.id: problem for problem in report.problems}
+    grouped: dict[str, list[SolutionResult]] = {}
+    for result in report.results:
+        grouped.setdefault(result.problem, []).append(result)
+    for problem_id, results in grouped.items():
+        yield summaries.get(problem_id), results
+
+
+def problem_facts(problem: ProblemSummary) -> str:
+    limits = problem.limits
+    facts = (
+        f"{counted(problem.case_count, 'case')}, {limits.time_s:g} s, {size(limits.memory_bytes)}"
+    )
+    return facts if problem.title == problem.id else f"{printable(problem.title)} ({facts})"
+
+
+def short_name(result: SolutionResult) -> str:
+    name = result.solution.removeprefix(f"solutions/{result.problem}/")
+    return printable(name)
+
+
+def points(score: float) -> str:
+    return f"{score:.2f}".rstrip("0").rstrip(".")
+
+
+def score_text(result: SolutionResult) -> str:
+    return f"{points(result.score)}/{points(result.max_score)}"
+
+
+def cause(result: SolutionResult) -> str:
+    """One line on where and why it failed; empty if it did not."""
+    failure = result.first_failure
+    reason = "; ".join(
+        filter(None, map(_gist, (result.message, failure.message if failure else "")))
+    )
+    return printable(f"{failure.name}: {reason}".rstrip(": ") if failure else reason)
+
+
+def _gist(message: str) -> str:
+    """A compiler's first line is often only context."""
+    lines = message.splitlines() or [""]
+    return next((line for line in lines if "error:" in line.lower()), lines[0]).strip()
+
+
+def headline(result: SolutionResult) -> str:
+    """What it got, against what was expected."""
+    got = str(result.verdict)
+    if failure := result.first_failure:
+        got += f" on {failure.name}"
+    if result.groups or 0 < result.score < result.max_score or "score" in result.expected:
+        got += f" with score {score_text(result)}"
+    return printable(f"{got}, expected {result.expected}")
+
+
+def tally(results: Iterable[SolutionResult]) -> str:
+    counts = Counter(result.verdict for result in results)
+    return ", ".join(f"{counts[verdict]:,} {verdict}" for verdict in Verdict if counts[verdict])
+
+
+def conclusion(report: Report) -> str:
+    judged = [result for result in report.results if result.verdict is not Verdict.SKIP]
+    unexpected = sum(not result.as_expected for result in judged)
+    text = f"{counted(len(judged), 'solution')} judged"
+    if judged:
+        text += f", {unexpected:,} not as expected" if unexpected else ", all as expected"
+    if skipped := len(report.results) - len(judged):
+        text += f"; {skipped:,} skipped"
+    if faults := sum(finding.level == "fault" for finding in report.findings):
+        text += f"; {counted(faults, 'fault')} found"
+    return text
