@@ -4,9 +4,12 @@ Machine floats clear the pairs that are plainly close enough, a batch at a time.
 every other pair is settled in decimal arithmetic.
 """
 
+import contextlib
 from collections.abc import Iterable
 from itertools import compress, count
-from operator import ne
+from operator import ne, sub
+
+import msgspec
 
 from judge.checkers.splitting import Batch
 
@@ -14,6 +17,7 @@ from judge.checkers.splitting import Batch
 _ROUNDING_ERROR = 1e-15
 # Below this, distinct integers are distinct floats.
 _EXACT_INTEGERS = 2.0**53
+_JSON_FLOATS = msgspec.json.Decoder(list[float])
 
 
 def first_outside_tolerance(tolerance: float, expected: Batch, actual: Batch) -> int | None:
@@ -43,22 +47,32 @@ def _screen(tolerance: float, expected: Batch, actual: Batch) -> list[int] | Non
 
     `nan` and `inf` parse, but fail every comparison below, and so are never cleared.
     """
-    expected_text = b"".join(expected)
-    if b"_" in expected_text or b"_" in b"".join(actual):  # float() reads 1_5 as 15.
+    expected_text = b",".join(expected)
+    wanted_values = _floats(expected, expected_text)
+    given_values = _floats(actual, b",".join(actual))
+    if wanted_values is None or given_values is None:
         return None
     safe = tolerance - _ROUNDING_ERROR * (1 + tolerance)
     has_integers = expected_text.count(b".") < len(expected)
-    try:
-        return [
-            index
-            for index, wanted, given in zip(count(), map(float, expected), map(float, actual))
-            if not ((gap := abs(given - wanted)) < safe or gap < safe * abs(wanted))
-            # Two integers get no tolerance, however close they are.
-            or (
-                has_integers
-                and (gap >= 1.0 or abs(wanted) >= _EXACT_INTEGERS)
-                and b"." not in expected[index]
-            )
-        ]
-    except ValueError:
-        return None
+    return [
+        index
+        for index, wanted, gap in zip(count(), wanted_values, map(sub, given_values, wanted_values))
+        if not (-safe < gap < safe or abs(gap) < safe * abs(wanted))
+        # Two integers get no tolerance, however close they are.
+        or (
+            has_integers
+            and (abs(gap) >= 1.0 or abs(wanted) >= _EXACT_INTEGERS)
+            and b"." not in expected[index]
+        )
+    ]
+
+
+def _floats(tokens: Batch, joined: bytes) -> list[float] | None:
+    # Most numbers are valid JSON, which msgspec parses four times as fast as `float`.
+    with contextlib.suppress(msgspec.DecodeError):
+        if len(values := _JSON_FLOATS.decode(b"[%b]" % joined)) == len(tokens):
+            return values
+    with contextlib.suppress(ValueError):
+        if b"_" not in joined:  # float() reads 1_5 as 15.
+            return list(map(float, tokens))
+    return None

@@ -75,6 +75,8 @@ class Rule(NamedTuple):
 def rules(*, traced: bool, signals_scoped: bool, truncation_governed: bool) -> Iterator[Rule]:
     yield from (Rule(_ALLOW, call) for call in _ALLOWED.split())
     yield from (Rule(_ERRNO | errno.EPERM, call) for call in _FORBIDDEN.split())
+    # It could reserve disk space past the limit on a file's size. Go's linker accepts this errno.
+    yield Rule(_ERRNO | errno.EOPNOTSUPP, "fallocate")
     yield from (Rule(_ALLOW, "ioctl", ((1, _INT, request),)) for request in _IOCTLS)
     yield from (Rule(_ALLOW, "fcntl", ((1, _INT, command),)) for command in _FCNTLS)
     yield from (Rule(_ALLOW, "prctl", ((0, _INT, option),)) for option in _PRCTLS)

@@ -1,0 +1,1 @@
+"""Each figure is a ratio to a baseline that is timed in turns with it. `make bench` runs them."""
