@@ -20,12 +20,7 @@ def main(names: list[str]) -> int:
         with tempfile.TemporaryDirectory() as folder:
             os.environ["JUDGE_CACHE_DIR"] = f"{folder}/cache"
             for figure in importlib.import_module(f"benchmarks.{name}").measure(Path(folder)):
-                bound = "≥" if figure.higher_is_better else "≤"
-                print(
-                    f"{'ok' if figure.is_met else 'MISS':4}  {figure.work:46} "
-                    f"{figure.value:7.2f} {figure.unit:3} {bound} {figure.target:<4g} {figure.detail}",
-                    flush=True,
-                )
+                print(figure.line(), flush=True)
                 missed += not figure.is_met
     return 1 if missed else 0
 

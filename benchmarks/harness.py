@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-ROUNDS = 7
+ROUNDS = 9
 JUDGE = str(Path(sys.executable).with_name("judge"))
 ADD_CPP = "#include <iostream>\nint main() { int a, b; std::cin >> a >> b; std::cout << a + b; }\n"
 ADD_PY = "print(sum(map(int, input().split())))\n"
@@ -26,6 +26,11 @@ class Figure(NamedTuple):
     @property
     def is_met(self) -> bool:
         return self.value >= self.target if self.higher_is_better else self.value <= self.target
+
+    def line(self) -> str:
+        mark, bound = "ok" if self.is_met else "MISS", "≥" if self.higher_is_better else "≤"
+        figures = f"{self.value:7.2f} {self.unit:3} {bound} {self.target:<4g}"
+        return f"{mark:4}  {self.work:46} {figures} {self.detail}"
 
 
 def seconds(work: Callable[[], object]) -> float:

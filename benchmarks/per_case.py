@@ -36,5 +36,5 @@ def measure(root: Path) -> Iterator[Figure]:
     tiny_cases(root, "busy", 20)
     busy = partial(judge, root, "run", "busy", "busy.c", "--time-limit", "10", "-j")
     busy("2")
-    speed_up = ratio("-j 2 on CPU-bound cases", 1.8, partial(busy, "1"), partial(busy, "2"), 3)
+    speed_up = ratio("-j 2 on CPU-bound cases", 1.8, partial(busy, "1"), partial(busy, "2"), 5)
     yield speed_up._replace(higher_is_better=True)

@@ -1,5 +1,6 @@
 """The `judge` command: arguments, wiring and exit statuses. Only this package prints or exits."""
 
+import gc
 import importlib
 import os
 import signal
@@ -24,7 +25,11 @@ class _LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             return None
+        # Imports leave no garbage, so collecting during them, or over them later, only costs time.
+        gc.disable()
         command: click.Command = importlib.import_module(f"judge.cli.{cmd_name}").command
+        gc.freeze()
+        gc.enable()
         return command
 
 

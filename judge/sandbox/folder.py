@@ -1,9 +1,10 @@
-"""A box's files: the working folder, and the standard streams beside it."""
+"""A run's files: the working folder, and the standard streams beside it."""
 
 import fcntl
 import os
 import shutil
 import stat
+from pathlib import Path
 from typing import BinaryIO
 
 from judge.display import KIB, MIB
@@ -17,22 +18,26 @@ _TIGHT_BYTES = 512 * MIB
 
 
 class Scratch:
-    def __init__(self, parent: str) -> None:
-        self.root = f"{parent}/judge-{os.urandom(8).hex()}"
-        self.work = f"{self.root}/work"
-        self.stdout = f"{self.root}/stdout"
-        self.stderr = f"{self.root}/stderr"
+    """The files of one run, all new."""
 
-    def refresh(self, files: tuple[tuple[str, str], ...]) -> int:
-        """Make a new working folder that holds copies of `files`, and return their size."""
-        remove_tree(self.work)
+    def __init__(self, prefix: str) -> None:
+        self.work = f"{prefix}-work"
+        self.stdout = f"{prefix}-stdout"
+        self.stderr = f"{prefix}-stderr"
         os.mkdir(self.work, 0o700)
+
+    def remove(self) -> None:
+        remove_tree(self.work)
+        os.unlink(self.stdout)
+        os.unlink(self.stderr)
+
+    def place(self, files: tuple[tuple[str, str], ...]) -> int:
+        """Copy `files` into the working folder, and return their size."""
         for name, source in files:
             target = f"{self.work}/{name}"
             if "/" in name:
                 os.makedirs(os.path.dirname(target), exist_ok=True)
-            if not name.endswith("/"):
-                shutil.copyfile(source, target)
+            shutil.copyfile(source, target)
         return self.work_bytes() or 0 if files else 0
 
     def work_bytes(self) -> int | None:
@@ -75,12 +80,12 @@ class Scratch:
 
     def require_room(self, complaint: bytes = b"") -> None:
         """After a failure: if the disk is full, the program is not to blame."""
-        space = os.statvfs(self.root)
+        space = os.statvfs(self.stdout)
         # A compiler frees its temporary files as it fails, so its word counts on a tight disk.
         needed = _TIGHT_BYTES if b"No space left" in complaint else _NEARLY_NOTHING_BYTES
         if space.f_bavail * space.f_frsize < needed or (space.f_files and not space.f_favail):
             raise JudgeError(
-                f"the disk that holds {os.path.dirname(self.root)} is full; "
+                f"the disk that holds {Path(self.work).parents[1]} is full; "
                 "free some space, or set TMPDIR to another folder"
             )
 
@@ -97,15 +102,6 @@ def _size(entry: os.DirEntry[str]) -> int:
         return entry.stat(follow_symlinks=False).st_size
     except FileNotFoundError:
         return 0
-
-
-def create_stream(path: str) -> int:
-    # A new file each time: ext4 flushes a file to disk when it is truncated and written again.
-    try:
-        return os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
-    except FileExistsError:
-        os.unlink(path)
-        return create_stream(path)
 
 
 def open_input(path: str | None) -> int:

@@ -52,12 +52,14 @@ class Landlock:
             is_folder = stat.S_ISDIR(os.fstat(fd).st_mode)
             self._rules.append(self._rule(fd, rights if is_folder else rights & _FILE_RIGHTS))
 
-    def ruleset(self, own: Iterable[tuple[int, int]]) -> int:
-        """A new ruleset, which also grants these (descriptor, rights)."""
+    def ruleset(self) -> int:
         ruleset = linux.create_ruleset(self._attributes)
-        for rule in (*self._rules, *(self._rule(fd, rights) for fd, rights in own)):
+        for rule in self._rules:
             linux.add_path_rule(ruleset, rule)
         return ruleset
+
+    def allow(self, ruleset: int, fd: int, rights: int) -> None:
+        linux.add_path_rule(ruleset, self._rule(fd, rights))
 
     def close(self) -> None:
         while self._held:

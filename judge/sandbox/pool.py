@@ -25,7 +25,11 @@ class Sandbox:
         self.confinement = Confinement()
         try:
             if mode != "off":
-                self.confinement = strongest(can_trace=first.supervisor().can_trace())
+                # Hoping for the best lets the filter compile while the supervisor starts.
+                supervisor = first.supervisor()
+                self.confinement = strongest(can_trace=True)
+                if not supervisor.can_trace():
+                    self.confinement = strongest(can_trace=False)
             if mode == "strict" and (missing := self.shortfall()):
                 raise UsageError(f"the strict sandbox is not possible here: {missing}")
         except BaseException:

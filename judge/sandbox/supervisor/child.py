@@ -2,40 +2,51 @@
 
 import os
 import resource
-import signal
-from _socket import socket
+from _socket import socket, socketpair
 
 from . import linux, wire
 
 # Written to the set-up pipe just before exec. Whatever follows it is an error's text.
 LAUNCHED = b"+"
 
+_DOOMED_LAUNCH = (("/", "rehearsal"), {"REHEARSAL": "yes"}, "/", ((resource.RLIMIT_CORE, 0, 0),))
+
 
 def become_program(launches: socket, setup_pipe: int, syscall_filter: bytes) -> None:
-    """Everything before `receive` happens while the previous program still runs."""
     try:
-        signal.set_wakeup_fd(-1)
-        # Python ignores these two, and exec would pass that on.
-        signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-        signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
-        os.setpgid(0, 0)
         if syscall_filter:
             linux.install_filter(syscall_filter)
-        (argv, env, folder, rlimits), fds = wire.receive(launches)
-        os.chdir(folder)
-        for ruleset in fds[3:]:
-            linux.enter_ruleset(ruleset)
-        for stream, fd in enumerate(fds[:3]):
-            os.dup2(fd, stream)
-        for fd in fds:
-            os.close(fd)
-        for kind, soft, hard in rlimits:
-            resource.setrlimit(kind, (soft, hard))
-        os.write(setup_pipe, LAUNCHED)
-        os.execve(argv[0], argv, env)
+        _rehearse(setup_pipe)
+        _execute(launches, setup_pipe, LAUNCHED)
     except EOFError:
         pass
     except Exception as error:
         os.write(setup_pipe, LAUNCHED + str(error).encode(errors="replace"))
     finally:
         os._exit(127)
+
+
+def _rehearse(setup_pipe: int) -> None:
+    """After a fork, each page that Python touches costs a fault. Pay for those while idle."""
+    ours, theirs = socketpair()
+    wire.send(ours, _DOOMED_LAUNCH)
+    try:
+        _execute(theirs, setup_pipe, b"")
+    except OSError:
+        ours.close()
+        theirs.close()
+
+
+def _execute(launches: socket, setup_pipe: int, announcement: bytes) -> None:
+    (argv, env, folder, rlimits), fds = wire.receive(launches)
+    os.chdir(folder)
+    for ruleset in fds[3:]:
+        linux.enter_ruleset(ruleset)
+    for stream, fd in enumerate(fds[:3]):
+        os.dup2(fd, stream)
+    for fd in fds:
+        os.close(fd)
+    for kind, soft, hard in rlimits:
+        resource.setrlimit(kind, (soft, hard))
+    os.write(setup_pipe, announcement)
+    os.execve(argv[0], argv, env)

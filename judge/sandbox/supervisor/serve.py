@@ -13,11 +13,11 @@ When the control socket closes, for whatever reason, the run is killed and its f
 
 import os
 import select
-import signal
 from _socket import socket
 
 from . import linux, wire
 from .child import LAUNCHED, become_program
+from .lean import signal
 from .removal import remove_tree
 from .trees import TracedTree, Tree
 
@@ -45,9 +45,14 @@ def main(control_fd: str, launches_fd: str, scratch: str) -> None:
 def _reset_signals() -> None:
     """Programs must not inherit what the judge's caller ignored or blocked."""
     signal.pthread_sigmask(signal.SIG_SETMASK, ())
-    for number in signal.valid_signals() - {signal.SIGPIPE}:
+    for number in signal.valid_signals():
         if signal.getsignal(number) == signal.SIG_IGN:
-            signal.signal(number, signal.SIG_DFL)
+            # Unlike SIG_IGN, a handler does not outlive exec. Python itself ignores SIGPIPE.
+            signal.signal(number, _do_nothing)
+
+
+def _do_nothing(*_: object) -> None:
+    pass
 
 
 def _can_trace() -> bool:
@@ -82,7 +87,7 @@ class Supervisor:
         self._child_events, wake = os.pipe()
         os.set_blocking(wake, False)
         signal.set_wakeup_fd(wake, warn_on_full_buffer=False)
-        signal.signal(signal.SIGCHLD, lambda *_: None)
+        signal.signal(signal.SIGCHLD, _do_nothing)
         self._poll = select.poll()
         self._poll.register(control, select.POLLIN)
         self._poll.register(self._child_events, select.POLLIN)

@@ -1,11 +1,11 @@
 """Two ways to follow a program and its descendants, count their use, and end them all."""
 
 import os
-import signal
 import sys
 import time
 
 from . import linux
+from .lean import signal
 
 # Tags on the seccomp rules that stop a call for the tracer to look at.
 SIGNAL_CALL = 1
