@@ -12,6 +12,7 @@ from judge.errors import UsageError
 
 MAX_DEPTH = 32
 MAX_VALUES = 100_000
+_TOO_DEEP = f"nested deeper than the limit of {MAX_DEPTH} levels"
 
 
 class Node(NamedTuple):
@@ -39,6 +40,8 @@ def parse(text: str, name: str) -> Node:
 def _syntax_message(error: yaml.MarkedYAMLError, text: str, name: str) -> str:
     index = error.problem_mark.line if error.problem_mark else 0
     source = "".join(text.split("\n")[index : index + 1])
+    if "nesting depth" in str(error.problem):  # Some builds of libyaml notice before we do.
+        return f"{name}:{index + 1}: {_TOO_DEEP}"
     if "\t" in source:
         return f"{name}:{index + 1}: YAML does not allow a tab here; indent with spaces"
     hint = "; put text that starts with * in quotes" if "*" in source else ""
@@ -65,7 +68,7 @@ class _Builder:
     def _node(self, event: yaml.Event, depth: int) -> Node:
         line = event.start_mark.line + 1 if event.start_mark else 1
         if depth > MAX_DEPTH:
-            raise self._error(line, f"nested deeper than the limit of {MAX_DEPTH} levels")
+            raise self._error(line, _TOO_DEEP)
         anchor = getattr(event, "anchor", None)
         if isinstance(event, yaml.AliasEvent):
             if anchor not in self._anchors:
