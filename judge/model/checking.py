@@ -1,18 +1,31 @@
 """How an output is checked, and what a check finds."""
 
-from typing import Literal
+from typing import Generic, Literal, TypeVar
 
 from msgspec import Struct
 
 ComparisonKind = Literal["tokens", "lines", "exact", "unordered", "float"]
 
+Protocol = Literal["testlib", "icpc"]
+P = TypeVar("P")
 
-class Comparison(Struct, frozen=True, tag=True):
+
+class Comparison(Struct, frozen=True):
     """A built-in checker."""
 
     kind: ComparisonKind = "tokens"
     ignore_case: bool = False
     tolerance: float = 0.0
+
+
+class Referee(Struct, Generic[P], frozen=True):
+    """A checker or an interactor that is a program."""
+
+    protocol: Protocol
+    program: P
+    # What a number from the program means. A "share" of the case's points is a fraction, or a
+    # percentage if it is above 1. "open" points have no maximum. With "none" a number is an error.
+    scale: Literal["share", "points", "open", "none"] = "share"
 
 
 class Difference(Struct, frozen=True, omit_defaults=True):

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from judge.model.checking import Comparison
+from judge.model.checking import Comparison, Referee
 from judge.model.language import Language
 from judge.model.limits import Limits
 from judge.model.problem import Group, IoFiles
@@ -59,8 +59,17 @@ class Suite(Struct, frozen=True):
     comparison: Comparison
     groups: tuple[Group, ...]
     tool_limits: Limits
+    checkers: tuple[Referee[Tool], ...] = ()
+    interactor: Referee[Tool] | None = None
     # Only some of the problem's cases were selected.
     partial: bool = False
+
+    def worth(self, case: ReadyCase) -> float:
+        """The points that a checker's score for this case is out of."""
+        groups = [group for group in self.groups if case.name in group.cases]
+        for group in sorted(groups, key=lambda group: group.scoring != "sum"):
+            return group.points / (len(group.cases) if group.scoring == "sum" else 1)
+        return 0.0 if self.groups else self.points
 
 
 class Submission(Struct, frozen=True):
@@ -71,6 +80,8 @@ class Submission(Struct, frozen=True):
     expectation: Expectation = Expectation()
     all_cases: bool = False
     skip_missing: bool = False
+    # For `verify`: go on past failures, and well past the time limit.
+    thorough: bool = False
 
 
 class Job(Struct, frozen=True):

@@ -17,6 +17,8 @@ class Evidence(Struct, frozen=True, omit_defaults=True):
     input: str = ""
     difference: Difference | None = None
     stderr: str = ""
+    # The end of a dialogue: `>` starts a line of the solution's, `<` one of the interactor's.
+    transcript: str = ""
 
 
 class CaseResult(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -106,7 +108,7 @@ class Finding(Struct, frozen=True):
     """Something about a problem itself. Only a fault fails the run."""
 
     problem: str
-    level: Literal["fault", "warning", "advice"]
+    level: Literal["fault", "warning", "advice", "note"]
     message: str
 
 

@@ -1,0 +1,27 @@
+"""What can go wrong with a block, or with an input."""
+
+
+class BlockError(Exception):
+    """The block itself is wrong. `keys` lead to the fault, and `line` counts within `format`."""
+
+    def __init__(self, keys: tuple[str | int, ...], cause: str, line: int = 0) -> None:
+        super().__init__(cause)
+        self.keys = keys
+        self.line = line
+
+
+class ExpressionError(Exception):
+    """An expression cannot be parsed, or has no value."""
+
+
+class InvalidInputError(Exception):
+    def __init__(self, line: int, cause: str) -> None:
+        super().__init__(f"line {line}: {cause}")
+
+
+class GenerationError(Exception):
+    """No input was found that satisfies the block."""
+
+
+class TooLargeError(GenerationError):
+    """The input would hold more values than is allowed."""
