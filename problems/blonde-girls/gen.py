@@ -6,31 +6,10 @@ from random import Random
 LIMIT = 10**9
 
 
-# Plain modes, which know nothing about the problem.
-
-
 def uniform(rng, count, low, high):
     """Independent values from low to high inclusive."""
     # random() is the only method whose sequence Python promises to keep between versions.
     return [low + int(rng.random() * (high - low + 1)) for _ in range(count)]
-
-
-def constant(_rng, count, value):
-    """The same value everywhere."""
-    return [value] * count
-
-
-def ascending(rng, count):
-    """Sorted values over the whole range."""
-    return sorted(uniform(rng, count, 0, LIMIT))
-
-
-def descending(rng, count):
-    """Values over the whole range, largest first."""
-    return ascending(rng, count)[::-1]
-
-
-# Problem-specific modes, which choose where the maximum goes.
 
 
 def peaks(rng, count, top, depth, *positions):
@@ -41,14 +20,9 @@ def peaks(rng, count, top, depth, *positions):
     return values
 
 
-def ties(rng, count, top, copies):
-    """`top` at up to `copies` random positions, none of them the first."""
-    return peaks(rng, count, top, top, *uniform(rng, copies, 2, count))
-
-
 def hill(rng, count):
     """Values that rise to a tie in the middle and fall again."""
-    rising = ascending(rng, (count + 1) // 2)
+    rising = sorted(uniform(rng, (count + 1) // 2, 0, LIMIT))
     return (rising + rising[::-1])[:count]
 
 
@@ -60,10 +34,7 @@ def digits(rng, count):
     return values
 
 
-MODES = {
-    mode.__name__: mode
-    for mode in (uniform, constant, ascending, descending, peaks, ties, hill, digits)
-}
+MODES = {mode.__name__: mode for mode in (peaks, hill, digits)}
 
 
 def main():

@@ -10,14 +10,21 @@ solutions:
   presence_table.py: MLE
   needs_two_values.py: RE
 
+input:
+  format: |
+    N
+    repeat N:
+      A
+  vars:
+    N: 1..10^5
+    A: 0..10^9
+
 generate:
-  # Plain cases: uniform N LOW HIGH, constant N VALUE, ascending N, descending N.
-  - {name: random-small, run: "gen.py uniform 10 0 5 {seed}", count: 3}
-  - {name: random-large, run: "gen.py uniform 100000 0 1000000000 {seed}", count: 2}
-  - {name: all-lowest, run: "gen.py constant 100000 0 {seed}"}
-  - {name: all-highest, run: "gen.py constant 100000 1000000000 {seed}"}
-  - {name: ascending, run: "gen.py ascending 100000 {seed}"}
-  - {name: descending, run: "gen.py descending 100000 {seed}"}
+  - {name: edge, edges: true}
+  - {name: random-small, count: 3, vars: {N: 10, A: 0..5}}
+  # Scattered ties, which an unstable sort reorders.
+  - {name: ties-few, count: 2, vars: {N: 200, A: 75..100}}
+  - {name: ties-many, vars: {N: 10^5, A: 10^9-100..10^9}}
 
   # The maximum barely stands out, at chosen places: peaks N TOP DEPTH POSITION...
   - {name: peak-first, run: "gen.py peaks 100000 1000000000 1 1 {seed}"}
@@ -29,10 +36,6 @@ generate:
   - {name: tie-last-two, run: "gen.py peaks 100000 1000000000 1000 99999 100000 {seed}"}
   # Positions 9999 and 10000 swap places when compared as text.
   - {name: tie-position-digits, run: "gen.py peaks 20000 500 500 9999 10000 {seed}"}
-
-  # Scattered ties, which an unstable sort reorders: ties N TOP COPIES.
-  - {name: ties-few, run: "gen.py ties 200 100 8 {seed}", count: 2}
-  - {name: ties-many, run: "gen.py ties 100000 1000000000 1000 {seed}"}
 
   - {name: hill, run: "gen.py hill 100000 {seed}"}
   - {name: mixed-digits, run: "gen.py digits 1000 {seed}"}

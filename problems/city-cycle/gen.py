@@ -7,9 +7,6 @@ from random import Random
 LIMIT = 10_000
 
 
-# Plain modes, which know nothing about the problem.
-
-
 def uniform(rng, count, low, high):
     """Independent values from low to high inclusive."""
     # random() is the only method whose sequence Python promises to keep between versions.
@@ -17,12 +14,7 @@ def uniform(rng, count, low, high):
     return [low + int(draw() * span) for _ in range(count)]
 
 
-def constant(_rng, count, value):
-    """The same value everywhere."""
-    return [value] * count
-
-
-# Problem-specific modes. Each builds a tour, the values in the order a successful officer meets
+# Each mode builds a tour, the values in the order a successful officer meets
 # them, and turns the circle so that the tour begins at city `start`. A total of 0 leaves no slack,
 # and a total of -1 makes the same tour fail at its very last city.
 
@@ -91,7 +83,7 @@ def begin_at(start, tour):
     return tour[before_wrap:] + tour[:before_wrap]
 
 
-MODES = {mode.__name__: mode for mode in (uniform, constant, balanced, ties, cliff, swing)}
+MODES = {mode.__name__: mode for mode in (balanced, ties, cliff, swing)}
 
 
 def main():

@@ -11,13 +11,23 @@ solutions:
   doubled_lists.py: MLE
   recursive.py: RE
 
+input:
+  format: |
+    N
+    b[N]
+  vars:
+    N: 2..2_000_000
+    b: -10^4..10^4
+
 generate:
-  # Plain cases: uniform N LOW HIGH, constant N VALUE.
-  - {name: random-small, run: "gen.py uniform 12 -4 5 {seed}", count: 3}
-  - {name: random-wide, run: "gen.py uniform 5000 -9500 10000 {seed}"}
-  - {name: zeros, run: "gen.py constant 300000 0 {seed}"}
-  - {name: max-highest, run: "gen.py constant 2000000 10000 {seed}"}
-  - {name: max-lowest, run: "gen.py constant 2000000 -10000 {seed}"}
+  - {name: edge, edges: true}
+  - {name: random-small, count: 3, vars: {N: 10..15, b: -4..5}}
+  - {name: random-wide, vars: {N: 5000, b: -9500..10^4}}
+  - {name: zeros, vars: {N: 300_000, b: 0}}
+
+  # Totals whose sign flips in 32 bits.
+  - {name: total-high, vars: {N: 600_000, b: -1000..10^4}}
+  - {name: total-low, vars: {N: 600_000, b: -10^4..1000}}
 
   # No slack, or one euro short: balanced N START TOTAL.
   - {name: balanced-first, run: "gen.py balanced 1000 1 0 {seed}"}
@@ -39,7 +49,3 @@ generate:
   - {name: swing-peak, run: "gen.py swing 500000 1 0 {seed}"}
   - {name: swing-short, run: "gen.py swing 500000 250001 -1 {seed}"}
   - {name: max-swing, run: "gen.py swing 2000000 1000001 0 {seed}"}
-
-  # Totals whose sign flips in 32 bits: uniform N LOW HIGH.
-  - {name: total-high, run: "gen.py uniform 600000 -1000 10000 {seed}"}
-  - {name: total-low, run: "gen.py uniform 600000 -10000 1000 {seed}"}

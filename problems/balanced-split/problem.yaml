@@ -1,0 +1,27 @@
+title: Balanced split
+time_limit: 1s
+checker: {type: icpc, run: check.py}
+
+reference: lighter_heap.py
+solutions:
+  small_only.py: {verdict: TLE, score: 30}
+  wrong_alternate.py: {verdict: WA, score: 20}
+
+input:
+  format: |
+    N
+    w[N]
+  vars:
+    N: 1..10^5
+    w: 1..10^9
+
+generate:
+  - {name: edge, edges: true}
+  - {name: small, count: 4, vars: {N: 8..12}}
+  # A search through all splits needs an exponential number of tries here.
+  - {name: ones, vars: {N: 1000, w: 1}}
+
+groups:
+  - {name: small, points: 30, vars: {N: 1..12}}
+  - {name: equal, points: 20, vars: {w: 1}}
+  - {name: full, points: 50, cases: ["*"], requires: [small]}
