@@ -2,8 +2,9 @@
 
 from typing import Literal, NamedTuple
 
-from judge.judging.case import Entrant, judge_case
+from judge.judging.case import judge_case
 from judge.judging.engine import Engine, Slot
+from judge.judging.entrant import Entrant
 from judge.judging.schedule import enter
 from judge.model.checking import Comparison
 from judge.model.job import Job, ReadyCase, Source, Submission, Suite

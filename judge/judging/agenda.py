@@ -4,6 +4,8 @@ Cases may finish in any order. A case is needed unless failures at earlier cases
 group that it is in, so the final results are those that a single job would give.
 """
 
+import bisect
+
 from judge.model.job import Job
 from judge.model.problem import Group
 from judge.model.report import CaseResult
@@ -11,6 +13,9 @@ from judge.model.verdict import Verdict
 
 # The cases that are in no group, which is all of them in a problem without groups.
 _UNGROUPED = ""
+# Each of these takes long, so even a thorough run stops after a few.
+_COSTLY = (Verdict.TLE, Verdict.MLE)
+_MOST_COSTLY = 3
 
 
 class Agenda:
@@ -25,6 +30,8 @@ class Agenda:
             group.name: _closed_by_failure_in(group, suite.groups) for group in suite.groups
         }
         self._all_cases = submission.all_cases
+        self._thorough = submission.thorough
+        self._costly: list[int] = []
         self._closed_at: dict[str, int] = {}
         self._results: dict[int, CaseResult] = {}
         self._next = 0
@@ -42,6 +49,8 @@ class Agenda:
     def record(self, index: int, result: CaseResult) -> None:
         self._running -= 1
         self._results[index] = result
+        if result.verdict in _COSTLY:
+            bisect.insort(self._costly, index)
         if result.verdict is not Verdict.AC and not self._all_cases:
             for group in self._groups(index):
                 for closed in self._closed_by_failure_in[group]:
@@ -62,6 +71,8 @@ class Agenda:
         return self._groups_of.get(self._names[index], [_UNGROUPED])
 
     def _is_needed(self, index: int) -> bool:
+        if self._thorough and bisect.bisect_left(self._costly, index) < _MOST_COSTLY:
+            return True
         return any(self._closed_at.get(group, index) >= index for group in self._groups(index))
 
 

@@ -96,8 +96,14 @@ class Assessment:
 
 
 def run(selections: Sequence[Selection], options: Options, observer: Observer) -> Report:
-    require_work(selections, options)
-    with start_engine([each.problem for each in selections], options, observer) as engine:
+    problems = [selection.problem for selection in selections]
+    require_cases(problems, options)
+    if not any(selection.solutions for selection in selections):
+        raise UsageError(
+            f"nothing to judge: {problems[0].id} has no solutions; "
+            f"put one in solutions/{problems[0].id}/, or name a file after the problem"
+        )
+    with start_engine(problems, options, observer) as engine:
         assessment = Assessment(engine, options, observer)
         for selection in selections:
             problem = selection.problem
@@ -110,14 +116,8 @@ def run(selections: Sequence[Selection], options: Options, observer: Observer) -
         return assessment.report(assessment.judge())
 
 
-def require_work(selections: Sequence[Selection], options: Options) -> None:
-    problems = [each.problem for each in selections]
+def require_cases(problems: Sequence[Problem], options: Options) -> None:
     if not sum(len(selected_cases(problem, options.case_globs)) for problem in problems):
         names = [case.name for problem in problems for case in problem.cases]
         wanted = options.case_globs[0]
         raise UsageError(f"no case matches '{wanted}'{did_you_mean(wanted, names)}")
-    if not any(each.solutions for each in selections):
-        raise UsageError(
-            f"nothing to judge: {problems[0].id} has no solutions; "
-            f"put one in solutions/{problems[0].id}/, or name a file after the problem"
-        )

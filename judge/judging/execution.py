@@ -47,13 +47,7 @@ class Execution(NamedTuple):
             raise self.error(who, failure.message)
 
     def output(self, file_name: str = "") -> BinaryIO:
-        """The named file if the program wrote to it, or else its stdout."""
-        scratch = self.box.scratch
-        if file_name and (written := scratch.open_written(file_name)):
-            if os.fstat(written.fileno()).st_size:
-                return written
-            written.close()
-        return open(scratch.stdout, "rb")
+        return open(self.box.scratch.output_path(file_name), "rb")
 
 
 def execute(box: Box, executable: Executable, launch: Launch) -> Execution:

@@ -9,8 +9,9 @@ from judge.display import MIB, listed
 from judge.errors import UsageError
 from judge.files.atomic import write_file
 from judge.files.text import read_text, shown
+from judge.model.input_block import GENERATOR_VERSION
 from judge.model.job import ReadyCase
-from judge.model.problem import Problem
+from judge.model.problem import BlockOutput, Problem
 
 LOCK_FORMAT = 1
 
@@ -20,15 +21,16 @@ class _Pin(msgspec.Struct):
     answer: str
 
 
-class _Lock(msgspec.Struct):
+class _Lock(msgspec.Struct, kw_only=True):
     format: int
+    generator_version: int = GENERATOR_VERSION
     cases: dict[str, _Pin]
 
 
 def write_lock(problem: Problem, cases: Iterable[ReadyCase]) -> None:
     pins = _pins(problem, cases)
     if problem.lock_file and (pins or problem.lock_file.exists()):
-        encoded = msgspec.json.encode(_Lock(LOCK_FORMAT, pins))
+        encoded = msgspec.json.encode(_Lock(format=LOCK_FORMAT, cases=pins))
         write_file(problem.lock_file, msgspec.json.format(encoded) + b"\n")
 
 
@@ -43,6 +45,10 @@ def lock_mismatch(problem: Problem, cases: Iterable[ReadyCase]) -> str:
     differing += sorted(lock.cases.keys() - {case.name for case in problem.cases})
     if not differing:
         return ""
+    built_in = {case.name for case in problem.cases if isinstance(case.input, BlockOutput)}
+    if lock.generator_version != GENERATOR_VERSION and built_in & set(differing):
+        versions = f"version {lock.generator_version}, and this release has {GENERATOR_VERSION}"
+        return f"{shown(path)} was made by the built-in generator's {versions}; {advice}"
     return f"{shown(path)} does not match {listed(differing, 4)}; if that is intended, {advice}"
 
 

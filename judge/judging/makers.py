@@ -12,8 +12,10 @@ from judge.files.text import clean_chunks, shown
 from judge.judging.engine import Engine, Slot
 from judge.judging.execution import execute, tool_launch, with_input
 from judge.judging.tools import Toolbox
+from judge.loaders.blocks import generate_from_block
+from judge.model.input_block import GENERATOR_VERSION
 from judge.model.job import Blob, Source, Tool
-from judge.model.problem import Problem, ProgramOutput
+from judge.model.problem import BlockOutput, Problem, ProgramOutput
 
 
 class Makers:
@@ -24,11 +26,18 @@ class Makers:
         self._problem = problem
         self.toolbox = Toolbox(problem, engine.cache)
 
-    def input_recipe(self, origin: ProgramOutput) -> str:
+    def input_recipe(self, origin: ProgramOutput | BlockOutput) -> str:
+        if isinstance(origin, BlockOutput):
+            return fingerprint(origin.block, origin.seed, origin.edge, GENERATOR_VERSION)
         tool = self.toolbox.tool(origin.program)
         return fingerprint(_essence(tool.source), tool.args)
 
-    def make_input(self, slot: Slot, origin: ProgramOutput, case_name: str) -> Iterator[bytes]:
+    def make_input(
+        self, slot: Slot, origin: ProgramOutput | BlockOutput, case_name: str
+    ) -> Iterator[bytes]:
+        if isinstance(origin, BlockOutput):
+            yield generate_from_block(origin)
+            return
         tool = self.toolbox.tool(origin.program)
         executable = self._engine.build_tool(tool, slot.box)
         launch = tool_launch(executable, self._problem.tool_limits, tool.args)

@@ -18,6 +18,7 @@ class Options(Struct, frozen=True, kw_only=True):
     time_factor: float = 1.0
     language: str = ""
     skip_missing: bool = False
+    thorough: bool = False
 
     def limits(self, stated: Limits, language_factor: float = 1.0) -> Limits:
         time_s = (self.time_limit_s or stated.time_s) * self.time_factor * language_factor

@@ -1,6 +1,6 @@
 """Turn a problem and its solutions into jobs."""
 
-from fnmatch import fnmatchcase
+from pathlib import Path
 
 from msgspec.structs import replace
 
@@ -11,39 +11,62 @@ from judge.judging.engine import Engine
 from judge.judging.observer import Observer
 from judge.judging.options import Options
 from judge.judging.preparation import prepare_cases
-from judge.model.job import Source, Submission, Suite
-from judge.model.problem import Case, Problem, Solution
+from judge.judging.tools import Toolbox
+from judge.loaders.blocks import input_checker
+from judge.loaders.groups import matches_any
+from judge.loaders.native import SPEC_FILE
+from judge.model.checking import Referee
+from judge.model.job import ReadyCase, Source, Submission, Suite, Tool
+from judge.model.problem import Case, Group, Problem, Program, Solution
 from judge.programs.bundle import NotAProgramError, bundle
 
 
 def selected_cases(problem: Problem, globs: tuple[str, ...]) -> list[Case]:
     if not problem.cases:
         raise UsageError(f"{shown(problem.folder)}: no cases; add samples/1.in and samples/1.out")
-    return [case for case in problem.cases if not globs or _is_selected(case.name, globs)]
-
-
-def _is_selected(name: str, globs: tuple[str, ...]) -> bool:
-    """A folder selects what is in it, and a case may be named without its folder."""
-    spellings = (name, name.rpartition("/")[2])
-    return any(
-        glob in spellings
-        or name.startswith(glob.rstrip("/") + "/")
-        or any(fnmatchcase(spelling, glob) for spelling in spellings)
-        for glob in globs
-    )
+    return [case for case in problem.cases if not globs or matches_any(case.name, globs)]
 
 
 def prepare_suite(engine: Engine, problem: Problem, cases: list[Case], observer: Observer) -> Suite:
+    ready = prepare_cases(engine, problem, cases, observer)
+    partial = len(cases) < len(problem.cases)
+    groups = tuple(_with_members(group, ready) for group in problem.groups)
+    for group in groups:
+        if not group.cases and not partial:
+            cause = f"no case lies within the bounds of the group '{group.name}'"
+            raise UsageError(f"{shown(problem.folder / SPEC_FILE)}: groups: {cause}")
+    suite = ungrouped_suite(engine, problem, ready)
+    return replace(suite, groups=groups, partial=partial)
+
+
+def ungrouped_suite(engine: Engine, problem: Problem, cases: tuple[ReadyCase, ...]) -> Suite:
+    """For judging cases that are not part of the problem, or not yet."""
+    toolbox = Toolbox(problem, engine.cache)
+
+    def gathered(referee: Referee[Program]) -> Referee[Tool]:
+        return Referee(referee.protocol, toolbox.tool(referee.program), referee.scale)
+
     return Suite(
         problem=problem.id,
-        cases=prepare_cases(engine, problem, cases, observer),
+        cases=cases,
         points=problem.points,
         files=problem.files,
         comparison=problem.comparison,
-        groups=problem.groups,
+        groups=(),
         tool_limits=problem.tool_limits,
-        partial=len(cases) < len(problem.cases),
+        checkers=tuple(map(gathered, problem.checkers)),
+        interactor=gathered(problem.interactor) if problem.interactor else None,
+        partial=True,
     )
+
+
+def _with_members(group: Group, cases: tuple[ReadyCase, ...]) -> Group:
+    if group.bounds is None:
+        return group
+    is_valid = input_checker(group.bounds)
+    candidates = (case for case in cases if case.name in group.cases)
+    members = (case.name for case in candidates if is_valid(Path(case.input.path).read_bytes()))
+    return replace(group, cases=tuple(members), bounds=None)
 
 
 def submission_of(
@@ -68,4 +91,5 @@ def submission_of(
         expectation=solution.expectation,
         all_cases=options.all_cases,
         skip_missing=options.skip_missing,
+        thorough=options.thorough,
     )

@@ -1,10 +1,11 @@
 """Bring a problem's cases up to date, making only what is stale."""
 
 import contextlib
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from judge.files.cache import fingerprint
+from judge.files.cache import EMPTY_DIGEST, fingerprint
 from judge.files.shelf import Shelf, open_shelf
 from judge.judging.engine import Engine, Slot
 from judge.judging.makers import Makers
@@ -104,6 +105,9 @@ class _Preparation:
     def _find_answer(self, case: Case, given: Blob) -> Blob | None:
         if case.answer:
             return self._cache.text(case.answer)
+        if self._problem.interactor:
+            # A dialogue has no answer to write; the interactor gets an empty file.
+            return Blob(EMPTY_DIGEST, os.devnull)
         return self._stored(case, _file_names(case)[1], self._answer_recipe(case, given))
 
     def _stored(self, case: Case, name: str, recipe: str) -> Blob | None:

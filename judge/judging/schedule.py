@@ -8,16 +8,17 @@ from typing import NamedTuple
 from judge.display import printable
 from judge.errors import JudgeError, os_error_text
 from judge.judging.agenda import Agenda
-from judge.judging.case import Entrant, judge_case
+from judge.judging.case import judge_case
 from judge.judging.conclusion import conclude, conclude_unrun
 from judge.judging.engine import Engine, Slot
+from judge.judging.entrant import Entrant
+from judge.judging.jury import Jury
 from judge.judging.observer import Observer
 from judge.model.job import Job
 from judge.model.report import SolutionResult
 from judge.model.verdict import Verdict
 from judge.programs.builder import CompileError
 from judge.programs.toolchain import MissingToolchainError
-from judge.sandbox.launch import CancelledError
 
 
 def judge_jobs(
@@ -42,16 +43,15 @@ def enter(engine: Engine, slot: Slot, job: Job) -> Entrant | SolutionResult:
     try:
         with engine.turns.shared():
             executable = engine.builder.build(submission.source, slot.box)
+            jury = Jury(engine, slot, job.suite)
     except CompileError as error:
         return conclude_unrun(job, Verdict.CE, str(error), host)
-    except CancelledError:
-        raise
     except JudgeError as error:
         is_skipped = isinstance(error, MissingToolchainError) and submission.skip_missing
         return conclude_unrun(job, Verdict.SKIP if is_skipped else Verdict.JE, str(error), host)
     except OSError as error:
         return conclude_unrun(job, Verdict.JE, os_error_text(error), host)
-    return Entrant.of(job.suite, executable, submission.limits)
+    return Entrant.of(jury, executable, submission)
 
 
 class _Open(NamedTuple):

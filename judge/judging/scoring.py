@@ -19,7 +19,7 @@ def overall_verdict(cases: Sequence[CaseResult]) -> Verdict:
 
 def score(suite: Suite, cases: Sequence[CaseResult]) -> tuple[float, tuple[GroupResult, ...]]:
     if not suite.groups:
-        return tidy(suite.points * min(map(_share, cases))), ()
+        return tidy(suite.points * min(map(_share, cases), default=0)), ()
     by_name = {case.name: case for case in cases}
     members = {
         group.name: [by_name[name] for name in group.cases if name in by_name]

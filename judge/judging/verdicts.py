@@ -22,7 +22,7 @@ class Outcome(NamedTuple):
 def failure_of(run: RunResult, limits: Limits, language: Language, stderr: bytes) -> Outcome | None:
     """None if the program ended well within its limits, so that its output decides."""
     if breach := breach_of(run, limits):
-        return _breach_outcome(breach, limits)
+        return breach_outcome(breach, limits)
     if run.status == 0:
         return None
     text = stderr.decode(errors="replace")
@@ -40,14 +40,12 @@ def breach_of(run: RunResult, limits: Limits) -> Breach | None:
         return run.stopped_for
     if run.cpu_s > limits.time_s:
         return "cpu"
-    if run.wall_s > limits.wall_s:
-        return "wall"
     if run.memory_bytes > limits.memory_bytes:
         return "memory"
     return run.overflowed
 
 
-def _breach_outcome(breach: Breach, limits: Limits) -> Outcome:
+def breach_outcome(breach: Breach, limits: Limits) -> Outcome:
     scratch = size(limits.scratch_bytes)
     verdict, message = {
         "cpu": (Verdict.TLE, f"over the limit of {limits.time_s:g} s of CPU time"),

@@ -4,18 +4,19 @@ from pathlib import Path
 
 from judge.errors import did_you_mean
 from judge.files.names import children
+from judge.loaders.blocks import input_block
 from judge.loaders.document import Document
+from judge.loaders.groups import load_groups, total_points
 from judge.loaders.pairs import paired_cases
-from judge.loaders.recipes import generated_cases
+from judge.loaders.recipes import generated_cases, own_program, seeded_generators
+from judge.loaders.referees import checkers, comparison, interactor
 from judge.loaders.solutions import load_solutions
-from judge.loaders.spec import CheckerSpec, FilesSpec, LimitsSpec, ProblemSpec
+from judge.loaders.spec import FilesSpec, LimitsSpec, ProblemSpec
 from judge.loaders.workspace import spec_document
-from judge.model.checking import Comparison
 from judge.model.limits import TOOL_LIMITS
-from judge.model.problem import IoFiles, Problem, Program, Workspace
+from judge.model.problem import IoFiles, Problem, Program, Validator, Workspace
 
 SPEC_FILE = "problem.yaml"
-_DEFAULT_TOLERANCE = 1e-6
 
 
 def load_native(folder: Path, workspace: Workspace) -> Problem:
@@ -23,11 +24,14 @@ def load_native(folder: Path, workspace: Workspace) -> Problem:
     spec = document.read(ProblemSpec)
     solutions_folder = workspace.root / "solutions" / folder.name
     warnings: list[str] = []
+    block = input_block(spec, document)
     cases = (
         *paired_cases(folder / "samples", "samples/"),
         *paired_cases(folder / "cases", "cases/"),
-        *generated_cases(spec, folder, document),
+        *generated_cases(spec, block, folder, document),
     )
+    groups = load_groups(spec, block, [case.name for case in cases], document)
+    validator = spec.validator and own_program(spec.validator, folder, document, ("validator",))
     return Problem(
         id=folder.name,
         title=spec.title or folder.name,
@@ -37,9 +41,15 @@ def load_native(folder: Path, workspace: Workspace) -> Problem:
         cases=cases,
         solutions=load_solutions(solutions_folder, spec, document, workspace, warnings),
         reference=_reference(spec, solutions_folder, document),
-        points=100.0 if spec.points is None else float(spec.points),
+        points=total_points(spec, document),
         files=_files(spec.files or FilesSpec(), document),
-        comparison=_comparison(spec, document),
+        comparison=comparison(spec, document),
+        checkers=checkers(spec, folder, document),
+        interactor=interactor(spec, folder, document),
+        groups=groups,
+        input_block=block,
+        validators=(Validator(validator),) if validator else (),
+        generators=seeded_generators(spec, folder, document),
         tool_limits=(spec.tool_limits or LimitsSpec()).over(TOOL_LIMITS),
         generated_folder=folder / "generated",
         lock_file=folder / "generated.lock",
@@ -62,14 +72,3 @@ def _files(files: FilesSpec, document: Document) -> IoFiles:
     if files.input and files.input == files.output:
         raise document.error(("files",), "the input and the output need different names")
     return IoFiles(str(files.input or ""), str(files.output or ""))
-
-
-def _comparison(spec: ProblemSpec, document: Document) -> Comparison:
-    checker = CheckerSpec(spec.checker) if isinstance(spec.checker, str) else spec.checker
-    kind = checker.type or ("tokens" if checker.tolerance is None else "float")
-    if kind == "float":
-        tolerance = _DEFAULT_TOLERANCE if checker.tolerance is None else float(checker.tolerance)
-        return Comparison(kind, checker.ignore_case, tolerance)
-    if checker.tolerance is not None:
-        raise document.error(("checker", "tolerance"), "a tolerance needs 'type: float'")
-    return Comparison(kind, checker.ignore_case)

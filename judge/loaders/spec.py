@@ -15,7 +15,7 @@ from judge.loaders.scalars import (
     Seconds,
     Tolerance,
 )
-from judge.model.checking import ComparisonKind
+from judge.model.checking import ComparisonKind, Protocol
 from judge.model.limits import Limits, SandboxMode
 
 ExpectedVerdict = Literal["AC", "WA", "TLE", "MLE", "OLE", "RE", "CE"]
@@ -70,9 +70,41 @@ class FilesSpec(Spec):
 
 
 class CheckerSpec(Spec):
-    type: ComparisonKind | None = None
+    type: Literal[ComparisonKind, Protocol] | None = None
     ignore_case: bool = False
     tolerance: Tolerance | None = None
+    run: CommandLine | None = None
+
+
+class InteractorSpec(Spec):
+    type: Protocol
+    run: CommandLine
+
+
+class BoundsSpec(Spec):
+    one_of: list[int | str] = []
+    chars: str = ""
+    length: int | str = ""
+    real: float | str = ""
+    digits: int | None = None
+
+
+VarsSpec = dict[str, int | str | BoundsSpec]
+
+
+class InputSpec(Spec):
+    format: str
+    vars: VarsSpec
+    require: str | list[str] = []
+
+
+class GroupSpec(Spec):
+    name: int | str
+    points: Points
+    cases: str | list[str] | None = None
+    vars: VarsSpec = {}
+    scoring: Literal["all", "sum", "min"] = "all"
+    requires: int | str | list[int | str] = []
 
 
 class ExpectationSpec(Spec):
@@ -83,7 +115,9 @@ class ExpectationSpec(Spec):
 class GenerateSpec(Spec):
     name: FileName
     run: CommandLine | None = None
-    count: int = 1
+    count: int | None = None
+    vars: VarsSpec = {}
+    edges: bool = False
 
 
 class ProblemSpec(LimitsSpec):
@@ -91,7 +125,11 @@ class ProblemSpec(LimitsSpec):
     points: Points | None = None
     files: FilesSpec | None = None
     checker: ComparisonKind | CheckerSpec = "tokens"
+    interactor: InteractorSpec | None = None
+    validator: CommandLine | None = None
     tool_limits: LimitsSpec | None = None
     reference: str = ""
     solutions: dict[str, ExpectedVerdict | list[ExpectedVerdict] | ExpectationSpec] = {}
+    input: InputSpec | None = None
     generate: list[GenerateSpec] = []
+    groups: list[GroupSpec] = []

@@ -12,16 +12,17 @@ def failure_lines(result: SolutionResult) -> Iterator[str]:
     if failure:
         yield from _lines(failure.message)
     if failure and (evidence := failure.evidence):
-        yield from _block("input", evidence.input)
+        yield from block("input", evidence.input)
         if difference := evidence.difference:
-            yield from _block("expected", difference.expected or "(nothing)")
-            yield from _block("output", difference.actual or "(nothing)")
-        yield from _block("stderr", evidence.stderr)
+            yield from block("expected", difference.expected or "(nothing)")
+            yield from block("output", difference.actual or "(nothing)")
+        yield from block("transcript (> solution, < interactor)", evidence.transcript)
+        yield from block("stderr", evidence.stderr)
     if result.reproduce:
         yield f"reproduce: {printable(result.reproduce)}"
 
 
-def _block(label: str, text: str) -> Iterator[str]:
+def block(label: str, text: str) -> Iterator[str]:
     if text:
         yield f"{label}:"
         yield from (f"  | {line}" for line in _lines(text))

@@ -15,7 +15,7 @@ from judge.reports.grid import grid_rows, plain_rows
 _MOST_ROWS = 50
 _MOST_BATCH_ROWS = 12
 _MOST_BATCH_FAILURES = 2
-_FINDING_COLOURS = (("fault", "red"), ("warning", "yellow"), ("advice", "cyan"))
+_FINDING_COLOURS = (("fault", "red"), ("warning", "yellow"), ("advice", "cyan"), ("note", "blue"))
 
 
 def render_text(report: Report, terminal_width: int | None) -> Iterator[str]:

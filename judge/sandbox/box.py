@@ -75,6 +75,13 @@ class Box:
         self._stages.turn_over()
         return self._run
 
+    def keep(self, name: str) -> str:
+        """Save a file that the program wrote from being removed, until the next is kept."""
+        if (written := self.scratch.written(name)) is None:
+            return os.devnull
+        os.replace(written, kept := f"{self._root}/kept")
+        return kept
+
     def cancel(self) -> None:
         """Kill the run and refuse further ones. Any thread may call this."""
         self._cancelled = True

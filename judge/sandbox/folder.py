@@ -5,7 +5,6 @@ import os
 import shutil
 import stat
 from pathlib import Path
-from typing import BinaryIO
 
 from judge.display import KIB, MIB
 from judge.errors import JudgeError
@@ -32,12 +31,16 @@ class Scratch:
         os.unlink(self.stderr)
 
     def place(self, files: tuple[tuple[str, str], ...]) -> int:
-        """Copy `files` into the working folder, and return their size."""
+        """Copy `files` into the working folder, and return their size.
+
+        A name that ends in a slash stands for an empty folder.
+        """
         for name, source in files:
             target = f"{self.work}/{name}"
             if "/" in name:
                 os.makedirs(os.path.dirname(target), exist_ok=True)
-            shutil.copyfile(source, target)
+            if not name.endswith("/"):
+                shutil.copyfile(source, target)
         return self.work_bytes() or 0 if files else 0
 
     def work_bytes(self) -> int | None:
@@ -60,16 +63,23 @@ class Scratch:
                 return None
         return total
 
-    def open_written(self, name: str) -> BinaryIO | None:
-        """A regular file that the program left in its folder. A link is never followed."""
+    def written(self, name: str) -> str | None:
+        """The path of a regular file that the program left in its folder; never of a link.
+
+        Every process of the run is gone by now, so the answer stays true.
+        """
         path = f"{self.work}/{name}"
         try:
             info = os.lstat(path)
-            if not stat.S_ISREG(info.st_mode) or info.st_nlink > 1:
-                return None
-            return open(os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb")
         except OSError:
             return None
+        is_plain = stat.S_ISREG(info.st_mode) and info.st_nlink == 1
+        return path if is_plain and os.access(path, os.R_OK) else None
+
+    def output_path(self, file_name: str) -> str:
+        """The named file if the program wrote to it, or else its stdout."""
+        written = self.written(file_name) if file_name else None
+        return written if written and os.stat(written).st_size else self.stdout
 
     def stderr_ends(self, byte_count: int = 8 * KIB) -> tuple[bytes, bytes]:
         """The start and the end of what the program wrote to stderr."""
@@ -107,7 +117,7 @@ def _size(entry: os.DirEntry[str]) -> int:
 def open_input(path: str | None) -> int:
     """A read-only copy of the input, which does not tell the program where the original is."""
     original = os.open(path or os.devnull, os.O_RDONLY)
-    if path is None or not linux.AVAILABLE:
+    if path in (None, os.devnull) or not linux.AVAILABLE:
         return original
     copy = os.memfd_create("input", os.MFD_CLOEXEC | os.MFD_ALLOW_SEALING)
     try:

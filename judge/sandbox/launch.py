@@ -49,5 +49,5 @@ class SupervisorLostError(JudgeError):
     """The supervisor died, so nothing is known about its run."""
 
 
-class CancelledError(JudgeError):
-    """The sandbox was closed under a run."""
+class CancelledError(Exception):
+    """The sandbox was closed under a run. It is no JudgeError, so nothing takes it for JE."""

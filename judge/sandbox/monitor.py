@@ -56,6 +56,9 @@ class Monitor:
         memory_bytes = self._memory_bytes(resident, shared_bytes)
         return Sample(cpu_s, memory_bytes, tasks, self._holdings.deleted_bytes)
 
+    def pids(self) -> list[int]:
+        return list(self._processes)
+
     def _memory_bytes(self, resident: dict[psutil.Process, int], shared_bytes: int) -> int:
         total = sum(resident.values())
         if len(resident) > 1:

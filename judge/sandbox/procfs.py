@@ -1,7 +1,9 @@
-"""What Linux holds for a run outside its resident sets and its folder."""
+"""What Linux knows about a run that psutil does not tell."""
 
+import glob
 import os
 from collections.abc import Iterable
+from pathlib import Path
 from typing import NamedTuple
 
 from judge.display import KIB
@@ -64,3 +66,16 @@ def _note_descriptors(
             continue
         if (kind := target.partition(":")[0]) in _BUFFER_BYTES:
             buffers[target] = _BUFFER_BYTES[kind]
+
+
+def waiting_states(pids: Iterable[int]) -> set[str]:
+    """Of the processes' threads: "running", "reading" from a pipe, or otherwise "asleep"."""
+    states = set()
+    for task in (each for pid in pids for each in glob.glob(f"/proc/{pid}/task/*")):
+        try:
+            state = Path(task, "stat").read_bytes().rpartition(b")")[2].split()[0]
+            is_reading = b"pipe_read" in Path(task, "wchan").read_bytes()
+        except (OSError, IndexError):
+            continue
+        states.add("running" if state in b"RDt" else "reading" if is_reading else "asleep")
+    return states

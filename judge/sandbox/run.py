@@ -33,6 +33,11 @@ class Run:
         self._sampled_cpu_s = 0.0
         self._excess_memory_bytes = 0
         self.result: RunResult | None = None
+        # As of the latest sample.
+        self.cpu_s = 0.0
+        self.processes: list[int] = []
+        # Time spent waiting for another program, which the wall limit does not count.
+        self.wall_credit_s = 0.0
 
     def fileno(self) -> int:
         return self._link.fileno()
@@ -48,7 +53,7 @@ class Run:
             self._link.ask("stop")
 
     def on_tick(self, now: float) -> None:
-        if now - self._started_at > self._launch.limits.wall_s:
+        if now - self._started_at > self._launch.limits.wall_s + self.wall_credit_s:
             self.stop("wall")
         elif now - self._sampled_at >= _SAMPLE_INTERVAL_MS / 1000 and not self._census_pending:
             self._sampled_at, self._census_pending = now, True
@@ -73,12 +78,13 @@ class Run:
 
             self._monitor = Monitor(self._link.pid, self._scratch.work, limits.scratch_bytes)
         sample = self._monitor.sample(members, shared_bytes)
+        self.cpu_s, self.processes = sample.cpu_s + ended_cpu_s, self._monitor.pids()
         if members is None:
-            self._sampled_cpu_s = max(self._sampled_cpu_s, sample.cpu_s + ended_cpu_s)
+            self._sampled_cpu_s = max(self._sampled_cpu_s, self.cpu_s)
         if sample.memory_bytes > limits.memory_bytes:
             self._excess_memory_bytes = sample.memory_bytes
             return "memory"
-        if sample.cpu_s + ended_cpu_s > limits.time_s * self._launch.overrun:
+        if self.cpu_s > limits.time_s * self._launch.overrun:
             return "cpu"
         if sample.tasks > MAX_TASKS:
             return "tasks"

@@ -1,0 +1,43 @@
+"""The stress rate, and validating and generating the largest city-cycle input."""
+
+import json
+import random
+import shutil
+import subprocess
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from benchmarks.harness import JUDGE, Figure, ratio
+from judge.grammar.compiler import compile_block
+from judge.grammar.generation import Generator
+from judge.grammar.plan import Plan
+from judge.grammar.validation import validate
+from judge.model.input_block import InputBlock, VariableSpec
+
+_COUNT = 2_000_000
+
+
+def measure(root: Path) -> Iterator[Figure]:
+    for folder in ("problems/city-cycle", "solutions/city-cycle"):
+        source = Path(__file__).parents[1] / folder
+        shutil.copytree(source, root / folder, ignore=shutil.ignore_patterns("generated"))
+    words = "stress city-cycle named_files.py --seconds 10 --seed 1 -j 1 --json - --sandbox strict"
+    done = subprocess.run([JUDGE, *words.split()], cwd=root, check=True, capture_output=True)
+    found = json.loads(done.stdout)
+    rate = found["iterations"] / found["seconds"]
+    yield Figure("Stress, two Python programs", rate, "/s", 100, "inputs at -j 1", True)
+
+    bounds = {"N": VariableSpec(str(_COUNT)), "b": VariableSpec("-10^4..10^4")}
+    grammar = compile_block(InputBlock("N\nb[N]", bounds))
+    generate = partial(Generator(grammar).generate, Plan(), 1)
+    text = generate()
+
+    def bare_generate() -> str:
+        return " ".join(map(str, random.choices(range(-10_000, 10_001), k=_COUNT)))
+
+    def bare_parse() -> list[int]:
+        return list(map(int, text.split()))
+
+    yield ratio("Validate N = 2,000,000", 2, partial(validate, grammar, text), bare_parse)
+    yield ratio("Generate N = 2,000,000", 2, generate, bare_generate)

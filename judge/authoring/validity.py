@@ -1,0 +1,49 @@
+"""Check an input against a problem's `input:` block and its validator programs."""
+
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from judge.display import head
+from judge.grammar.compiler import compile_block
+from judge.grammar.errors import InvalidInputError
+from judge.grammar.validation import every_bound, validate
+from judge.judging.engine import Engine, Slot
+from judge.judging.execution import execute, tool_launch
+from judge.judging.tools import Toolbox
+from judge.judging.verdicts import breach_of
+from judge.model.problem import Problem
+
+
+class Validity:
+    def __init__(self, engine: Engine, problem: Problem) -> None:
+        self._engine = engine
+        self._limits = problem.tool_limits
+        self._grammar = compile_block(problem.input_block) if problem.input_block else None
+        toolbox = Toolbox(problem, engine.cache)
+        self._validators = [(each, toolbox.tool(each.program)) for each in problem.validators]
+        self._reached: set[str] = set()
+
+    def complaint(self, slot: Slot, path: str) -> str:
+        """Why the input at `path` is invalid; empty if it is valid."""
+        if self._grammar:
+            try:
+                self._reached |= validate(self._grammar, Path(path).read_bytes()).reached
+            except InvalidInputError as error:
+                return str(error)
+        for validator, tool in self._validators:
+            executable = self._engine.build_tool(tool, slot.box)
+            launch = replace(tool_launch(executable, self._limits, tool.args), stdin=path)
+            execution = execute(slot.box, executable, launch)
+            if breach_of(execution.run, self._limits):
+                execution.require_success(f"the validator {tool.name}")
+            if execution.run.status not in validator.valid_statuses:
+                with execution.output() as output:
+                    said = execution.stderr() or head(output.read(1024))
+                return f"{tool.name} refuses it (status {execution.run.status})\n{said}".strip()
+        return ""
+
+    def unreached_bounds(self) -> list[str]:
+        """Those that none of the inputs seen so far meets."""
+        bounds = every_bound(self._grammar) if self._grammar else []
+        return [bound for bound in bounds if bound not in self._reached]

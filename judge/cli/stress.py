@@ -1,0 +1,150 @@
+import os
+import shlex
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+
+from judge.authoring.adding import NewCase, add_case, case_name
+from judge.authoring.duel import Counterexample
+from judge.authoring.stressing import Hunt, HuntResult, Stress
+from judge.cli import console
+from judge.cli.outputs import Outputs, json_option
+from judge.cli.parameters import Parsed, engine_options, limit_options
+from judge.cli.progress import progress
+from judge.display import KIB, counted, head, printable, size
+from judge.errors import UsageError
+from judge.files.text import shown
+from judge.judging.assessment import start_engine
+from judge.judging.engine import Engine
+from judge.judging.observer import Observer
+from judge.judging.options import Options
+from judge.loaders.scalars import CommandLine
+from judge.loaders.targets import find_solutions, load_problem
+from judge.model.problem import Problem, Program, Solution
+from judge.reports.failure import block
+
+
+@click.command("stress")
+@click.argument("word", metavar="PROBLEM")
+@click.argument("solution")
+@click.option("--against", metavar="SOLUTION", help="The one to trust. Default: the reference.")
+@click.option(
+    "--seconds",
+    type=click.FloatRange(0, 1e7, min_open=True),
+    default=20,
+    metavar="S",
+    help="How long to search. Default: 20.",
+)
+@click.option("--seed", type=int, metavar="N", help="Repeat an earlier search.")
+@click.option(
+    "--generator",
+    type=Parsed(CommandLine, str, "COMMAND"),
+    help="A program that prints inputs, such as 'gen.py 10 {seed}'.",
+)
+@click.option("--save", is_flag=True, help="Keep the input as a case.")
+@json_option
+@limit_options
+@engine_options
+def command(
+    word: str,
+    solution: str,
+    against: str | None,
+    seconds: float,
+    seed: int | None,
+    generator: str | None,
+    save: bool,
+    root: Path | None,
+    **arguments: Any,
+) -> int:
+    """Find an input on which a solution fails, and shrink it.
+
+    Inputs come from the problem's input block, or else from its generators. Exits with 1 if one
+    is found.
+    """
+    outputs, problem = Outputs(arguments), load_problem(word, root)
+    options = Options(**arguments)
+    hunt = Hunt(
+        solution=find_solutions(problem, [solution])[0],
+        oracle=_oracle(problem, against),
+        seconds=seconds,
+        seed=int.from_bytes(os.urandom(3)) if seed is None else seed,
+        generator=_generator(problem, generator) if generator else None,
+    )
+    with progress() as observer, start_engine([problem], options, observer) as engine:
+        outcome = Stress(engine, problem, hunt, options, observer).run()
+        found = outcome.counterexample
+        saved = _save(engine, problem, found, observer) if found and save else None
+    console.say(_story(hunt, outcome, saved), err=outputs.text_to_stderr)
+    outputs.save_json(
+        {
+            "format": 1,
+            "found": found is not None,
+            "input": found and found.input.decode(errors="replace"),
+            "iterations": outcome.iterations,
+            "seconds": round(outcome.seconds, 3),
+            "seed": hunt.seed,
+            "verdict": found and found.result.verdict,
+            "message": found and found.result.message,
+            "saved": saved,
+        }
+    )
+    return 1 if found else 0
+
+
+def _oracle(problem: Problem, against: str | None) -> Solution | None:
+    if problem.interactor:
+        if against:
+            raise UsageError(
+                "--against has no use in an interactive problem: the interactor decides"
+            )
+        return None
+    if against:
+        return find_solutions(problem, [against])[0]
+    if problem.reference is None:
+        raise UsageError(f"{problem.id} has no reference; give --against SOLUTION")
+    return Solution(shown(problem.reference.path), problem.reference)
+
+
+def _generator(problem: Problem, command_line: str) -> Program:
+    name, *args = shlex.split(command_line)
+    for path in (Path(name), problem.folder / name):
+        if path.exists():
+            return Program(path.resolve(), tuple(args) if args else ("{seed}",))
+    raise UsageError(f"--generator: no file '{name}', here or in {shown(problem.folder)}")
+
+
+def _save(
+    engine: Engine, problem: Problem, found: Counterexample, observer: Observer
+) -> str | None:
+    name = case_name(problem, "cases", None, "stress")
+    answer = None if problem.reference else found.answer
+    try:
+        add_case(engine, problem, NewCase(name, found.input, answer, "the input"), observer)
+    except UsageError as error:
+        observer.warning(f"not saved: {error}")
+        return None
+    return name
+
+
+def _story(hunt: Hunt, outcome: HuntResult, saved: str | None) -> Iterator[str]:
+    effort = f"{counted(outcome.iterations, 'input')} in {outcome.seconds:.1f} s, seed {hunt.seed}"
+    if (found := outcome.counterexample) is None:
+        yield click.style("no failure found", fg="green", bold=True) + f" ({effort})"
+        return
+    result = found.result
+    got = f"only {result.share:.0%} of the points" if result.share is not None else result.verdict
+    yield (
+        click.style(f"{printable(hunt.solution.name)}: {got}", fg="red", bold=True) + f" ({effort})"
+    )
+    yield printable(result.message, keep_lines=True)
+    label = "input" if len(found.input) < 2 * KIB else f"input ({size(len(found.input))})"
+    yield from block(label, head(found.input[: 16 * KIB], lines=40, width=200))
+    if hunt.oracle:
+        yield from block("expected", head(found.answer[: 4 * KIB]) or "(nothing)")
+        yield from block("output", head(found.output) or "(nothing)")
+    if evidence := result.evidence:
+        yield from block("transcript (> solution, < interactor)", evidence.transcript)
+        yield from block("stderr", evidence.stderr)
+    yield f"saved as {saved}" if saved else f"keep it with: --seed {hunt.seed} --save"

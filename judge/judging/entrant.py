@@ -1,0 +1,33 @@
+"""A solution that is built and ready to run."""
+
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from judge.judging.jury import Jury
+from judge.model.job import Submission, Suite
+from judge.model.verdict import Verdict
+from judge.programs.executable import Executable
+from judge.sandbox.launch import Launch
+
+# Far enough past the limit to tell whether a slow solution is safely too slow.
+THOROUGH_OVERRUN = 2.0
+
+
+class Entrant(NamedTuple):
+    jury: Jury
+    executable: Executable
+    launch: Launch
+    # Failures that need no explaining.
+    expected: tuple[Verdict, ...]
+
+    @classmethod
+    def of(cls, jury: Jury, executable: Executable, submission: Submission) -> "Entrant":
+        launch = executable.launch(submission.limits)
+        if submission.thorough:
+            launch = replace(launch, overrun=THOROUGH_OVERRUN)
+        return cls(jury, executable, launch, submission.expectation.verdicts or tuple(Verdict))
+
+    @property
+    def suite(self) -> Suite:
+        return self.jury.suite
