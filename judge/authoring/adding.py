@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from judge.authoring.validity import Validity
 from judge.errors import UsageError
 from judge.files.atomic import replacing
-from judge.files.cache import write_partial
+from judge.files.cache import NOTHING, write_partial
 from judge.files.names import is_litter
 from judge.files.text import shown
 from judge.judging.engine import Engine, Slot
@@ -20,9 +20,10 @@ from judge.judging.jury import Jury
 from judge.judging.makers import Makers
 from judge.judging.observer import Observer
 from judge.judging.options import Options
-from judge.judging.planning import submission_of, ungrouped_suite
+from judge.judging.planning import submission_of
 from judge.judging.preparation import prepare_cases
 from judge.judging.schedule import judge_jobs
+from judge.judging.tools import ungrouped_suite
 from judge.model.job import Blob, Job, ReadyCase
 from judge.model.problem import Problem, Solution
 from judge.model.report import SolutionResult
@@ -66,13 +67,15 @@ def _is_plain(name: str) -> bool:
 
 def add_case(engine: Engine, problem: Problem, new: NewCase, observer: Observer) -> ReadyCase:
     """Nothing is written unless the input is valid and new, and its answer is right."""
-    if problem.generated_folder is None:
+    if problem.is_package:
         raise UsageError(f"{problem.id} is a package, and the judge never writes into one")
     if duplicate := _duplicate_of(new.input, engine, problem, observer):
         raise UsageError(f"{new.origin}: a duplicate: {duplicate} has the same input")
     with tempfile.TemporaryDirectory() as folder, engine.slot() as slot:
         given = write_partial(Path(folder), [new.input])
-        if complaint := Validity(engine, problem).complaint(slot, given.path):
+        if complaint := Validity(engine, problem).complaint(
+            slot, ReadyCase(new.name, given, NOTHING)
+        ):
             raise UsageError(f"{new.origin}: {complaint}")
         answer = _answer(engine, slot, problem, new, given)
     paths = [problem.folder / f"{new.name}{suffix}" for suffix in (".in", ".out")]
@@ -81,7 +84,7 @@ def add_case(engine: Engine, problem: Problem, new: NewCase, observer: Observer)
         answer_file.write(answer)
         answer_file.flush()
         input_file.write(new.input)
-    return ReadyCase(new.name, *map(engine.cache.text, paths))
+    return ReadyCase(new.name, engine.cache.text(paths[0]), engine.cache.text(paths[1]))
 
 
 def _duplicate_of(text: bytes, engine: Engine, problem: Problem, observer: Observer) -> str | None:
@@ -95,7 +98,7 @@ def _duplicate_of(text: bytes, engine: Engine, problem: Problem, observer: Obser
 
 
 def _answer(engine: Engine, slot: Slot, problem: Problem, new: NewCase, given: Blob) -> bytes:
-    if problem.interactor or (problem.reference is None and new.answer is not None):
+    if not problem.needs_answers or (problem.reference is None and new.answer is not None):
         return new.answer or b""
     if problem.reference is None:
         spec = shown(problem.folder / "problem.yaml")
@@ -105,7 +108,7 @@ def _answer(engine: Engine, slot: Slot, problem: Problem, new: NewCase, given: B
         return written
     folder = Path(given.path).parent
     case = ReadyCase(new.name, given, write_partial(folder, [written]))
-    jury = Jury(engine, slot, ungrouped_suite(engine, problem, (case,)))
+    jury = Jury(engine, slot, ungrouped_suite(engine.cache, problem, (case,)))
     outcome = jury.check(slot, case, write_partial(folder, [new.answer]).path)
     if outcome.verdict is not Verdict.AC:
         raise UsageError(f"the given answer disagrees with the reference: {outcome.message}")
@@ -115,7 +118,7 @@ def _answer(engine: Engine, slot: Slot, problem: Problem, new: NewCase, given: B
 def try_solutions(
     engine: Engine, problem: Problem, case: ReadyCase, observer: Observer
 ) -> list[tuple[Solution, SolutionResult]]:
-    suite, options = ungrouped_suite(engine, problem, (case,)), Options(skip_missing=True)
+    suite, options = ungrouped_suite(engine.cache, problem, (case,)), Options(skip_missing=True)
     jobs = [
         Job(suite, submission_of(each, problem, options, engine.cache))
         for each in problem.solutions

@@ -73,7 +73,7 @@ class Duel:
             execution = self._execute(self._oracle, given)
             if failure := execution.failure():
                 error = execution.error("the trusted solution", failure.message)
-                if self._validity.complaint(self._slot, given.path):
+                if self._validity.complaint(self._slot, ReadyCase("stress", given, given)):
                     return None
                 if failure.verdict in (Verdict.TLE, Verdict.MLE):
                     raise OracleTooSlowError
@@ -84,7 +84,7 @@ class Duel:
         if result.verdict is Verdict.AC and (result.share is None or result.share >= 1):
             return None
         output = b"" if result.verdict is Verdict.JE else self._latest_output()
-        if self._validity.complaint(self._slot, given.path):
+        if self._validity.complaint(self._slot, case):
             return None
         if result.verdict is Verdict.JE:
             raise JudgeError(f"{result.message}\non this input:\n{head(text[: 4 * KIB])}")

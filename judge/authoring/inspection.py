@@ -51,9 +51,7 @@ class Inspection:
             )
             return
         validity = Validity(self._engine, problem)
-        complaints = self._engine.map(
-            lambda slot, case: validity.complaint(slot, case.input.path), cases
-        )
+        complaints = self._engine.map(lambda slot, case: validity.complaint(slot, case), cases)
         invalid = [(case.name, why) for case, why in zip(cases, complaints, strict=True) if why]
         for name, why in invalid[:_MOST_LISTED]:
             yield self._finding("fault", f"{name} is invalid: {why}")
@@ -121,17 +119,15 @@ class Inspection:
         with self._engine.slot() as slot:
             jury = Jury(self._engine, slot, self._suite)
         # Other formats allow an answer file that is only a hint to the checker.
-        level: Literal["fault", "warning"] = (
-            "fault" if self._problem.generated_folder else "warning"
-        )
+        level: Literal["fault", "warning"] = "warning" if self._problem.is_package else "fault"
         cases = self._suite.cases
-        doubts = dict(zip(cases, self._engine.map(partial(_doubts, jury), cases), strict=True))
-        if rejected := [(case.name, why) for case, (why, _) in doubts.items() if why]:
+        doubts = list(zip(cases, self._engine.map(partial(_doubts, jury), cases), strict=True))
+        if rejected := [(case.name, why) for case, (why, _) in doubts if why]:
             names = listed(name for name, _ in rejected)
             yield self._finding(
                 level, f"the checker rejects the stored answer of {names}: {rejected[0][1]}"
             )
-        if lenient := [case.name for case, (_, takes_nothing) in doubts.items() if takes_nothing]:
+        if lenient := [case.name for case, (_, takes_nothing) in doubts if takes_nothing]:
             where = f"{counted(len(lenient), 'case')}: {listed(lenient)}"
             yield self._finding(level, f"the checker accepts an empty output on {where}")
 

@@ -22,8 +22,9 @@ from judge.judging.entrant import Entrant
 from judge.judging.makers import Makers
 from judge.judging.observer import Observer
 from judge.judging.options import Options
-from judge.judging.planning import submission_of, ungrouped_suite
+from judge.judging.planning import submission_of
 from judge.judging.schedule import enter
+from judge.judging.tools import ungrouped_suite
 from judge.model.job import Job
 from judge.model.problem import Problem, Program, Solution
 from judge.model.verdict import Verdict
@@ -100,7 +101,9 @@ class Stress:
         plain = Solution(solution.name, solution.program)
         submission = submission_of(plain, problem, self._options, engine.cache)
         with engine.slot() as slot:
-            entrant = enter(engine, slot, Job(ungrouped_suite(engine, problem, ()), submission))
+            entrant = enter(
+                engine, slot, Job(ungrouped_suite(engine.cache, problem, ()), submission)
+            )
         if isinstance(entrant, Entrant):
             return entrant
         if entrant.verdict is Verdict.CE:

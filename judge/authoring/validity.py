@@ -12,6 +12,7 @@ from judge.judging.engine import Engine, Slot
 from judge.judging.execution import execute, tool_launch
 from judge.judging.tools import Toolbox
 from judge.judging.verdicts import breach_of
+from judge.model.job import ReadyCase
 from judge.model.problem import Problem
 
 
@@ -24,8 +25,9 @@ class Validity:
         self._validators = [(each, toolbox.tool(each.program)) for each in problem.validators]
         self._reached: set[str] = set()
 
-    def complaint(self, slot: Slot, path: str) -> str:
-        """Why the input at `path` is invalid; empty if it is valid."""
+    def complaint(self, slot: Slot, case: ReadyCase) -> str:
+        """Why the case's input is invalid; empty if it is valid."""
+        path, by_name = case.input.path, case.settings.validator_args
         if self._grammar:
             try:
                 self._reached |= validate(self._grammar, Path(path).read_bytes()).reached
@@ -33,7 +35,9 @@ class Validity:
                 return str(error)
         for validator, tool in self._validators:
             executable = self._engine.build_tool(tool, slot.box)
-            launch = replace(tool_launch(executable, self._limits, tool.args), stdin=path)
+            own = by_name.get(validator.program.path.stem, by_name.get("", ()))
+            launch = tool_launch(executable, self._limits, (*tool.args, *own, *case.settings.args))
+            launch = replace(launch, stdin=path, files=(*launch.files, *case.placed_files()))
             execution = execute(slot.box, executable, launch)
             if breach_of(execution.run, self._limits):
                 execution.require_success(f"the validator {tool.name}")

@@ -5,7 +5,7 @@ from typing import BinaryIO
 
 from msgspec.structs import replace
 
-from judge.checkers import differences
+from judge.checkers import differences, icpc
 from judge.checkers.ordered import Rule, first_mismatch, first_unequal
 from judge.checkers.reals import first_outside_tolerance
 from judge.checkers.source import DEFAULT_BUFFERS, Buffers, Source, shared_length
@@ -55,6 +55,13 @@ def _compare_sources(comparison: Comparison, answer: Source, output: Source) -> 
         case "float":
             rule = partial(first_outside_tolerance, comparison.tolerance)
             return compare_tokens(answer, output, rule)
+        case "icpc":
+            tolerances = comparison.tolerances
+            icpc_rule = partial(icpc.first_outside, *tolerances) if tolerances else first_unequal
+            difference = compare_tokens(answer, output, icpc_rule)
+            if difference or not comparison.space_sensitive:
+                return difference
+            return icpc.spacing_difference(answer, output)
         case "lines":
             index = first_mismatch(line_batches(answer), line_batches(output))
             return None if index is None else differences.line_difference(answer, output, index)
@@ -72,7 +79,7 @@ def _hint(
     comparison: Comparison, answer: Source, output: Source, difference: Difference
 ) -> str | None:
     """Name the likely slip, if it accounts for every difference in the output."""
-    spacing_matters = comparison.kind not in ("tokens", "float")
+    spacing_matters = comparison.kind not in ("tokens", "float", "icpc")
     if spacing_matters and first_mismatch(token_batches(answer), token_batches(output)) is None:
         return "only whitespace differs"
     # Looking for letters first spares a numeric output the second comparison.

@@ -28,6 +28,8 @@ class Source(NamedTuple):
     size: int
     ignore_case: bool
     buffers: Buffers
+    # For `bytes.translate`, applied to the bytes as compared.
+    table: bytes | None = None
 
     @classmethod
     def of(
@@ -46,6 +48,7 @@ class Source(NamedTuple):
         step = self.buffers.chunk_bytes
         for offset in range(start, self.size, step):
             chunk = self.read(offset, offset + step)
+            chunk = chunk.translate(self.table) if self.table else chunk
             yield chunk.lower() if self.ignore_case else chunk
 
     def up_to(self, stop: int) -> "Source":

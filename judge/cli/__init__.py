@@ -15,7 +15,18 @@ from judge.errors import JudgeError, UsageError, explained_os_errors
 from judge.version import __version__
 
 # Each is the module that holds it, loaded only when it is used.
-_COMMANDS = ("run", "add", "stress", "verify", "generate", "list", "init", "doctor", "schema")
+_COMMANDS = (
+    "run",
+    "add",
+    "stress",
+    "verify",
+    "generate",
+    "list",
+    "new",
+    "init",
+    "doctor",
+    "schema",
+)
 
 
 class _LazyGroup(click.Group):

@@ -13,7 +13,7 @@ from judge.files.atomic import partial_path
 from judge.files.text import BYTE_ORDER_MARKS, CHUNK_BYTES, chunks, clean_chunks
 from judge.model.job import Blob
 
-EMPTY_DIGEST = hashlib.sha256().hexdigest()
+NOTHING = Blob(hashlib.sha256().hexdigest(), os.devnull)
 
 
 def cache_folder() -> Path:

@@ -1,7 +1,8 @@
 """Turn text as editors and shells save it into UTF-8 with LF line ends."""
 
 import codecs
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import BinaryIO
 
@@ -65,3 +66,13 @@ def shown(path: Path, base: Path | None = None) -> str:
     """A path for a message: relative to `base`, or to the current folder, if it lies inside."""
     base = base or Path.cwd()
     return printable(str(path.relative_to(base) if path.is_relative_to(base) else path))
+
+
+def with_constants(text: bytes, constants: Mapping[str, str]) -> bytes:
+    """`{{name}}` becomes its value. An unknown name stays as it is."""
+
+    def value(match: re.Match[bytes]) -> bytes:
+        name = match[1].decode()
+        return constants[name].encode() if name in constants else match[0]
+
+    return re.sub(rb"\{\{([\w.]{1,100})\}\}", value, text)

@@ -30,6 +30,7 @@ class Agenda:
             group.name: _closed_by_failure_in(group, suite.groups) for group in suite.groups
         }
         self._all_cases = submission.all_cases
+        self._expectation = submission.expectation
         self._thorough = submission.thorough
         self._costly: list[int] = []
         self._closed_at: dict[str, int] = {}
@@ -51,7 +52,8 @@ class Agenda:
         self._results[index] = result
         if result.verdict in _COSTLY:
             bisect.insort(self._costly, index)
-        if result.verdict is not Verdict.AC and not self._all_cases:
+        is_failure = result.verdict is not Verdict.AC and not self._all_cases
+        if is_failure and not self._expectation.is_undecided_after(result.verdict):
             for group in self._groups(index):
                 for closed in self._closed_by_failure_in[group]:
                     self._closed_at[closed] = min(index, self._closed_at.get(closed, index))
@@ -79,4 +81,4 @@ class Agenda:
 def _closed_by_failure_in(failed: Group, groups: tuple[Group, ...]) -> set[str]:
     """A group that pays by case goes on after a failure; those that require it do not."""
     dependents = {group.name for group in groups if failed.name in group.requires}
-    return dependents if failed.scoring == "sum" else dependents | {failed.name}
+    return dependents if failed.outlasts_failure else dependents | {failed.name}

@@ -17,6 +17,7 @@ from judge.judging.observer import Observer
 from judge.judging.options import Options
 from judge.judging.planning import prepare_suite, selected_cases, submission_of
 from judge.judging.schedule import judge_jobs
+from judge.judging.time_limit import with_derived_limit
 from judge.loaders.targets import Selection
 from judge.model.job import Job, Suite
 from judge.model.problem import Problem, Solution
@@ -46,6 +47,8 @@ class Assessment:
         self._options = options
         self._observer = observer
         self._jobs: list[Job] = []
+        # By job number: results that were already measured for this very report.
+        self._known: dict[int, SolutionResult] = {}
         self._origins: list[tuple[Problem, Solution]] = []
         self._problems: list[ProblemSummary] = []
 
@@ -55,23 +58,34 @@ class Assessment:
         if not (cases := selected_cases(problem, options.case_globs)):
             return None
         suite = prepare_suite(self._engine, problem, cases, self._observer)
+        measured: dict[str, SolutionResult] = {}
+        if problem.derived_limit and not options.time_limit_s:
+            problem, measured = with_derived_limit(self._engine, problem, options, self._observer)
         limits = options.limits(problem.limits)
         self._problems.append(ProblemSummary(problem.id, problem.title, limits, len(cases)))
         for solution in selection.solutions:
             submission = submission_of(solution, problem, options, self._engine.cache)
+            result = None if suite.partial else measured.get(solution.name)
+            if result and result.cpu_s <= submission.limits.time_s:
+                self._known[len(self._jobs)] = replace(result, limits=submission.limits)
             self._jobs.append(Job(suite, submission))
             self._origins.append((problem, solution))
         return suite
 
     def judge(self) -> tuple[SolutionResult, ...]:
-        self._observer.planned(self._jobs)
-        results = {}
-        for number, result in judge_jobs(self._engine, self._jobs, self._observer):
-            if not result.as_expected:
-                result = replace(result, reproduce=self._command(*self._origins[number], result))
-            results[number] = result
+        waiting = [number for number in range(len(self._jobs)) if number not in self._known]
+        jobs = [self._jobs[number] for number in waiting]
+        self._observer.planned(jobs)
+        results = dict(self._known)
+        for index, result in judge_jobs(self._engine, jobs, self._observer):
+            results[waiting[index]] = result
             self._observer.solution_judged(result)
-        return tuple(results[number] for number in sorted(results))
+        return tuple(self._explained(number, results[number]) for number in sorted(results))
+
+    def _explained(self, number: int, result: SolutionResult) -> SolutionResult:
+        if result.as_expected:
+            return result
+        return replace(result, reproduce=self._command(*self._origins[number], result))
 
     def report(
         self, results: tuple[SolutionResult, ...], findings: tuple[Finding, ...] = ()
@@ -87,10 +101,15 @@ class Assessment:
     def _command(self, problem: Problem, solution: Solution, result: SolutionResult) -> str:
         root = problem.workspace.root
         is_at_hand = problem.folder.parent == root / "problems" and Path.cwd().is_relative_to(root)
-        path = shown(solution.program.path)
-        words = [problem.id if is_at_hand else os.path.join(".", shown(problem.folder))]
+        is_packed = problem.archive and solution.program.path.is_relative_to(problem.folder)
+        path = solution.name if is_packed else shown(solution.program.path)
+        words = [
+            problem.id
+            if is_at_hand
+            else os.path.join(".", shown(problem.archive or problem.folder))
+        ]
         words.append(f"./{path}" if path.startswith("-") else path)
-        if (failure := result.first_failure) and not solution.expectation.score:
+        if (failure := result.first_failure) and solution.expectation.score is None:
             words += ["--case", glob.escape(failure.name)]
         return printable(shlex.join(["judge", "run", *words, *self._options.verdict_flags()]))
 

@@ -55,7 +55,7 @@ def _attempt(slot: Slot, entrant: Entrant, case: ReadyCase) -> tuple[RunResult, 
     if entrant.suite.interactor:
         execution, outcome = interact(slot, entrant, case)
     else:
-        launch = with_input(entrant.launch, case.input.path, entrant.suite.files)
+        launch = with_input(entrant.launch_for(case), case.input.path, entrant.suite.files)
         execution = execute(slot.box, entrant.executable, launch)
         outcome = execution.failure() or _check(slot, entrant, case, execution)
     evidence = None

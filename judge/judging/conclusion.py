@@ -4,7 +4,7 @@ import re
 
 from msgspec.structs import replace
 
-from judge.files.cache import EMPTY_DIGEST
+from judge.files.cache import NOTHING
 from judge.judging import expectations
 from judge.judging.scoring import overall_verdict, score, tidy
 from judge.model.job import Job, Source
@@ -34,7 +34,7 @@ def _result(
         verdict=verdict,
         as_expected=False,
         score=points,
-        max_score=tidy(suite.points),
+        max_score=max(tidy(suite.points), points),
         cases=cases,
         limits=submission.limits,
         groups=groups,
@@ -43,11 +43,11 @@ def _result(
         host=host,
     )
     if isinstance(source := submission.source, Source):
-        if source.files[source.main].digest == EMPTY_DIGEST and verdict.is_failure:
+        if source.files[source.main].digest == NOTHING.digest and verdict.is_failure:
             message = f"the file is empty\n{message}".strip()
         location = _location(result, source)
         result = replace(result, language=source.language.name, location=location, message=message)
-    met = expectations.is_met(submission.expectation, result, on_some_cases=suite.partial)
+    met = expectations.is_met(submission.expectation, result, suite)
     return replace(result, as_expected=met or verdict is Verdict.SKIP)
 
 

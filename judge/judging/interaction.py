@@ -69,7 +69,7 @@ class _Dialogue:
         self._up, self._down = up, down
         self._launch = interactor.launch(case, entrant.suite.tool_limits)
         self._ours = slot.tool_box.start(self._launch, (up.reader_end, down.writer_end))
-        self._theirs = slot.box.start(entrant.launch, (down.reader_end, up.writer_end))
+        self._theirs = slot.box.start(entrant.launch_for(case), (down.reader_end, up.writer_end))
         self._ours.wall_credit_s = entrant.launch.limits.wall_s
 
     def hold(self) -> tuple[Execution, Outcome]:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from judge.checkers import protocols
 from judge.checkers.builtin import compare
 from judge.checkers.protocols import ANSWER, FEEDBACK, INPUT, OUTPUT, ProtocolError, Ruling
-from judge.display import KIB, head
+from judge.display import KIB, head, tail
 from judge.judging.engine import Engine, Slot
 from judge.judging.execution import Execution, execute, tool_launch
 from judge.judging.verdicts import Outcome, breach_of
@@ -29,7 +29,11 @@ class BuiltReferee(NamedTuple):
     def launch(self, case: ReadyCase, limits: Limits, output_path: str | None = None) -> Launch:
         """It gets copies of the files, so it needs no access to where they are kept."""
         protocol = self.referee.protocol
-        args = (*protocols.arguments(protocol), *self.referee.program.args)
+        args = (
+            *protocols.arguments(protocol),
+            *self.referee.program.args,
+            *case.settings.checker_args,
+        )
         launch = tool_launch(self.executable, limits, args)
         files = (*launch.files, (INPUT, case.input.path), (ANSWER, case.answer.path))
         if protocol == "icpc":
@@ -48,13 +52,15 @@ class BuiltReferee(NamedTuple):
             share = self._share(ruling, worth)
         except ProtocolError as error:
             raise execution.error(who, str(error)) from None
-        message = head(ruling.message.encode(), lines=8, width=200)
+        message = tail(ruling.message.encode())
         if not ruling.accepted:
             return Outcome(Verdict.WA, message or f"rejected by the {self.role}")
         return Outcome(Verdict.AC, message, share=None if share == 1 else share)
 
     def _share(self, ruling: Ruling, worth: float) -> float | None:
         score, scale = ruling.score, self.referee.scale
+        if score is None and scale == "open" and worth and ruling.accepted:
+            raise ProtocolError("it accepts without writing score.txt")
         if score is None:
             return ruling.fraction
         if scale == "none":
@@ -89,7 +95,9 @@ class Jury:
     def check(self, slot: Slot, case: ReadyCase, output_path: str) -> Outcome:
         if not self.checkers:
             with open(case.answer.path, "rb") as answer, open(output_path, "rb") as output:
-                difference = compare(self.suite.comparison, answer, output)
+                difference = compare(
+                    case.settings.comparison or self.suite.comparison, answer, output
+                )
             return Outcome(Verdict.WA, difference.message, difference) if difference else _ACCEPTED
         outcome = _ACCEPTED
         for checker in self.checkers:

@@ -6,16 +6,23 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from judge.checkers.protocols import OUTPUT
 from judge.errors import UsageError
-from judge.files.cache import fingerprint
+from judge.files.cache import NOTHING, fingerprint
 from judge.files.text import clean_chunks, shown
 from judge.judging.engine import Engine, Slot
+from judge.judging.entrant import Entrant
 from judge.judging.execution import execute, tool_launch, with_input
-from judge.judging.tools import Toolbox
+from judge.judging.interaction import interact
+from judge.judging.jury import Jury
+from judge.judging.tools import Toolbox, ungrouped_suite
 from judge.loaders.blocks import generate_from_block
 from judge.model.input_block import GENERATOR_VERSION
-from judge.model.job import Blob, Source, Tool
+from judge.model.job import Blob, ReadyCase, Source, Tool
+from judge.model.limits import Limits
 from judge.model.problem import BlockOutput, Problem, ProgramOutput
+from judge.model.verdict import Verdict
+from judge.programs.executable import Executable
 
 
 class Makers:
@@ -30,7 +37,7 @@ class Makers:
         if isinstance(origin, BlockOutput):
             return fingerprint(origin.block, origin.seed, origin.edge, GENERATOR_VERSION)
         tool = self.toolbox.tool(origin.program)
-        return fingerprint(_essence(tool.source), tool.args)
+        return fingerprint(_essence(tool.source), tool.args, origin.file_names)
 
     def make_input(
         self, slot: Slot, origin: ProgramOutput | BlockOutput, case_name: str
@@ -45,12 +52,20 @@ class Makers:
         execution.require_success(
             f"{case_name}: the generator {shlex.join((tool.name, *tool.args))}"
         )
-        with execution.output() as output:
+        written = filter(None, map(execution.box.scratch.written, origin.file_names))
+        path = next(written, None) if origin.file_names else execution.box.scratch.stdout
+        if path is None:
+            raise execution.error(
+                f"{case_name}: {tool.name}", f"it wrote no {origin.file_names[0]}"
+            )
+        with open(path, "rb") as output:
             yield from clean_chunks(output)
 
     def answer_recipe(self, given: Blob, wanted_for: Path | str) -> str:
         reference = self._reference(wanted_for)
-        return fingerprint(_essence(reference.source), given, self._problem.files)
+        interactor = self._problem.interactor
+        partner = interactor and _essence(self.toolbox.tool(interactor.program).source)
+        return fingerprint(_essence(reference.source), given, self._problem.files, partner)
 
     def make_answer(self, slot: Slot, given: Blob, case_name: str) -> Iterator[bytes]:
         problem, reference = self._problem, self._reference(case_name)
@@ -61,11 +76,27 @@ class Makers:
             time_s=max(problem.tool_limits.time_s / 3, 3 * problem.limits.time_s),
             memory_bytes=max(problem.tool_limits.memory_bytes, problem.limits.memory_bytes),
         )
+        if problem.interactor:
+            yield self._dialogue_log(
+                slot, executable, generous, ReadyCase(case_name, given, NOTHING)
+            )
+            return
         launch = with_input(executable.launch(generous), given.path, problem.files)
         execution = execute(slot.box, executable, launch)
         execution.require_success(f"{case_name}: the reference {reference.name}")
         with execution.output(problem.files.output) as output:
             yield from clean_chunks(output)
+
+    def _dialogue_log(
+        self, slot: Slot, reference: Executable, limits: Limits, case: ReadyCase
+    ) -> bytes:
+        """What a testlib interactor writes for the checker when it talks to the reference."""
+        suite = replace(ungrouped_suite(self._engine.cache, self._problem, ()), checkers=())
+        entrant = Entrant(Jury(self._engine, slot, suite), reference, reference.launch(limits), ())
+        execution, outcome = interact(slot, entrant, case)
+        if outcome.verdict is not Verdict.AC:
+            raise execution.error(f"{case.name}: the reference", outcome.message)
+        return Path(slot.tool_box.keep(OUTPUT)).read_bytes()
 
     def _reference(self, wanted_for: Path | str) -> Tool:
         if self._problem.reference is None:

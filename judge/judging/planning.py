@@ -11,13 +11,13 @@ from judge.judging.engine import Engine
 from judge.judging.observer import Observer
 from judge.judging.options import Options
 from judge.judging.preparation import prepare_cases
-from judge.judging.tools import Toolbox
+from judge.judging.tools import ungrouped_suite
 from judge.loaders.blocks import input_checker
 from judge.loaders.groups import matches_any
 from judge.loaders.native import SPEC_FILE
-from judge.model.checking import Referee
-from judge.model.job import ReadyCase, Source, Submission, Suite, Tool
-from judge.model.problem import Case, Group, Problem, Program, Solution
+from judge.model.job import ReadyCase, Refusal, Source, Submission, Suite
+from judge.model.problem import Case, Group, Problem, Solution
+from judge.model.verdict import Verdict
 from judge.programs.bundle import NotAProgramError, bundle
 
 
@@ -35,29 +35,8 @@ def prepare_suite(engine: Engine, problem: Problem, cases: list[Case], observer:
         if not group.cases and not partial:
             cause = f"no case lies within the bounds of the group '{group.name}'"
             raise UsageError(f"{shown(problem.folder / SPEC_FILE)}: groups: {cause}")
-    suite = ungrouped_suite(engine, problem, ready)
+    suite = ungrouped_suite(engine.cache, problem, ready)
     return replace(suite, groups=groups, partial=partial)
-
-
-def ungrouped_suite(engine: Engine, problem: Problem, cases: tuple[ReadyCase, ...]) -> Suite:
-    """For judging cases that are not part of the problem, or not yet."""
-    toolbox = Toolbox(problem, engine.cache)
-
-    def gathered(referee: Referee[Program]) -> Referee[Tool]:
-        return Referee(referee.protocol, toolbox.tool(referee.program), referee.scale)
-
-    return Suite(
-        problem=problem.id,
-        cases=cases,
-        points=problem.points,
-        files=problem.files,
-        comparison=problem.comparison,
-        groups=(),
-        tool_limits=problem.tool_limits,
-        checkers=tuple(map(gathered, problem.checkers)),
-        interactor=gathered(problem.interactor) if problem.interactor else None,
-        partial=True,
-    )
 
 
 def _with_members(group: Group, cases: tuple[ReadyCase, ...]) -> Group:
@@ -78,12 +57,14 @@ def submission_of(
             hint = did_you_mean(options.language, languages)
             raise UsageError(f"unknown language '{options.language}'{hint}")
         program = replace(program, language=options.language)
-    source: Source | str
-    try:
-        source = bundle(program, languages, cache, trusted=False)
-        factor = source.language.time_factor
-    except NotAProgramError as error:
-        source, factor = str(error), 1.0
+    source: Source | Refusal = Refusal(Verdict.SKIP, solution.unsupported)
+    if not solution.unsupported:
+        try:
+            program = replace(program, overlays=program.overlays or problem.overlays)
+            source = bundle(program, languages, cache, trusted=False)
+        except NotAProgramError as error:
+            source = Refusal(Verdict.CE, str(error))
+    factor = source.language.time_factor if isinstance(source, Source) else 1.0
     return Submission(
         name=solution.name,
         source=source,

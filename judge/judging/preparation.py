@@ -1,11 +1,10 @@
 """Bring a problem's cases up to date, making only what is stale."""
 
 import contextlib
-import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from judge.files.cache import EMPTY_DIGEST, fingerprint
+from judge.files.cache import NOTHING, blob_at, fingerprint
 from judge.files.shelf import Shelf, open_shelf
 from judge.judging.engine import Engine, Slot
 from judge.judging.makers import Makers
@@ -76,7 +75,7 @@ class _Preparation:
     def find(self, case: Case) -> ReadyCase | None:
         given = self._find_input(case)
         answer = given and self._find_answer(case, given)
-        return ReadyCase(case.name, given, answer) if given and answer else None
+        return self._ready(case, given, answer) if given and answer else None
 
     def make(self, slot: Slot, case: Case) -> ReadyCase:
         """Both files are made before either is put in place, so a failure changes nothing."""
@@ -95,7 +94,11 @@ class _Preparation:
             answer = shelf.commit(answer_name, self._answer_recipe(case, given), staged)
         if input_recipe:
             given = self._shelves[case.name].commit(input_name, input_recipe, given)
-        return ReadyCase(case.name, given, answer)
+        return self._ready(case, given, answer)
+
+    def _ready(self, case: Case, given: Blob, answer: Blob) -> ReadyCase:
+        files = {name: blob_at(path) for name, path in case.files.items()}
+        return ReadyCase(case.name, given, answer, case.settings, files)
 
     def _find_input(self, case: Case) -> Blob | None:
         if isinstance(case.input, Path):
@@ -105,9 +108,8 @@ class _Preparation:
     def _find_answer(self, case: Case, given: Blob) -> Blob | None:
         if case.answer:
             return self._cache.text(case.answer)
-        if self._problem.interactor:
-            # A dialogue has no answer to write; the interactor gets an empty file.
-            return Blob(EMPTY_DIGEST, os.devnull)
+        if not self._problem.needs_answers:
+            return NOTHING
         return self._stored(case, _file_names(case)[1], self._answer_recipe(case, given))
 
     def _stored(self, case: Case, name: str, recipe: str) -> Blob | None:

@@ -14,7 +14,7 @@ from judge.judging.engine import Engine, Slot
 from judge.judging.entrant import Entrant
 from judge.judging.jury import Jury
 from judge.judging.observer import Observer
-from judge.model.job import Job
+from judge.model.job import Job, Refusal
 from judge.model.report import SolutionResult
 from judge.model.verdict import Verdict
 from judge.programs.builder import CompileError
@@ -38,11 +38,11 @@ def judge_jobs(
 def enter(engine: Engine, slot: Slot, job: Job) -> Entrant | SolutionResult:
     """Build a job's solution. If that fails, the job has its result already."""
     submission, host = job.submission, engine.host.name
-    if isinstance(submission.source, str):
-        return conclude_unrun(job, Verdict.CE, printable(submission.source), host)
+    if isinstance(source := submission.source, Refusal):
+        return conclude_unrun(job, source.verdict, printable(source.reason), host)
     try:
         with engine.turns.shared():
-            executable = engine.builder.build(submission.source, slot.box)
+            executable = engine.builder.build(source, slot.box)
             jury = Jury(engine, slot, job.suite)
     except CompileError as error:
         return conclude_unrun(job, Verdict.CE, str(error), host)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from judge.model.job import Suite
-from judge.model.problem import Group
+from judge.model.problem import Group, combine
 from judge.model.report import CaseResult, GroupResult
 from judge.model.verdict import Verdict
 
@@ -25,11 +25,14 @@ def score(suite: Suite, cases: Sequence[CaseResult]) -> tuple[float, tuple[Group
         group.name: [by_name[name] for name in group.cases if name in by_name]
         for group in suite.groups
     }
-    results = tuple(_group_result(group, members) for group in suite.groups)
+    own_points = {case.name: case.settings.points for case in suite.cases}
+    results = tuple(_group_result(group, members, own_points) for group in suite.groups)
     return tidy(sum(result.score for result in results)), results
 
 
-def _group_result(group: Group, members: dict[str, list[CaseResult]]) -> GroupResult:
+def _group_result(
+    group: Group, members: dict[str, list[CaseResult]], own_points: dict[str, float | None]
+) -> GroupResult:
     cases = members[group.name]
     verdict = overall_verdict(cases)
     most = tidy(group.points)
@@ -37,12 +40,16 @@ def _group_result(group: Group, members: dict[str, list[CaseResult]]) -> GroupRe
         if any(case.verdict.is_failure for case in members[required]):
             verdict = Verdict.SKIP if verdict is Verdict.AC else verdict
             return GroupResult(group.name, verdict, 0, most, f"requires {required}")
-    shares = [_share(case) for case in cases] or [0.0]
-    if group.scoring == "sum":
-        share = sum(shares) / len(group.cases)
-    else:
-        share = min(shares) if group.scoring == "min" or min(shares) >= 1 else 0.0
-    return GroupResult(group.name, verdict, tidy(group.points * share), most)
+    if group.scoring == "all":
+        is_full = min(map(_share, cases), default=0) >= 1
+        return GroupResult(group.name, verdict, most if is_full else 0, most)
+    earned = []
+    for case in cases:
+        points = own_points[case.name]
+        earned.append(_share(case) * (group.points_per_case if points is None else points))
+        if group.ends_at_failure and case.verdict is not Verdict.AC:
+            break
+    return GroupResult(group.name, verdict, tidy(combine(group.scoring, earned)), most)
 
 
 def _share(case: CaseResult) -> float:

@@ -3,7 +3,8 @@
 from judge.errors import UsageError
 from judge.files.cache import Cache
 from judge.files.text import shown
-from judge.model.job import Source, Tool
+from judge.model.checking import Referee
+from judge.model.job import ReadyCase, Source, Suite, Tool
 from judge.model.problem import Problem, Program
 from judge.programs.bundle import NotAProgramError, bundle
 
@@ -18,7 +19,7 @@ class Toolbox:
 
     def tool(self, program: Program, *, trusted: bool = True) -> Tool:
         """The reference is not `trusted`: it sees no more than it does when it is judged."""
-        name = shown(program.path)
+        name = shown(program.path, self._problem.folder if self._problem.archive else None)
         # Arguments matter only where they may name a data file.
         key = (program.path, trusted, *(word for word in program.args if not word.isdigit()))
         if key not in self._sources:
@@ -28,3 +29,24 @@ class Toolbox:
             except NotAProgramError as error:
                 raise UsageError(f"{name}: {error}") from None
         return Tool(name, self._sources[key], program.args)
+
+
+def ungrouped_suite(cache: Cache, problem: Problem, cases: tuple[ReadyCase, ...]) -> Suite:
+    """For judging cases that are not part of the problem, or not yet."""
+    toolbox = Toolbox(problem, cache)
+
+    def gathered(referee: Referee[Program]) -> Referee[Tool]:
+        return Referee(referee.protocol, toolbox.tool(referee.program), referee.scale)
+
+    return Suite(
+        problem=problem.id,
+        cases=cases,
+        points=problem.points,
+        files=problem.files,
+        comparison=problem.comparison,
+        groups=(),
+        tool_limits=problem.tool_limits,
+        checkers=tuple(map(gathered, problem.checkers)),
+        interactor=gathered(problem.interactor) if problem.interactor else None,
+        partial=True,
+    )

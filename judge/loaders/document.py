@@ -1,5 +1,6 @@
 """Read a YAML file into typed structs, with errors that name the file, the line and the key."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from types import NoneType, UnionType
 from typing import Any, Literal, TypeVar, Union, get_args, get_origin
@@ -8,7 +9,7 @@ import msgspec
 
 from judge.display import MIB, shortened
 from judge.errors import UsageError, did_you_mean
-from judge.files.text import read_text, shown
+from judge.files.text import read_text, shown, with_constants
 from judge.loaders import yaml_tree
 from judge.loaders.scalars import Scalar, parse_builtin
 from judge.loaders.yaml_tree import Node
@@ -22,9 +23,11 @@ MAX_SPEC_BYTES = MIB
 class Document:
     """A missing file reads as an empty one."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, constants: Mapping[str, str] | None = None) -> None:
         self.name = shown(path)
         text = read_text(path, MAX_SPEC_BYTES) if path.exists() else ""
+        if constants:
+            text = with_constants(text.encode(), constants).decode()
         self.root = yaml_tree.parse(text, self.name)
 
     def read(self, kind: type[T]) -> T:
@@ -48,6 +51,8 @@ class Document:
         return where + text
 
     def convert(self, node: Node, kind: Any, keys: Keys) -> Any:
+        if kind is Node:
+            return node
         options = get_args(kind) if get_origin(kind) in (Union, UnionType) else (kind,)
         fitting = [option for option in options if _shape(option) is type(node.value)]
         if not fitting:

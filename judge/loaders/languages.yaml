@@ -30,7 +30,7 @@ pypy:
 c:
   extensions: [.c]
   headers: [.h, .inc]
-  build: gcc -O2 -pipe -std=gnu17 -I. -o {binary} {sources} -lm -pthread
+  build: gcc -O2 -pipe -std=gnu17 -DONLINE_JUDGE -I. -o {binary} {sources} -lm -pthread
   run: "{binary}"
   probe: "{tool} --version"
   install: GCC (apt install gcc)
@@ -41,7 +41,7 @@ c:
 cpp:
   extensions: [.cpp, .cc, .cxx, .c++, .C]
   headers: [.h, .hh, .hpp, .hxx, .inc, .ipp, .tcc]
-  build: g++ -O2 -pipe -std=gnu++20 -I. -o {binary} {sources} -pthread
+  build: g++ -O2 -pipe -std=gnu++20 -DONLINE_JUDGE -I. -o {binary} {sources} -pthread
   run: "{binary}"
   probe: "{tool} --version"
   install: G++ (apt install g++)
@@ -60,7 +60,7 @@ java:
   # A small young generation leaves room for one array as large as most of the limit.
   run: >-
     java -XX:+UseSerialGC -XX:-UsePerfData -XX:NewRatio=7 -Xmx{heap_mib}m -Xss{stack_kib}k
-    -Dfile.encoding=UTF-8 -Djava.io.tmpdir=. -cp {folder} {class}
+    -Dfile.encoding=UTF-8 -Djava.io.tmpdir=. -DONLINE_JUDGE=true -cp {folder} {class}
   runtime_mib: 40
   probe: "{tool} -XshowSettings:properties -version"
   probe_pattern: 'java\.home = (.*)'

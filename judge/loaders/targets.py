@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from judge.errors import UsageError, did_you_mean
 from judge.files.text import shown
-from judge.loaders.native import load_native
+from judge.loaders.native import SPEC_FILE, load_native
 from judge.loaders.workspace import find_root, load_workspace, problem_folders
 from judge.model.language import language_of
 from judge.model.problem import Problem, Program, Solution, Workspace
@@ -20,7 +20,7 @@ class Selection(NamedTuple):
 
 def load_problem(word: str, root: Path | None = None) -> Problem:
     """The problem with this id in the workspace, or else at this path."""
-    path = Path(os.path.abspath(word))
+    path = _located(word)
     if "/" not in word or not path.exists():
         workspace = load_workspace(root)
         folders = {folder.name: folder for folder in problem_folders(workspace)}
@@ -34,12 +34,22 @@ def load_problem(word: str, root: Path | None = None) -> Problem:
     return _load(path, load_workspace(root or find_root(path)))
 
 
+def _located(word: str) -> Path:
+    """The last part stays as it is: a submission that is a link must not become its target."""
+    given = Path(os.path.abspath(word))
+    return given.parent.resolve() / given.name
+
+
 def _load(path: Path, workspace: Workspace) -> Problem:
-    if not path.is_dir():
-        raise UsageError(
-            f"{shown(path)}: not a problem; name one first: judge run PROBLEM SOLUTION"
-        )
-    return load_native(path, workspace)
+    """Tell the format by its files. The loaders of other formats are loaded only when needed."""
+    is_icpc = any((path / "data" / part).is_dir() for part in ("secret", "sample"))
+    is_native = any((path / name).exists() for name in (SPEC_FILE, "samples", "cases"))
+    is_at_home = path.parent == workspace.root / "problems" and (path / "statement.md").exists()
+    if (is_native or is_at_home) and not is_icpc and not (path / "problem.xml").exists():
+        return load_native(path, workspace)
+    from judge.loaders.packages.formats import load_package
+
+    return load_package(path, workspace, _load)
 
 
 def load_problems(words: Sequence[str], root: Path | None = None) -> list[Problem]:
@@ -93,22 +103,26 @@ def _select_by_solutions(words: Sequence[str], root: Path | None) -> list[Select
 def find_solutions(problem: Problem, words: Sequence[str]) -> tuple[Solution, ...]:
     """Each word is a path, or the name of one of the problem's own solutions."""
     by_path = {solution.program.path: solution for solution in problem.solutions}
-    by_name = {solution.program.path.name: solution for solution in problem.solutions}
+    by_name = {
+        "/".join(solution.program.path.parts[-depth:]): solution
+        for depth in (3, 2, 1)
+        for solution in reversed(problem.solutions)
+    }
     found = {}
     for word in words:
-        given = Path(os.path.abspath(word))
-        # The last part stays as it is: a submission that is a link must not become its target.
-        path = given.parent.resolve() / given.name
+        path = _located(word)
         if os.path.lexists(path):
             outsider = Solution(shown(path, problem.workspace.root), Program(path))
             solution = by_path.get(path) or outsider
         elif word in by_name:
             solution = by_name[word]
         else:
-            hint = did_you_mean(os.path.basename(word), by_name)
+            hint = did_you_mean(
+                os.path.basename(word), (name for name in by_name if "/" not in name)
+            )
             raise UsageError(f"{word}: no such file, nor a solution of {problem.id}{hint}")
         found[solution.name] = solution
-    if len(words) == 1:
+    if len(words) == 1 and not solution.unsupported:
         _require_known_language(solution.program, problem.workspace)
     return tuple(found.values())
 

@@ -13,9 +13,12 @@ P = TypeVar("P")
 class Comparison(Struct, frozen=True):
     """A built-in checker."""
 
-    kind: ComparisonKind = "tokens"
+    kind: ComparisonKind | Literal["icpc"] = "tokens"
     ignore_case: bool = False
     tolerance: float = 0.0
+    # For "icpc", the default validator of that format: absolute and relative, or None for text.
+    tolerances: tuple[float, float] | None = None
+    space_sensitive: bool = False
 
 
 class Referee(Struct, Generic[P], frozen=True):

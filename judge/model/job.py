@@ -5,8 +5,8 @@ from msgspec import Struct
 from judge.model.checking import Comparison, Referee
 from judge.model.language import Language
 from judge.model.limits import Limits
-from judge.model.problem import Group, IoFiles
-from judge.model.verdict import Expectation
+from judge.model.problem import CaseSettings, Group, IoFiles
+from judge.model.verdict import Expectation, Verdict
 
 
 class Blob:
@@ -22,7 +22,7 @@ class Blob:
         self.path = path
 
 
-class Source(Struct, frozen=True):
+class Source(Struct, frozen=True, tag=True):
     """All the files of one program."""
 
     language: Language
@@ -47,6 +47,11 @@ class ReadyCase(Struct, frozen=True):
     name: str
     input: Blob
     answer: Blob
+    settings: CaseSettings = CaseSettings()
+    files: dict[str, Blob] = {}
+
+    def placed_files(self) -> tuple[tuple[str, str], ...]:
+        return tuple((name, blob.path) for name, blob in self.files.items())
 
 
 class Suite(Struct, frozen=True):
@@ -66,16 +71,24 @@ class Suite(Struct, frozen=True):
 
     def worth(self, case: ReadyCase) -> float:
         """The points that a checker's score for this case is out of."""
+        if case.settings.points is not None:
+            return case.settings.points
         groups = [group for group in self.groups if case.name in group.cases]
         for group in sorted(groups, key=lambda group: group.scoring != "sum"):
-            return group.points / (len(group.cases) if group.scoring == "sum" else 1)
+            return group.points_per_case
         return 0.0 if self.groups else self.points
+
+
+class Refusal(Struct, frozen=True, tag=True):
+    """Why a solution is not even built."""
+
+    verdict: Verdict
+    reason: str
 
 
 class Submission(Struct, frozen=True):
     name: str
-    # The program, or why it cannot be one.
-    source: Source | str
+    source: Source | Refusal
     limits: Limits
     expectation: Expectation = Expectation()
     all_cases: bool = False

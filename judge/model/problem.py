@@ -1,5 +1,7 @@
 """A problem as every loader gives it, whatever format it was stored in."""
 
+import math
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -11,6 +13,15 @@ from judge.model.input_block import InputBlock
 from judge.model.language import Language
 from judge.model.limits import TOOL_LIMITS, Limits, SandboxMode
 from judge.model.verdict import Expectation
+
+Scoring = Literal["all", "sum", "min", "max", "avg"]
+
+
+def combine(scoring: Scoring, points: Sequence[float]) -> float:
+    """What a group makes of its cases' points."""
+    if scoring in ("sum", "avg"):
+        return math.fsum(points) / (max(1, len(points)) if scoring == "avg" else 1)
+    return (max if scoring == "max" else min)(points, default=0.0)
 
 
 class Workspace(Struct, frozen=True):
@@ -30,6 +41,12 @@ class Program(Struct, frozen=True):
     # These two are worked out from the files when left empty.
     language: str = ""
     entry: str = ""
+    # Files laid over the program's own, by the name of the language; "" serves any other.
+    overlays: dict[str, dict[str, Path]] = {}
+    # What `{{name}}` in its files stands for.
+    constants: dict[str, str] = {}
+    # A jury's solution may be made of links; a stranger's may not.
+    follow_links: bool = False
 
     def with_seed(self, seed: int) -> "Program":
         return replace(self, args=tuple(word.replace("{seed}", str(seed)) for word in self.args))
@@ -40,6 +57,8 @@ class Solution(Struct, frozen=True):
     name: str
     program: Program
     expectation: Expectation = Expectation()
+    # Why it cannot be judged here, if it cannot.
+    unsupported: str = ""
 
 
 class IoFiles(Struct, frozen=True):
@@ -50,9 +69,10 @@ class IoFiles(Struct, frozen=True):
 
 
 class ProgramOutput(Struct, frozen=True):
-    """An input that a generator program prints."""
+    """An input that a generator program prints, or else writes to one of these files."""
 
     program: Program
+    file_names: tuple[str, ...] = ()
 
 
 class BlockOutput(Struct, frozen=True):
@@ -71,11 +91,26 @@ class Validator(Struct, frozen=True):
     valid_statuses: tuple[int, ...] = (0, 42)
 
 
+class CaseSettings(Struct, frozen=True, omit_defaults=True):
+    """What a package may set for each case by itself."""
+
+    # In place of an even share of its group's points.
+    points: float | None = None
+    args: tuple[str, ...] = ()
+    comparison: Comparison | None = None
+    checker_args: tuple[str, ...] = ()
+    # By the validator's name; "" serves any other.
+    validator_args: dict[str, tuple[str, ...]] = {}
+
+
 class Case(Struct, frozen=True):
     name: str
     input: Path | ProgramOutput | BlockOutput
     # None: the reference solution writes it.
     answer: Path | None = None
+    settings: CaseSettings = CaseSettings()
+    # Copied into the solution's working folder.
+    files: dict[str, Path] = {}
 
     @property
     def is_generated(self) -> bool:
@@ -88,11 +123,29 @@ class Group(Struct, frozen=True):
     name: str
     points: float
     cases: tuple[str, ...]
-    scoring: Literal["all", "sum", "min"] = "all"
+    scoring: Scoring = "all"
     # Directly or through other groups.
     requires: tuple[str, ...] = ()
     # Of `cases`, only those that are valid under this block belong.
     bounds: InputBlock | None = None
+    # Even if it pays by case, the cases after a failure earn nothing.
+    ends_at_failure: bool = False
+
+    @property
+    def points_per_case(self) -> float:
+        return self.points / (max(1, len(self.cases)) if self.scoring == "sum" else 1)
+
+    @property
+    def outlasts_failure(self) -> bool:
+        return self.scoring not in ("all", "min") and not self.ends_at_failure
+
+
+class DerivedLimit(Struct, frozen=True):
+    """The time limit is the least multiple of `resolution_s` that leaves these solutions room."""
+
+    solutions: tuple[str, ...]
+    multiplier: float
+    resolution_s: float
 
 
 class Problem(Struct, frozen=True):
@@ -119,4 +172,20 @@ class Problem(Struct, frozen=True):
     # Where generated cases and their lock go. Without them, the cases go to the cache.
     generated_folder: Path | None = None
     lock_file: Path | None = None
+    # In place of the time limit in `limits`.
+    derived_limit: DerivedLimit | None = None
+    # Laid over every solution, as in `Program`.
+    overlays: dict[str, dict[str, Path]] = {}
+    # The zip that `folder` was unpacked from.
+    archive: Path | None = None
     warnings: tuple[str, ...] = ()
+
+    @property
+    def needs_answers(self) -> bool:
+        """A dialogue has none, unless a checker compares its log with that of the reference."""
+        return not self.interactor or bool(self.checkers and self.reference)
+
+    @property
+    def is_package(self) -> bool:
+        """In another format than the judge's own; such a problem is never written into."""
+        return self.generated_folder is None

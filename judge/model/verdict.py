@@ -44,3 +44,20 @@ class Expectation(Struct, frozen=True):
     # Some points, but not all.
     partial: bool = False
     rules: tuple[CaseRule, ...] = ()
+
+    def tolerable(self) -> tuple[Verdict, ...]:
+        """The verdicts that no claim about all the cases rules out."""
+        claims = [self.verdicts, *(rule.permitted for rule in self.rules if rule.cases is None)]
+        return tuple(each for each in Verdict if all(each in claim for claim in claims if claim))
+
+    def is_undecided_after(self, failure: Verdict) -> bool:
+        """Whether later cases must run to tell if the rules hold."""
+        return failure in self.tolerable() and any(
+            rule.cases is not None
+            or rule.message
+            or (rule.required and failure not in rule.required)
+            for rule in self.rules
+        )
+
+
+ANYTHING = Expectation(tuple(each for each in Verdict if each not in (Verdict.JE, Verdict.SKIP)))

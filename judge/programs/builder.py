@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from judge.display import MIB, head
 from judge.errors import JudgeError
-from judge.files.atomic import partial_path
+from judge.files.atomic import partial_folder
 from judge.files.cache import Cache, blob_at, fingerprint
 from judge.model.job import Source
 from judge.model.language import Language
@@ -18,7 +18,6 @@ from judge.programs.executable import Executable
 from judge.programs.toolchain import MissingToolchainError, Toolchain, find_toolchain
 from judge.sandbox.box import Box
 from judge.sandbox.launch import RunResult
-from judge.sandbox.supervisor.removal import remove_tree
 
 BUILD_LIMITS = Limits(time_s=60, memory_bytes=2048 * MIB, output_bytes=512 * MIB)
 
@@ -91,22 +90,12 @@ def _complaint(run: RunResult, box: Box) -> str:
 
 
 def _keep(source: Source, built: Path | None, folder: Path) -> None:
-    partial = partial_path(folder.parent)
-    try:
-        partial.mkdir(parents=True)
-        products = {name: Path(blob.path) for name, blob in source.files.items()}
+    products = {name: Path(blob.path) for name, blob in source.files.items()}
+    with partial_folder(folder) as partial:
         for name, path in (products | _regular_files(built) if built else products).items():
             (partial / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(path, partial / name)
             (partial / name).chmod(0o555)
-        try:
-            partial.rename(folder)
-        except OSError:
-            # Another judge may have finished the same build first.
-            if not folder.is_dir():
-                raise
-    finally:
-        remove_tree(str(partial))
 
 
 def _regular_files(top: Path) -> dict[str, Path]:

@@ -9,6 +9,7 @@ from pathlib import Path
 from judge.display import KIB, MIB, listed, size
 from judge.files.cache import Cache, blob_at
 from judge.files.names import children
+from judge.files.text import with_constants
 from judge.model.job import Blob, Source
 from judge.model.language import Language, language_of
 from judge.model.problem import Program
@@ -54,9 +55,14 @@ class _Bundle:
         language = self._language(own)
         sources = own
         if self._is_folder:
-            sources = [name for name in own if language_of(name, self._languages)]
+            sources = [name for name in own if _is_source(name, language)]
         else:
             self._add_companions(own, language)
+        laid_over = self._lay_over(language)
+        sources = list(dict.fromkeys([*sources, *laid_over]))
+        if not language.extensions:
+            sources = [self._program.entry]
+        self._fill_in_constants()
         for name in sources:
             if b"\0" in self._read(name)[: 8 * KIB]:
                 raise NotAProgramError(f"{name} is a binary file, not source code")
@@ -64,7 +70,7 @@ class _Bundle:
         classes = java.Classes("", "")
         if "{class}" in language.run:
             classes = java.classes_in(self._read(main).decode(errors="replace"))
-        if language.rename and not self._is_folder:
+        if language.rename and not self._is_folder and not laid_over:
             renamed = language.rename.replace("{class}", classes.public or "Main")
             self._files[renamed] = self._files.pop(main)
             main, sources = renamed, [renamed]
@@ -73,7 +79,7 @@ class _Bundle:
 
     def _add(self, path: Path) -> Iterator[str]:
         """Add a file or a folder, and yield the names that are new."""
-        info = path.stat() if self._trusted else path.lstat()
+        info = path.stat() if self._trusted or self._program.follow_links else path.lstat()
         self._room_entries -= 1
         if self._room_entries < 0:
             raise NotAProgramError(f"more than the limit of {MAX_FILES:,} files")
@@ -110,6 +116,19 @@ class _Bundle:
             added = [each for path in paths for each in self._add(path)]
             code = (*language.extensions, *language.headers)
             pending += [each for each in added if each.endswith(code)]
+
+    def _lay_over(self, language: Language) -> list[str]:
+        """Add what the problem supplies for this language, and return the sources among it."""
+        overlays = self._program.overlays
+        files = overlays.get(language.name, overlays.get("", {}))
+        self._files |= {name: self._cache.text(path) for name, path in files.items()}
+        return [name for name in files if _is_source(name, language)]
+
+    def _fill_in_constants(self) -> None:
+        for name in self._files if self._program.constants else ():
+            text = self._read(name)
+            if (filled := with_constants(text, self._program.constants)) != text:
+                self._files[name] = self._cache.store([filled])
 
     def _language(self, names: list[str]) -> Language:
         if self._program.language:
@@ -161,6 +180,12 @@ class _Bundle:
 
     def _read(self, name: str) -> bytes:
         return Path(self._files[name].path).read_bytes()
+
+
+def _is_source(name: str, language: Language) -> bool:
+    suffix = os.path.splitext(name)[1]
+    is_borrowed = (suffix, language.name) in ((".c", "cpp"), (".py", "pypy"))
+    return is_borrowed or suffix in language.extensions or suffix.lower() in language.extensions
 
 
 def _is_undecodable(name: str) -> bool:

@@ -11,7 +11,7 @@ from judge.model.verdict import Verdict
 from judge.reports import wording
 
 _METER_CELLS = 5
-_NAME_WIDTH = 40
+_NAME_WIDTH = 50
 # Everything on a row but the name, the score and the cases.
 _FIXED_WIDTH = 42
 

@@ -27,7 +27,7 @@ def problem_facts(problem: ProblemSummary) -> str:
 
 def short_name(result: SolutionResult) -> str:
     name = result.solution.removeprefix(f"solutions/{result.problem}/")
-    return printable(name)
+    return printable(name.rpartition("submissions/")[2] if "/submissions/" in f"/{name}" else name)
 
 
 def points(score: float) -> str:
@@ -41,9 +41,10 @@ def score_text(result: SolutionResult) -> str:
 def cause(result: SolutionResult) -> str:
     """One line on where and why it failed; empty if it did not."""
     failure = result.first_failure
-    reason = "; ".join(
-        filter(None, map(_gist, (result.message, failure.message if failure else "")))
-    )
+    said = failure.message if failure else ""
+    # A checker ends on its conclusion.
+    said = said.rpartition("\n")[2] if failure and failure.verdict is Verdict.WA else _gist(said)
+    reason = "; ".join(filter(None, (_gist(result.message), said)))
     return printable(f"{failure.name}: {reason}".rstrip(": ") if failure else reason)
 
 

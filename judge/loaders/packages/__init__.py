@@ -1,0 +1,1 @@
+"""Problems in other judges' formats, read in place. Each gives the same `Problem`."""

@@ -1,0 +1,94 @@
+"""The keys of an ICPC package's YAML files, legacy and 2025-09 alike. Other keys are ignored."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+JuryVerdict = Literal["AC", "WA", "TLE", "RTE"]
+Words = str | list[str]
+
+
+class Multipliers(Struct):
+    ac_to_time_limit: float = 2.0
+
+
+class IcpcLimits(Struct):
+    time_limit: float | None = None
+    time_resolution: float = 1.0
+    time_multiplier: float | None = None
+    time_multipliers: Multipliers | None = None
+    memory: float = 2048
+    output: float = 8
+    validation_time: float = 60
+    validation_memory: float = 2048
+
+
+class Grading(Struct):
+    objective: Literal["min", "max"] = "max"
+
+
+class IcpcSpec(Struct):
+    problem_format_version: str = "legacy"
+    name: str | dict[str, str] = ""
+    type: Words = "pass-fail"
+    validation: str | dict[str, bool] = "default"
+    validator_flags: str = ""
+    grading: Grading | None = None
+    scoring: Grading | None = None
+    limits: IcpcLimits | None = None
+    constants: dict[str, str | dict[str, str]] = {}
+
+    @property
+    def is_legacy(self) -> bool:
+        return self.problem_format_version.startswith("legacy")
+
+    @property
+    def traits(self) -> set[str]:
+        """The words of `type` and `validation` together, such as "interactive" and "scoring"."""
+        validation = self.validation
+        stated = words(
+            validation if isinstance(validation, str) else [k for k in validation if validation[k]]
+        )
+        return {*words(self.type), *stated}
+
+
+class DraftScoring(Struct):
+    score: str | None = None
+    aggregation: Literal["pass-fail", "sum", "min"] | None = None
+
+
+class GroupSettings(Struct):
+    """From `testdata.yaml`, `test_group.yaml` or a test's own file. None is not stated."""
+
+    on_reject: Literal["break", "continue"] | None = None
+    grading: Literal["default", "custom"] | None = None
+    grader_flags: str | None = None
+    accept_score: float | None = None
+    reject_score: float | None = None
+    range: str | None = None
+    input_validator_flags: str | dict[str, Words] | None = None
+    output_validator_flags: str | dict[str, str] | None = None
+    args: Words | None = None
+    input_validator_args: Words | dict[str, Words] | None = None
+    output_validator_args: Words | None = None
+    max_score: str | None = None
+    score_aggregation: Literal["pass-fail", "sum", "min"] | None = None
+    require_pass: Words | None = None
+    static_validation_score: str | None = None
+    scoring: DraftScoring | None = None
+
+
+class Claims(Struct):
+    """An entry of `submissions.yaml`, or one of its subsets of tests."""
+
+    permitted: list[JuryVerdict] | None = None
+    required: list[JuryVerdict] | None = None
+    score: float | list[float] | None = None
+    message: str | None = None
+    use_for_time_limit: str | None = None
+    language: str | None = None
+    entrypoint: str | None = None
+
+
+def words(value: Words | None) -> tuple[str, ...]:
+    return tuple(value.split() if isinstance(value, str) else value or ())
