@@ -1,0 +1,96 @@
+"""The data under a sample's heading, fenced or not."""
+
+import re
+import textwrap
+from itertools import zip_longest
+
+from judge.authoring.statement.legend import Legend
+from judge.authoring.statement.prose import (
+    is_explanation,
+    is_numbers,
+    is_program_text,
+)
+from judge.authoring.statement.sections import Section
+from judge.authoring.statement.vocabulary import phrases
+from judge.display import shortened
+
+RULE = re.compile(r"([-=_*~—])(?: ?\1){2,}+")
+_COMMENT_END = re.compile(r"(?<!\*)\*++/$|(?:\"\"\"|''')$")
+_NEVER_DATA = re.compile(r"!\[|\[[^\]]*+\]\(|https?://|[©※•]")
+_ESCAPE = re.compile(r"\\([-*_#.\[\]+])")
+_NO_INPUT = phrases("no_input")
+
+
+class UnsureError(Exception):
+    """The samples could be read in more than one way. The message says why."""
+
+
+def quoted(text: str) -> str:
+    return f"'{shortened(text.strip(' #*'), 40)}'"
+
+
+def joined(rows: list[str]) -> str:
+    text = "\n".join(row.rstrip() for row in rows).strip("\n")
+    return text + "\n" if text else ""
+
+
+def blocks(section: Section) -> list[str]:
+    """The fenced blocks that come first in a section."""
+    found: dict[int, list[str]] = {}
+    for text, block in section.lines:
+        if block:
+            found.setdefault(block, []).append(text)
+        elif text.strip(" \t|:-"):
+            break
+    return [joined(rows) for rows in found.values()]
+
+
+def loose_rows(section: Section) -> list[str]:
+    """The unfenced lines that come first, up to a rule, a picture or a program."""
+    rows: list[str] = []
+    for text, block in section.lines:
+        bare = text.strip()
+        is_apart = not rows or not rows[-1].strip()
+        if block or is_program_text(bare) or _NEVER_DATA.match(bare):
+            break
+        if is_apart and RULE.fullmatch(bare):
+            break
+        if _COMMENT_END.search(bare):
+            return [*rows, _COMMENT_END.sub("", text.rstrip()).rstrip()]
+        rows.append(text)
+    return rows
+
+
+def read_input(section: Section, legend: Legend) -> str:
+    if fenced := blocks(section):
+        if len(fenced) > 1:
+            raise UnsureError(f"{quoted(section.label)} has several blocks under it")
+        text = fenced[0]
+    else:
+        rows = loose_rows(section)
+        lines = zip_longest(rows, (line.text for line in section.lines))
+        left_out = (whole.strip() for kept, whole in lines if kept != whole)
+        if any(text and not RULE.fullmatch(text) for text in left_out):
+            raise UnsureError(f"{quoted(section.label)} has more than data under it")
+        text = unmarked(rows, section, legend)
+        data, _, remark = text.rpartition("\n\n")
+        if data and is_numbers(data) and is_explanation(remark):
+            raise UnsureError(f"{quoted(section.label)} has more than data under it")
+    return "" if text.strip().lower() in _NO_INPUT else text
+
+
+def unmarked(rows: list[str], section: Section, legend: Legend) -> str:
+    """Unfenced data without the indentation and the Markdown that it was shown with."""
+    filled = [row.strip() for row in rows if row.strip()]
+    if section.label.startswith(("#", "*")):
+        if all(row.startswith(">") for row in filled):
+            rows = [row.strip().removeprefix(">") for row in rows]
+        if not any(row.startswith(("    ", "\t")) for row in rows):
+            rows = [_ESCAPE.sub(r"\1", row) for row in rows]
+    if all(row.strip("`") and row[0] == row[-1] == "`" for row in filled):
+        rows = [row.strip().strip("`") for row in rows]
+    if any(row.lstrip().startswith("``") for row in rows):
+        raise UnsureError(f"a code fence under {quoted(section.label)} is not closed")
+    text = joined(textwrap.dedent("\n".join(rows)).split("\n"))
+    is_double_spaced = not re.search(r".\n.", text) and not legend.has_blank_lines
+    return re.sub(r"\n+", "\n", text) if is_double_spaced else text

@@ -1,0 +1,45 @@
+"""Tell data from the sentences and the program text around it."""
+
+import re
+
+from judge.authoring.statement.vocabulary import any_of, phrases
+
+_WORD = re.compile(r"[^\W\d_]+")
+_IDEOGRAPH = re.compile("[\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af]")
+_NUMBERS = re.compile(r"[-+\d.\s]*")
+_EXPLAINING = re.compile(rf"\b{any_of(phrases('explaining'))}\b|\$\w", re.IGNORECASE)
+_PROGRAM = re.compile(
+    r"""
+    \#\s?(?:include\s?[<"]|define\s|pragma\s) | \#!/ | /\*+(?:\s|$) | //\s?\w | \*+/$
+    | \"\"\"$ | '''$ | =end$ | -\}$ | <\?php
+    | import\s[\w.*]+(?:;|$|,\s?\w|\sas\s) | import\s[("] | from\s[\w.]+\simport\s
+    | using\s(?:namespace\s|System) | package\s(?:main$|[\w.]+;) | use\sstd::
+    | (?:def|fn|func|fun|int|void|function)\s\w+\s?\( | (?:public\s)?class\s\w+\s?[{:(]
+    | public\s(?:class|static)\s | program\s\w+; | print\(
+    | .{0,80}(?:\b(?:raw_)?input\(\)|sys\.stdin|\bgets\.|\brequire\()
+    """,
+    re.VERBOSE,
+)
+
+
+def words(text: str) -> list[str]:
+    return _WORD.findall(text)
+
+
+def is_numbers(text: str) -> bool:
+    return _NUMBERS.fullmatch(text) is not None
+
+
+def is_sentence(line: str) -> bool:
+    if len(_IDEOGRAPH.findall(line)) >= 4:
+        return True
+    count = sum(len(word) > 1 and not word.isupper() for word in words(line))
+    return " " in line.strip() and count >= (3 if line.rstrip().endswith((".", ":")) else 6)
+
+
+def is_explanation(line: str) -> bool:
+    return is_sentence(line) and (not line.isascii() or _EXPLAINING.search(line) is not None)
+
+
+def is_program_text(line: str) -> bool:
+    return _PROGRAM.match(line.strip()) is not None

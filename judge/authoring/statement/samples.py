@@ -1,0 +1,145 @@
+"""Pair each sample's input with its answer."""
+
+from collections import deque
+from collections.abc import Iterator
+from itertools import takewhile
+from typing import NamedTuple
+
+from judge.authoring.statement.answers import read_answer
+from judge.authoring.statement.bodies import (
+    UnsureError,
+    blocks,
+    loose_rows,
+    quoted,
+    read_input,
+)
+from judge.authoring.statement.columns import side_by_side
+from judge.authoring.statement.headings import INPUTS, OUTPUTS, Kind
+from judge.authoring.statement.legend import Legend
+from judge.authoring.statement.prose import is_numbers, is_program_text, is_sentence
+from judge.authoring.statement.sections import Section
+from judge.authoring.statement.vocabulary import finder
+
+MAX_SAMPLES = 100
+_INTERACTIVE = finder("interactive")
+
+
+class Sample(NamedTuple):
+    given: str
+    answer: str
+
+
+def read_samples(sections: list[Section]) -> list[Sample]:
+    """All the samples or, by raising UnsureError, none."""
+    parts = _sample_sections(sections)
+    if not parts:
+        raise UnsureError("found no sample input and output under headings of their own")
+    above = takewhile(lambda section: section is not parts[0], sections)
+    description = "\n".join(section.text for section in above)
+    if _INTERACTIVE.search(description):
+        raise UnsureError("the problem is interactive, so its samples are dialogues")
+    unique: dict[tuple[tuple[str, ...], ...], Sample] = {}
+    for sample in _pairs(parts, Legend(description)):
+        if not sample.answer:
+            raise UnsureError("a sample's output is empty")
+        # Some pages repeat a sample with its line breaks lost.
+        tokens = tuple(tuple(text.split()) for text in sample)
+        unique[tokens] = max(unique.get(tokens, sample), sample, key=_line_count)
+    if len(unique) > MAX_SAMPLES:
+        raise UnsureError(f"there are more than {MAX_SAMPLES}")
+    return list(unique.values())
+
+
+def _line_count(sample: Sample) -> int:
+    return sample.given.count("\n") + sample.answer.count("\n")
+
+
+def _sample_sections(sections: list[Section]) -> list[Section]:
+    """A bare "Input" or "Output" may head a description, so its place and its text decide."""
+    found: list[Section] = []
+    in_examples = is_described = False
+    for section, following in zip(sections, [*sections[1:], None], strict=True):
+        kind = section.heading.kind
+        if kind is Kind.INPUT:
+            is_expected = in_examples or section.heading.number is not None
+            is_sample = _is_bare_sample(section, following, is_expected, is_described)
+        elif kind is Kind.OUTPUT:
+            is_awaited = bool(found) and found[-1].heading.kind in INPUTS
+            is_sample = is_awaited or (section.heading.number is not None and _has_data(section))
+        elif following and _is_repeated_by(kind, following.heading.kind):
+            is_sample = bool(section.text.strip())
+        else:
+            is_sample = kind in (Kind.SAMPLE_INPUT, Kind.SAMPLE_OUTPUT, Kind.COLUMNS)
+        if is_sample:
+            _refuse_cut_input(section, following)
+            found.append(section)
+        if kind in (Kind.FORMAT, Kind.OUTPUT) and not is_sample:
+            in_examples, is_described = False, True
+        in_examples |= kind in (Kind.EXAMPLES, Kind.SAMPLE_INPUT)
+    return found
+
+
+def _is_repeated_by(kind: Kind, following: Kind) -> bool:
+    """As when "Sample Input" stands above "Sample Input 1"."""
+    family = {Kind.SAMPLE_INPUT: INPUTS, Kind.SAMPLE_OUTPUT: OUTPUTS}.get(kind, ())
+    return following in family
+
+
+def _refuse_cut_input(section: Section, following: Section | None) -> None:
+    """A line of an unfenced input may look like a heading."""
+    is_cut = following and following.heading.kind in (Kind.SECTION, Kind.EXAMPLES, Kind.TITLE)
+    if section.heading.kind in INPUTS and is_cut and not blocks(section):
+        raise UnsureError(f"cannot tell where the data under {quoted(section.label)} ends")
+
+
+def _is_bare_sample(
+    section: Section, following: Section | None, is_expected: bool, is_described: bool
+) -> bool:
+    if is_expected and (is_described or blocks(section) or not section.text.strip()):
+        return True
+    if not following or following.heading.kind not in OUTPUTS:
+        return False
+    if is_expected or is_described:
+        return _has_data(section) and _has_data(following)
+    return is_numbers(_start(section) or "none") and _has_data(following)
+
+
+def _start(section: Section) -> str:
+    return "\n".join(blocks(section)[:1] or loose_rows(section)).strip()
+
+
+def _has_data(section: Section) -> bool:
+    first_line = _start(section).partition("\n")[0]
+    return bool(first_line) and not is_sentence(first_line) and not is_program_text(first_line)
+
+
+def _pairs(parts: list[Section], legend: Legend) -> Iterator[Sample]:
+    waiting: deque[Section] = deque()
+    for section in parts:
+        if section.heading.kind is Kind.COLUMNS:
+            yield from map(Sample._make, side_by_side(section, legend))
+        elif section.heading.kind in INPUTS:
+            if waiting and section.heading.number in (None, waiting[-1].heading.number):
+                break
+            waiting.append(section)
+        elif waiting:
+            yield from _pair(waiting.popleft(), section, legend)
+        else:
+            raise UnsureError(f"{quoted(section.label)} has no input before it")
+    if waiting:
+        raise UnsureError(f"{quoted(waiting[0].label)} has no output after it")
+
+
+def _pair(above: Section, below: Section, legend: Legend) -> Iterator[Sample]:
+    if len({above.heading.number, below.heading.number} - {None}) > 1:
+        raise UnsureError(f"{quoted(above.label)} is followed by {quoted(below.label)}")
+    if " = " in above.heading.rest:
+        raise UnsureError("the samples are a function's arguments, not the text of an input")
+    if not above.text.strip() and not blocks(above):
+        # Both headings came first, as the head row of a table.
+        yield from map(Sample._make, side_by_side(below, legend))
+        return
+    given = read_input(above, legend)
+    if "→" in given or given.startswith("STDIN "):
+        raise UnsureError(f"the data under {quoted(above.label)} has comments beside it")
+    yield Sample(given, read_answer(below, given, legend))

@@ -1,0 +1,111 @@
+"""Cut a statement into sections, each a heading and the lines under it."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from judge.authoring.statement.fences import Stretch, stretches
+from judge.authoring.statement.headings import (
+    INPUTS,
+    OUTPUTS,
+    Heading,
+    Kind,
+    is_copy_button,
+    is_sample_label,
+    read_heading,
+)
+
+# A row of a maze may start with "# " too, but it has no word or has more such signs.
+_MARKDOWN_HEADING = re.compile(r"#{1,6} (?=[^#]*?[^\W\d_]{2})[^#]*+(?:#\d[^#]*+)?$")
+_PLAIN_WORDS = re.compile(r"[a-z\d ]+")
+_UNDERLINE = re.compile(r"-{3,}|={3,}")
+
+
+class Line(NamedTuple):
+    text: str
+    # Lines of one fenced block share a number; others have 0.
+    block: int = 0
+
+
+class Section(NamedTuple):
+    heading: Heading
+    # The heading as it was written; empty for the text above the first one.
+    label: str
+    lines: list[Line]
+
+    @property
+    def text(self) -> str:
+        return "\n".join(line.text for line in self.lines)
+
+
+def read_sections(markdown: str) -> list[Section]:
+    sections = [Section(Heading(Kind.SECTION), "", [])]
+    for line in _lines(markdown):
+        heading = None if line.block else _heading(line.text)
+        if heading is None:
+            sections[-1].lines.append(line)
+            continue
+        if heading.kind in (*INPUTS, Kind.COLUMNS):
+            _drop_sample_label(sections[-1].lines)
+        rest = [Line(heading.rest)] if heading.rest else []
+        sections.append(Section(heading, line.text.strip(), rest))
+    underlined = [section for section in sections[1:] if _is_underlined(section)]
+    for section in underlined:
+        if len(underlined) >= 3 or len(section.lines[0].text) == len(section.label):
+            del section.lines[0]
+    for section in sections:
+        _drop_copy_button(section.lines)
+    return sections
+
+
+def _heading(text: str) -> Heading | None:
+    if heading := read_heading(text):
+        # Unadorned and in lower case, "source" or "note 3" is a line of data.
+        is_data = heading.kind in (Kind.SECTION, Kind.TITLE) and _PLAIN_WORDS.fullmatch(text)
+        return None if is_data else heading
+    return Heading(Kind.SECTION) if _MARKDOWN_HEADING.match(text) else None
+
+
+def _lines(markdown: str) -> Iterator[Line]:
+    for number, stretch in enumerate(stretches(markdown.split("\n"))):
+        if not stretch.opening:
+            yield from map(Line, stretch.rows)
+        elif _has_own_headings(stretch):
+            yield from map(Line, [*stretch.rows, "", "---"])
+        else:
+            # Some judges name the block itself, as in ```input1.
+            if re.fullmatch(r"(?:in|out)put\d+", name := stretch.opening.strip("`~ ")):
+                yield Line(name)
+            yield from (Line(row, number) for row in stretch.rows or [""])
+
+
+def _has_own_headings(block: Stretch) -> bool:
+    headings = [read_heading(row) for row in block.rows if row.strip()]
+    kinds = {heading.kind for heading in headings if heading}
+    has_both = not kinds.isdisjoint(INPUTS) and not kinds.isdisjoint(OUTPUTS)
+    is_whole_statement = Kind.EXAMPLES in kinds or Kind.SAMPLE_INPUT in kinds
+    return has_both and (headings[0] is not None or is_whole_statement)
+
+
+def _is_underlined(section: Section) -> bool:
+    first = section.lines[0] if section.lines else Line("")
+    return not first.block and _UNDERLINE.fullmatch(first.text.strip()) is not None
+
+
+def _filled(lines: list[Line]) -> list[int]:
+    return [index for index, line in enumerate(lines) if line.text.strip()]
+
+
+def _drop_sample_label(lines: list[Line]) -> None:
+    for index in _filled(lines)[1:][-1:]:
+        if not lines[index].block and is_sample_label(lines[index].text):
+            del lines[index]
+
+
+def _drop_copy_button(lines: list[Line]) -> None:
+    filled = _filled(lines)
+    for index in filled[-1:] + filled[:1] if len(filled) > 1 else []:
+        text, block = lines[index]
+        # In lower case it is more likely a command in the data.
+        if not block and is_copy_button(text) and text.strip() != "copy":
+            del lines[index]
