@@ -2,7 +2,7 @@
 
 import re
 
-from judge.authoring.statement.bodies import RULE, UnsureError, blocks, loose_rows, quoted, unmarked
+from judge.authoring.statement.bodies import UnsureError, blocks, loose_rows, quoted, unmarked
 from judge.authoring.statement.legend import Legend
 from judge.authoring.statement.prose import is_explanation, is_numbers, is_sentence, words
 from judge.authoring.statement.sections import Section
@@ -54,8 +54,10 @@ class _Answer:
 
     def _continues(self, row: str) -> bool:
         is_apart = not self.rows[-1].strip()
-        if self._is_numbers and (_WORKING.search(row) or RULE.fullmatch(row.strip())):
-            return False
+        if self._is_numbers and _WORKING.search(row) and not is_sentence(row):
+            if is_apart:
+                return False
+            raise _doubt(row)
         if self._is_terse and is_sentence(row) and (is_apart or not self._legend.quotes(row)):
             return self._legend.has_blank_lines and self._legend.quotes(row)
         if self._is_familiar(row) or self._legend.quotes(row):
@@ -66,10 +68,14 @@ class _Answer:
             return True
         if self._is_numbers and len(words(row)) > 1:
             return False
-        raise UnsureError(f"cannot tell whether {quoted(row)} is part of an answer")
+        raise _doubt(row)
 
     def _is_familiar(self, row: str) -> bool:
         own = words(row)
         return self._known_words.issuperset(own) or (
             not self._is_terse and own[0] in self._openings and not is_explanation(row)
         )
+
+
+def _doubt(row: str) -> UnsureError:
+    return UnsureError(f"cannot tell whether {quoted(row)} is part of an answer")

@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 
 from judge.authoring.statement.legend import Legend
 from judge.authoring.statement.prose import (
@@ -10,11 +10,11 @@ from judge.authoring.statement.prose import (
     is_numbers,
     is_program_text,
 )
-from judge.authoring.statement.sections import Section
+from judge.authoring.statement.sections import Line, Section
 from judge.authoring.statement.vocabulary import phrases
 from judge.display import shortened
 
-RULE = re.compile(r"([-=_*~—])(?: ?\1){2,}+")
+_RULE = re.compile(r"([-=_*~—])(?: ?\1){2,}+")
 _COMMENT_END = re.compile(r"(?<!\*)\*++/$|(?:\"\"\"|''')$")
 _NEVER_DATA = re.compile(r"!\[|\[[^\]]*+\]\(|https?://|[©※•]")
 _ESCAPE = re.compile(r"\\([-*_#.\[\]+])")
@@ -48,17 +48,25 @@ def blocks(section: Section) -> list[str]:
 def loose_rows(section: Section) -> list[str]:
     """The unfenced lines that come first, up to a rule, a picture or a program."""
     rows: list[str] = []
-    for text, block in section.lines:
+    for (text, block), below in pairwise([*section.lines, Line("")]):
         bare = text.strip()
-        is_apart = not rows or not rows[-1].strip()
         if block or is_program_text(bare) or _NEVER_DATA.match(bare):
             break
-        if is_apart and RULE.fullmatch(bare):
+        if _is_rule(bare, rows[-1] if rows else "", below.text):
             break
         if _COMMENT_END.search(bare):
             return [*rows, _COMMENT_END.sub("", text.rstrip()).rstrip()]
         rows.append(text)
     return rows
+
+
+def _is_rule(row: str, above: str, below: str) -> bool:
+    """A row of stars or dashes may instead be the edge of a grid."""
+    if not _RULE.fullmatch(row):
+        return False
+    if above.strip():
+        return len(row) > max(len(above), len(below)) + 20
+    return row[0] in "-=_—" and len(row) != len(below.strip())
 
 
 def read_input(section: Section, legend: Legend) -> str:
@@ -70,7 +78,7 @@ def read_input(section: Section, legend: Legend) -> str:
         rows = loose_rows(section)
         lines = zip_longest(rows, (line.text for line in section.lines))
         left_out = (whole.strip() for kept, whole in lines if kept != whole)
-        if any(text and not RULE.fullmatch(text) for text in left_out):
+        if any(text and not _RULE.fullmatch(text) for text in left_out):
             raise UnsureError(f"{quoted(section.label)} has more than data under it")
         text = unmarked(rows, section, legend)
         data, _, remark = text.rpartition("\n\n")

@@ -6,6 +6,7 @@ from judge.authoring.statement.vocabulary import any_of, phrases
 
 _WORD = re.compile(r"[^\W\d_]+")
 _IDEOGRAPH = re.compile("[\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af]")
+_FORMULA_IN_TEXT = re.compile(r"[a-z]{2} \$[A-Za-z(\\][^$]*+\$")
 _NUMBERS = re.compile(r"[-+\d.\s]*")
 _EXPLAINING = re.compile(rf"\b{any_of(phrases('explaining'))}\b|\$\w", re.IGNORECASE)
 _PROGRAM = re.compile(
@@ -31,7 +32,7 @@ def is_numbers(text: str) -> bool:
 
 
 def is_sentence(line: str) -> bool:
-    if len(_IDEOGRAPH.findall(line)) >= 4:
+    if len(_IDEOGRAPH.findall(line)) >= 4 or _FORMULA_IN_TEXT.search(line):
         return True
     count = sum(len(word) > 1 and not word.isupper() for word in words(line))
     return " " in line.strip() and count >= (3 if line.rstrip().endswith((".", ":")) else 6)
