@@ -123,6 +123,7 @@ def test_data_that_looks_like_something_else_is_kept(data):
         ("Sample Input\tSample Output\n2\t\t7\n3 4\n", "side by side"),
         ("Sample Input\n1\nSample Output\nHeap 1\n\nKindly Lent\n", "cannot tell"),
         ("Sample Input\n1\nSample Output\n1\n1 -> 3\n", "cannot tell"),
+        ("Sample Input\nab\nSample Output\n\nNothing of $S$ is left.\n", "a sentence"),
         ("Sample Input\n2\nNote\nX\nSample Output\n1\n", "cannot tell"),
         ("Sample Input\n1\nSample Output\n```\n1\n", "not closed"),
         ("Example 1:\nInput: heaps = [3, 4]\nOutput: 7\n", "arguments"),

@@ -20,9 +20,16 @@ def read_answer(section: Section, given: str, legend: Legend) -> str:
             break
     first = next((row for row in rows if row.strip()), "")
     is_introduction = is_sentence(first) and any(line.block for line in section.lines)
-    if is_introduction or (is_explanation(first) and is_numbers(given) and len(first) > 60):
+    if is_introduction or _is_remark(first, given, legend):
         raise UnsureError(f"{quoted(section.label)} has a sentence where its data should be")
     return unmarked(answer.rows, section, legend)
+
+
+def _is_remark(row: str, given: str, legend: Legend) -> bool:
+    """An answer that is empty, or too long to show, leaves a remark in its place."""
+    if not is_explanation(row) or legend.quotes(row):
+        return False
+    return row.count("$") >= 2 or "。" in row or (is_numbers(given) and len(row) > 60)
 
 
 class _Answer:
