@@ -1,0 +1,118 @@
+// The panel about one solution and one of its cases. It is built only when it is opened.
+
+class Details {
+  #caseTitle = html("p", { "aria-live": "polite" });
+  #caseView = html("div", { class: "case-view" });
+
+  /** `onCase` hears of each case that is shown. */
+  constructor(solution, { onCase, onClose }) {
+    this.solution = solution;
+    this.onCase = onCase;
+    const { path, headline, message, hasRun, reproduce } = solution;
+    const origin = [solution.language, solution.location, solution.host].filter(Boolean);
+    const title = html("h3", {}, `${path}: ${headline} `, quiet(origin.join(" · ")));
+    this.element = html(
+      "section",
+      { class: "details", "aria-label": `Details of ${path}` },
+      html("div", { class: "spread" }, title, !hasRun && button("Close", onClose)),
+      groupScores(solution),
+      excerpt(solution.verdict === "CE" ? "Compiler message" : "Message", message),
+      hasRun && html("div", { class: "spread" }, this.#caseTitle, this.#steps(onClose)),
+      hasRun && this.#caseView,
+      excerpt("Reproduce", reproduce, "reproduce"),
+    );
+  }
+
+  showCase(index) {
+    if (!this.solution.hasRun) return;
+    this.index = index;
+    this.#caseTitle.replaceChildren(...caseTitle(this.solution, index));
+    const parts = [...evidence(this.solution.noteOn(index)), casePlots(this.solution, index)];
+    this.#caseView.replaceChildren(...parts.filter(Boolean));
+    this.onCase(index);
+  }
+
+  #steps(onClose) {
+    const { solution } = this;
+    const count = solution.codes.length;
+    return html(
+      "div",
+      { class: "steps" },
+      button("Previous case", () => this.showCase((this.index + count - 1) % count)),
+      button("Next case", () => this.showCase((this.index + 1) % count)),
+      FAILURE_CODE.test(solution.codes) &&
+        button("Next failure", () => this.showCase(nextFailure(solution, this.index))),
+      button("Close", onClose),
+    );
+  }
+}
+
+function groupScores(solution) {
+  const items = solution.groups.map(({ name, verdict, score, message }) =>
+    html(
+      "li",
+      {},
+      verdictBadge(verdict, solution),
+      ` ${name} `,
+      html("b", {}, score),
+      message && quiet(` ${message}`),
+    ),
+  );
+  return items.length > 0 && html("ul", { class: "groups", "aria-label": "Groups" }, items);
+}
+
+function caseTitle(solution, index) {
+  const { verdict } = CASE_KINDS[solution.codes[index]];
+  const { share } = solution.noteOn(index);
+  const facts = [`case ${grouped(index + 1)} of ${grouped(solution.codes.length)}`];
+  if (verdict !== "SKIP") {
+    facts.push(
+      `${duration(solution.cpuMs[index])} CPU`,
+      `${duration(solution.wallMs[index])} wall`,
+      size(solution.memoryKib[index]),
+    );
+  }
+  if (share !== undefined) facts.push(`share of the points: ${Number(share.toFixed(4))}`);
+  return [
+    verdictBadge(verdict, solution),
+    html("b", {}, ` ${solution.problem.cases[index]} `),
+    quiet(facts.join(" · ")),
+  ];
+}
+
+function evidence({ message, input, difference, transcript, stderr }) {
+  const sideBySide = (...parts) => parts.some(Boolean) && html("div", { class: "columns" }, parts);
+  return [
+    message && html("p", { class: "message" }, message),
+    sideBySide(
+      excerpt("Input", input),
+      difference && differenceSides(difference),
+      excerpt("Transcript (> solution, < interactor)", transcript),
+    ),
+    excerpt("Standard error", stderr),
+  ];
+}
+
+function differenceSides([expected, actual]) {
+  const marked = ([before, mark, after]) =>
+    before || mark || after ? [before, mark && html("mark", {}, mark), after] : quiet("(nothing)");
+  return html(
+    "div",
+    { class: "sides" },
+    excerpt("Expected", marked(expected), "expected"),
+    excerpt("Output", marked(actual), "actual"),
+  );
+}
+
+function excerpt(title, content, kind = "") {
+  if (!content) return null;
+  return html("div", { class: `excerpt ${kind}` }, html("h4", {}, title), html("pre", {}, content));
+}
+
+function casePlots({ cpuMs, timeLimitMs, memoryKib, memoryLimitKib }, current) {
+  const plots = [
+    { title: "CPU time by case", values: cpuMs, limit: timeLimitMs, format: duration },
+    { title: "Memory by case", values: memoryKib, limit: memoryLimitKib, format: size },
+  ];
+  return html("div", { class: "columns" }, plots.map((plot) => barPlot({ ...plot, current })));
+}

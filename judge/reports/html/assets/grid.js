@@ -1,0 +1,214 @@
+// One problem's table of solutions by cases, with at most one solution's details open.
+
+// With more cases than this, a cell stands for a run of cases and shows the worst of them.
+const MOST_CASE_COLUMNS = 100;
+// With more cases than this, the cells are narrow.
+const MOST_ROOMY_COLUMNS = 30;
+// Further groups are only in the details.
+const MOST_GROUP_COLUMNS = 6;
+const SOLUTION_HEADINGS = ["Solution", "Verdict", "Score", "Time", "Memory"];
+
+class Grid {
+  #rows = new Map();
+  #details = null;
+
+  /** `onOpen` is called just before any details open. */
+  constructor(problem, solutions, onOpen) {
+    this.problem = problem;
+    this.solutions = solutions;
+    this.onOpen = onOpen;
+    this.perCell = Math.max(1, Math.ceil(problem.cases.length / MOST_CASE_COLUMNS));
+    const length = Math.ceil(problem.cases.length / this.perCell);
+    this.starts = Array.from({ length }, (_, column) => column * this.perCell);
+    this.isDense = length > MOST_ROOMY_COLUMNS;
+    const groupNames = solutions.flatMap(({ groups }) => groups.map(({ name }) => name));
+    this.groupNames = [...new Set(groupNames)].slice(0, MOST_GROUP_COLUMNS);
+    for (const solution of solutions) this.#rows.set(solution, this.#row(solution));
+
+    const table = html(
+      "table",
+      { class: "grid", role: "grid", "aria-label": `Solutions of ${problem.id}` },
+      html("thead", {}, this.#headings()),
+      html("tbody", {}, [...this.#rows.values()]),
+    );
+    makeNavigable(table, [...this.#rows.values()], {
+      onChoose: (cell) => this.#toggle(cell),
+      onMove: (cell) => this.#follow(cell),
+    });
+    table.classList.toggle("dense", this.isDense);
+    const scale = this.perCell > 1 && `a cell shows the worst of ${this.perCell} cases`;
+    this.element = html(
+      "section",
+      { class: "problem card" },
+      html("h2", {}, `${problem.id} `, quiet([problem.facts, scale].filter(Boolean).join(" · "))),
+      html("div", { class: "scroller" }, table),
+    );
+  }
+
+  get openSolution() {
+    return this.#details?.solution;
+  }
+
+  open(solution, index = tellingCase(solution)) {
+    this.onOpen();
+    const row = this.#rows.get(solution);
+    this.#details = new Details(solution, {
+      onCase: (shown) => this.#select(row, shown),
+      onClose: () => this.close(),
+    });
+    const cell = html("td", { colspan: row.cells.length }, this.#details.element);
+    row.after(html("tr", { class: "details-row" }, cell));
+    row.cells[0].setAttribute("aria-expanded", true);
+    this.#details.showCase(index);
+  }
+
+  reveal(solution) {
+    this.open(solution);
+    this.#details.element.scrollIntoView({ block: "nearest" });
+    this.#rows.get(solution).cells[0].focus();
+  }
+
+  close() {
+    if (!this.#details) return;
+    const row = this.#rows.get(this.openSolution);
+    if (this.#details.element.contains(document.activeElement)) row.cells[0].focus();
+    row.cells[0].setAttribute("aria-expanded", false);
+    row.querySelector("[aria-selected]")?.removeAttribute("aria-selected");
+    row.nextElementSibling.remove();
+    this.#details = null;
+  }
+
+  #toggle(cell) {
+    const solution = this.#solutionAt(cell);
+    const isElsewhere = cell.matches(".case:not([aria-selected])") && solution.hasRun;
+    if (solution === this.openSolution && !isElsewhere) return this.close();
+    this.open(solution, this.#caseAt(cell));
+    cell.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }
+
+  #follow(cell) {
+    if (this.#solutionAt(cell) === this.openSolution && cell.matches(".case")) {
+      this.#details.showCase(this.#caseAt(cell));
+    }
+  }
+
+  #select(row, index) {
+    row.querySelector("[aria-selected]")?.removeAttribute("aria-selected");
+    const column = this.#firstCaseColumn + Math.floor(index / this.perCell);
+    row.cells[column].setAttribute("aria-selected", true);
+  }
+
+  get #firstCaseColumn() {
+    return SOLUTION_HEADINGS.length + this.groupNames.length;
+  }
+
+  #solutionAt(cell) {
+    return this.solutions.find((solution) => this.#rows.get(solution) === cell.parentElement);
+  }
+
+  #caseAt(cell) {
+    const solution = this.#solutionAt(cell);
+    const start = this.starts[cell.cellIndex - this.#firstCaseColumn];
+    return start === undefined ? tellingCase(solution) : this.#caseFrom(solution, start);
+  }
+
+  #caseFrom(solution, start) {
+    return tellingCase(solution, start, start + this.perCell);
+  }
+
+  #headings() {
+    const heading = (kind, text, title = "") => html("th", { class: kind, title }, text);
+    const [name, verdict, ...figures] = SOLUTION_HEADINGS;
+    // Long numbers need more room than one column has.
+    const labelEvery = this.isDense ? 5 : 1;
+    return html(
+      "tr",
+      {},
+      heading("name", name),
+      heading("", verdict),
+      figures.map((text) => heading("figure", text)),
+      this.groupNames.map((text) => heading("", text, `Group ${text}`)),
+      this.starts.map((start, column) =>
+        heading("case", column % labelEvery ? "" : `${start + 1}`, this.problem.cases[start]),
+      ),
+      fillerCell(),
+    );
+  }
+
+  #row(solution) {
+    const { hasRun, peakMs, peakKib } = solution;
+    const figure = (...content) => html("td", { class: "figure" }, content.flat());
+    return html(
+      "tr",
+      { class: solution.asExpected ? "solution" : "solution unexpected" },
+      nameCell(solution),
+      html("td", {}, verdictBadge(solution.verdict, solution)),
+      figure(solution.scoreText),
+      figure(hasRun && [duration(peakMs), meter(peakMs, solution.timeLimitMs)]),
+      figure(hasRun && [size(peakKib), meter(peakKib, solution.memoryLimitKib)]),
+      this.groupNames.map((name) => groupCell(solution, name)),
+      this.starts.map((start) => caseCell(solution, this.#caseFrom(solution, start))),
+      fillerCell(),
+    );
+  }
+}
+
+function nameCell(solution) {
+  const [tone, glyph, label] = standing(solution);
+  const mark = html("span", { class: `mark ${tone}`, role: "img", "aria-label": label }, glyph);
+  return html(
+    "th",
+    {
+      class: "name",
+      scope: "row",
+      title: `${solution.path}: ${solution.headline}`,
+      "aria-expanded": false,
+    },
+    html("div", {}, mark, solution.name),
+  );
+}
+
+function standing({ asExpected, verdict }) {
+  if (!asExpected) return ["bad", "✗", "not as expected"];
+  return verdict === "SKIP" ? ["idle", "–", "skipped"] : ["good", "✓", "as expected"];
+}
+
+function meter(value, limit) {
+  if (!limit) return null;
+  const used = `${Math.ceil((100 * value) / limit)}%`;
+  const kind = value > limit ? "meter over" : "meter";
+  const label = `${used} of the limit`;
+  const element = html("span", { class: kind, role: "img", title: label });
+  // The page's security policy refuses a style attribute, but not this.
+  element.style.setProperty("--used", used);
+  return element;
+}
+
+function groupCell(solution, name) {
+  const group = solution.groups.find((each) => each.name === name);
+  const title = group && [group.verdict, group.message].filter(Boolean).join(": ");
+  return html("td", {}, group && badge(verdictTone(group.verdict, solution), group.score, title));
+}
+
+function caseCell(solution, index) {
+  const code = solution.codes[index];
+  const { glyph, meaning } = CASE_KINDS[code];
+  const label = `${solution.problem.cases[index]}: ${meaning}`;
+  const kind = `case ${caseTone(code, solution)}`;
+  return html("td", { class: kind, title: label, "aria-label": label }, glyph);
+}
+
+/** Takes up the spare width, so that the other columns stay close together. */
+function fillerCell() {
+  return html("td", { class: "filler", "aria-hidden": true });
+}
+
+function gridLegend() {
+  const entry = (tone, glyph, meaning) => html("span", {}, badge(tone, glyph), ` ${meaning}`);
+  return [
+    ...Object.entries(CASE_KINDS).map(([code, { glyph, meaning }]) =>
+      entry(caseTone(code, { asExpected: true }), glyph, meaning),
+    ),
+    entry("bad", "✗", "solid: not as expected"),
+  ];
+}

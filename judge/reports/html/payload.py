@@ -1,0 +1,171 @@
+"""Pack a report for the page's scripts: worded, printable, and small.
+
+A problem names its cases once, and a solution holds parallel arrays over those names. What is
+said about cases repeats a great deal, so each distinct note is stored once.
+"""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from judge.display import KIB, printable
+from judge.model.report import CaseResult, Evidence, ProblemSummary, Report, SolutionResult
+from judge.model.verdict import Verdict
+from judge.reports import wording
+from judge.reports.html.marking import Marked, marked_excerpts
+
+_ABSENT = CaseResult.not_run("")
+# One character a case. `CASE_KINDS` in assets/results.js reads them.
+_PARTIAL_CODE = "~"
+_SKIP_CODE = "."
+
+
+class Note(Struct, frozen=True, omit_defaults=True):
+    """What there is to read about one run."""
+
+    message: str = ""
+    share: float | None = None
+    input: str = ""
+    difference: tuple[Marked, Marked] | None = None
+    transcript: str = ""
+    stderr: str = ""
+
+
+class Group(Struct):
+    name: str
+    verdict: Verdict
+    score: str
+    message: str
+
+
+class Solution(Struct, rename="camel"):
+    name: str
+    path: str
+    language: str
+    verdict: Verdict
+    as_expected: bool
+    headline: str
+    score: float
+    score_text: str
+    groups: list[Group]
+    message: str
+    location: str
+    reproduce: str
+    host: str
+    time_limit_ms: float | None
+    memory_limit_kib: float | None
+    codes: str
+    cpu_ms: list[int]
+    wall_ms: list[int]
+    memory_kib: list[int]
+    # From the index of a case to an index into `Payload.notes`.
+    notes: dict[int, int]
+
+
+class Problem(Struct):
+    id: str
+    facts: str
+    cases: list[str]
+    solutions: list[Solution]
+
+
+class Payload(Struct):
+    problems: list[Problem]
+    notes: list[Note]
+
+
+def pack(report: Report) -> Payload:
+    notes: dict[Note, int] = {}
+    problems = [
+        _problem(summary, results, notes) for summary, results in wording.by_problem(report)
+    ]
+    return Payload(problems, list(notes))
+
+
+def _problem(
+    summary: ProblemSummary | None, results: Sequence[SolutionResult], notes: dict[Note, int]
+) -> Problem:
+    # Solutions may have run different cases. The one that ran most knows their order best.
+    fullest_first = sorted(results, key=lambda result: -len(result.cases))
+    names = list(dict.fromkeys(case.name for result in fullest_first for case in result.cases))
+    return Problem(
+        id=printable(results[0].problem),
+        facts=wording.problem_facts(summary) if summary else "",
+        cases=list(map(printable, names)),
+        solutions=[_solution(result, summary, names, notes) for result in results],
+    )
+
+
+def _solution(
+    result: SolutionResult,
+    summary: ProblemSummary | None,
+    case_names: Sequence[str],
+    notes: dict[Note, int],
+) -> Solution:
+    by_name = {case.name: case for case in result.cases}
+    cases = [by_name.get(name, _ABSENT) for name in case_names]
+    limits = result.limits or (summary.limits if summary else None)
+    location = result.location
+    return Solution(
+        name=wording.short_name(result),
+        path=printable(result.solution),
+        language=printable(result.language),
+        verdict=result.verdict,
+        as_expected=result.as_expected,
+        headline=wording.headline(result),
+        score=result.score,
+        score_text=wording.score_text(result),
+        groups=_groups(result),
+        message=_lines(result.message),
+        location=printable(f"{location.file}:{location.line}") if location else "",
+        reproduce=printable(result.reproduce),
+        host=printable(result.host),
+        time_limit_ms=limits.time_s * 1000 if limits else None,
+        memory_limit_kib=limits.memory_bytes / KIB if limits else None,
+        codes="".join(map(_code, cases)),
+        cpu_ms=[round(case.cpu_s * 1000) for case in cases],
+        wall_ms=[round(case.wall_s * 1000) for case in cases],
+        memory_kib=[round(case.memory_bytes / KIB) for case in cases],
+        notes={
+            index: notes.setdefault(_note(case), len(notes))
+            for index, case in enumerate(cases)
+            if case.message or case.evidence or case.share is not None
+        },
+    )
+
+
+def _groups(result: SolutionResult) -> list[Group]:
+    return [
+        Group(
+            name=printable(group.name),
+            verdict=group.verdict,
+            score=f"{wording.points(group.score)}/{wording.points(group.max_score)}",
+            message=printable(group.message),
+        )
+        for group in result.groups
+    ]
+
+
+def _code(case: CaseResult) -> str:
+    if case.verdict is Verdict.SKIP:
+        return _SKIP_CODE
+    if case.verdict is Verdict.AC and case.share is not None and case.share < 1:
+        return _PARTIAL_CODE
+    return case.verdict[0]
+
+
+def _note(case: CaseResult) -> Note:
+    evidence = case.evidence or Evidence()
+    difference = evidence.difference
+    return Note(
+        message=_lines(case.message or (difference.message if difference else "")),
+        share=case.share,
+        input=_lines(evidence.input),
+        difference=marked_excerpts(difference) if difference else None,
+        transcript=_lines(evidence.transcript),
+        stderr=_lines(evidence.stderr),
+    )
+
+
+def _lines(text: str) -> str:
+    return printable(text, keep_lines=True)
