@@ -1,5 +1,6 @@
 """Turn untrusted bytes and raw figures into text that is safe and short enough to show."""
 
+import re
 from collections.abc import Iterable
 
 KIB = 1024
@@ -20,6 +21,11 @@ def _escaped(character: str) -> str:
     if "\udc80" <= character <= "\udcff":
         return f"\\x{ord(character) - 0xDC00:02x}"
     return character.encode("unicode_escape").decode()
+
+
+def defused(text: str) -> str:
+    """Text in which the runner of GitHub Actions finds no command."""
+    return re.sub(r"(?m)^([^\S\n]*):(?=:)", r"\1: ", text).replace("##[", "## [")
 
 
 def shortened(text: str, width: int) -> str:

@@ -2,6 +2,7 @@
 
 import gc
 import importlib
+import io
 import os
 import signal
 import sys
@@ -11,6 +12,7 @@ from typing import NoReturn
 import click
 
 from judge.cli import console
+from judge.display import printable
 from judge.errors import JudgeError, UsageError, explained_os_errors
 from judge.version import __version__
 
@@ -21,6 +23,7 @@ _COMMANDS = (
     "stress",
     "verify",
     "generate",
+    "report",
     "list",
     "new",
     "init",
@@ -82,7 +85,10 @@ def _exit_status() -> int:
         with explained_os_errors():
             return int(_judge.main(prog_name="judge", standalone_mode=False) or 0)
     except click.ClickException as error:
-        error.show()
+        # Its text quotes arguments, and those may be a stranger's file names.
+        message = io.StringIO()
+        error.show(message)
+        console.say(printable(message.getvalue().rstrip(), keep_lines=True), err=True)
         return 2
     except JudgeError as error:
         console.error(str(error))

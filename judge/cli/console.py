@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 import click
 
-from judge.display import printable
+from judge.display import defused, printable
 
 
 def tolerate_any_locale() -> None:
@@ -25,9 +25,18 @@ def terminal_width(*, err: bool = False) -> int | None:
     return shutil.get_terminal_size().columns if is_terminal(err=err) else None
 
 
+def in_actions() -> bool:
+    return os.environ.get("GITHUB_ACTIONS") == "true"
+
+
 def say(lines: str | Iterable[str], *, err: bool = False) -> None:
     """Print text that is already printable; its styles are kept only where colour is wanted."""
     text = lines if isinstance(lines, str) else "\n".join(lines)
+    write(defused(click.unstyle(text)) if in_actions() else text, err=err)
+
+
+def write(text: str, *, err: bool = False) -> None:
+    """Like `say`, but the text may hold workflow commands."""
     colour = is_terminal(err=err) and not os.environ.get("NO_COLOR")
     click.echo(text, file=sys.stderr if err else sys.stdout, color=colour)
 

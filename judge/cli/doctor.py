@@ -1,5 +1,4 @@
 from collections.abc import Iterator, Sequence
-from functools import partial
 from pathlib import Path
 
 import click
@@ -29,7 +28,9 @@ def command(sandbox: SandboxMode | None, root: Path | None) -> int:
         console.say(f"judge {host.judge} on {host.system}; cache in {engine.cache.root}")
         guarantees = list(check_guarantees(engine, workspace.languages["python"]))
         console.say(_section(f"Confinement (sandbox: {host.sandbox})", guarantees))
-        languages = engine.map(partial(check_language, engine), workspace.languages.values())
+        languages = engine.map(
+            lambda _, each: check_language(engine, each), workspace.languages.values()
+        )
         console.say(_section("Languages", languages))
     return 3 if any(check.state == "FAILED" for check in (*guarantees, *languages)) else 0
 

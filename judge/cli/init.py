@@ -3,21 +3,22 @@ from pathlib import Path
 
 import click
 
-from judge.authoring.scaffold import create_workspace
+from judge.authoring.scaffold import create_workspace, set_up_ci
 from judge.cli import console
 from judge.display import printable
 
 
 @click.command("init")
 @click.argument("folder", metavar="[DIR]", type=click.Path(path_type=Path), default=".")
-def command(folder: Path) -> None:
-    """Start a workspace with one small, working problem.
+@click.option("--ci", is_flag=True, help="Only set up GitHub Actions, or update its judge.")
+def command(folder: Path, ci: bool) -> None:
+    """Start a workspace, with one working problem and a GitHub workflow.
 
-    No existing file is overwritten.
+    No file of yours is overwritten.
     """
-    created, kept = create_workspace(folder)
-    console.say(f"created {printable(name)}" for name in created)
+    created, kept = set_up_ci(folder) if ci else create_workspace(folder)
+    console.say(f"wrote {printable(name)}" for name in created)
     for name in kept:
         console.say(f"kept your {printable(name)}")
     enter = "" if folder.resolve() == Path.cwd() else f"cd {shlex.quote(str(folder))} && "
-    console.say(f"\nNext: {printable(enter)}judge run")
+    console.say("\nNext: " + ("commit .github and push" if ci else f"{printable(enter)}judge run"))

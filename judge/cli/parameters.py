@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, get_args
@@ -25,6 +26,15 @@ class Parsed(click.ParamType[Any]):
             return self._plain(self._scalar.parse(str(value)))
         except ValueError as error:
             self.fail(str(error), param, ctx)
+
+
+def _parse_shard(_: object, __: object, text: str | None) -> tuple[int, int] | None:
+    if text is None:
+        return None
+    match = re.fullmatch(r"([0-9]{1,6})/([0-9]{1,6})", text)
+    if not match or not 1 <= int(match[1]) <= int(match[2]):
+        raise click.BadParameter(f"expected I/N with I from 1 to N, such as 1/4; got '{text}'")
+    return int(match[1]), int(match[2])
 
 
 def together(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
@@ -87,4 +97,23 @@ judging_options = together(
     click.option("--skip-missing", is_flag=True, help="Skip solutions with no toolchain here."),
     limit_options,
     engine_options,
+    click.option(
+        "--changed",
+        "changed_since",
+        metavar="GIT_REF",
+        help="Only what the changes since this commit can affect.",
+    ),
+    click.option(
+        "--shard", callback=_parse_shard, metavar="I/N", help="Only part I of N, counting from 1."
+    ),
+    click.option(
+        "--resume",
+        "journal",
+        type=click.Path(dir_okay=False, path_type=Path),
+        metavar="FILE",
+        help="Record each result here, and keep those already recorded.",
+    ),
+    click.option(
+        "--cluster", metavar="ADDRESS", help="Judge on this Dask scheduler's workers, or 'local'."
+    ),
 )

@@ -1,8 +1,8 @@
 """What one run may use."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from judge.display import MIB
 
@@ -10,9 +10,9 @@ SandboxMode = Literal["strict", "auto", "off"]
 
 
 class Limits(Struct, frozen=True):
-    time_s: float
-    memory_bytes: int
-    output_bytes: int
+    time_s: Annotated[float, Meta(gt=0)]
+    memory_bytes: Annotated[int, Meta(gt=0)]
+    output_bytes: Annotated[int, Meta(gt=0)]
 
     @property
     def wall_s(self) -> float:

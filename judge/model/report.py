@@ -71,6 +71,8 @@ class SolutionResult(Struct, frozen=True):
     reproduce: str = ""
     # The host that timed it.
     host: str = ""
+    # The cluster's worker on that host, if one ran it.
+    worker: str = ""
 
     @property
     def first_failure(self) -> CaseResult | None:
@@ -112,6 +114,17 @@ class Finding(Struct, frozen=True):
     message: str
 
 
+class Shard(Struct, frozen=True):
+    """One part of a run that was split."""
+
+    index: int
+    count: int
+    # The same for every part of one run.
+    plan: str
+    # Where each of this part's results stands in the whole.
+    positions: tuple[int, ...]
+
+
 class Report(Struct, frozen=True, kw_only=True):
     format: int = REPORT_FORMAT
     ok: bool
@@ -119,6 +132,9 @@ class Report(Struct, frozen=True, kw_only=True):
     results: tuple[SolutionResult, ...]
     problems: tuple[ProblemSummary, ...] = ()
     findings: tuple[Finding, ...] = ()
+    # The folder that the names of solutions start from.
+    root: str = ""
+    shard: Shard | None = None
 
     @property
     def exit_status(self) -> int:

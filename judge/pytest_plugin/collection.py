@@ -1,0 +1,80 @@
+"""The tests that `pytest --judge` adds."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from judge.api import judge_solutions
+from judge.errors import JudgeError, explained_os_errors
+from judge.loaders.targets import load_problems
+from judge.loaders.workspace import find_root
+from judge.model.problem import Problem, Solution
+from judge.model.verdict import Verdict
+from judge.reports import wording
+from judge.reports.failure import failure_lines
+
+
+class Collection:
+    def __init__(self, config: pytest.Config) -> None:
+        start = config.invocation_params.dir
+        root = find_root(start) or config.rootpath
+        try:
+            with explained_os_errors():
+                self._problems = load_problems((), root)
+        except JudgeError as error:
+            raise pytest.UsageError(str(error)) from None
+        self._own_folders = (root / "solutions", root / "problems")
+        # pytest would import a solution that it is given, which runs it unconfined.
+        paths = {word: (start / word.partition("::")[0]).resolve() for word in config.args}
+        self._named = [path for path in paths.values() if self._is_own(path)]
+        config.args = [word for word, path in paths.items() if not self._is_own(path)]
+
+    def _is_own(self, path: Path) -> bool:
+        return any(path.is_relative_to(folder) for folder in self._own_folders)
+
+    def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
+        return self._is_own(collection_path) or None
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection_modifyitems(
+        self, session: pytest.Session, items: list[pytest.Item]
+    ) -> None:
+        for problem in self._problems:
+            for solution in problem.solutions:
+                places = (solution.program.path, problem.folder)
+                if not self._named or any(p.is_relative_to(n) for p in places for n in self._named):
+                    path = solution.program.path
+                    node = _SolutionFile.from_parent(session, path=path, nodeid=solution.name)
+                    node.subject = (problem, solution)
+                    items += session.genitems(node)
+
+
+class _SolutionFile(pytest.File):
+    subject: tuple[Problem, Solution]
+
+    def collect(self) -> Iterator[pytest.Item]:
+        item = _SolutionItem.from_parent(self, name=self.subject[0].id)
+        item.subject = self.subject
+        yield item
+
+
+class _SolutionItem(pytest.Item):
+    subject: tuple[Problem, Solution]
+
+    def runtest(self) -> None:
+        problem, solution = self.subject
+        try:
+            (result,) = judge_solutions(problem, solution.program.path).results
+        except JudgeError as error:
+            raise pytest.fail.Exception(str(error), pytrace=False) from None
+        if result.verdict is Verdict.SKIP:
+            pytest.skip(wording.cause(result))
+        if not result.as_expected:
+            pytest.fail(
+                "\n".join([wording.headline(result), *failure_lines(result)]), pytrace=False
+            )
+
+    def reportinfo(self) -> tuple[Any, int, str]:
+        return self.path, 0, self.subject[1].name

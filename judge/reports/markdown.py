@@ -1,0 +1,78 @@
+"""The step summary of GitHub Actions."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from judge.display import MIB, printable
+from judge.model.report import Report, SolutionResult
+from judge.model.verdict import Verdict
+from judge.reports import wording
+from judge.reports.failure import failure_lines
+
+_CUT = "\n_Cut short to fit a summary; the saved reports hold everything._\n"
+_TABLE_HEAD = (
+    "\n| | Solution | Verdict | Score | Time | Memory | First failure |\n"
+    "|---|---|---|--:|--:|--:|---|\n"
+)
+
+
+def render_summary(report: Report, most_bytes: int) -> bytes:
+    """The tables get up to half of the room, and the failures what is left."""
+    title = f"## Judge: {wording.conclusion(report)}\n".encode()
+    tables = _fitting(_tables(report), most_bytes // 2 - len(title))
+    return title + tables + _fitting(_details(report), most_bytes - len(title) - len(tables))
+
+
+def _fitting(pieces: Iterable[str], room: int) -> bytes:
+    kept = bytearray()
+    for piece in map(str.encode, pieces):
+        if len(kept) + len(piece) + len(_CUT) > room:
+            return bytes(kept) + _CUT.encode()
+        kept += piece
+    return bytes(kept)
+
+
+def _tables(report: Report) -> Iterator[str]:
+    for problem, results in wording.by_problem(report):
+        facts = f"{_plain(wording.problem_facts(problem))}: " if problem else ""
+        yield f"\n### {_plain(results[0].problem)}\n\n{facts}{wording.tally(results)}\n"
+        yield _TABLE_HEAD
+        yield from map(_row, sorted(results, key=lambda result: result.as_expected))
+
+
+def _row(result: SolutionResult) -> str:
+    mark = "⏭️" if result.verdict is Verdict.SKIP else "✅" if result.as_expected else "❌"
+    cells = (
+        *(mark, _code(wording.short_name(result)), result.verdict, wording.score_text(result)),
+        *(f"{result.cpu_s:.2f} s", f"{result.memory_bytes / MIB:.0f} MiB"),
+        _code(wording.cause(result)),
+    )
+    return f"| {' | '.join(cells)} |\n"
+
+
+def _details(report: Report) -> Iterator[str]:
+    for result in report.results:
+        if not result.as_expected:
+            yield f"\n#### {_code(result.solution)}\n" + _fenced(
+                [wording.headline(result), *failure_lines(result)]
+            )
+    for finding in report.findings:
+        lines = printable(finding.message, keep_lines=True).split("\n")
+        yield f"\n#### {finding.level.title()}: {_code(finding.problem)}\n" + _fenced(lines)
+
+
+def _plain(text: str) -> str:
+    """As character references, punctuation can start no markup, tag or table cell."""
+    return re.sub(r"[\\`*_\[\]<>&|~$!#@:]", lambda mark: f"&#{ord(mark[0])};", printable(text))
+
+
+def _code(text: str) -> str:
+    """GitHub makes no links or mentions inside code."""
+    simple = re.fullmatch(r"[\w ,./-]+", text)
+    return "" if not text else f"`{text}`" if simple else f"<code>{_plain(text)}</code>"
+
+
+def _fenced(lines: list[str]) -> str:
+    text = "\n".join(lines)
+    fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
+    return f"\n{fence}text\n{text}\n{fence}\n"

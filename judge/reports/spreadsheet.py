@@ -1,0 +1,36 @@
+"""CSV: one row for each submission."""
+
+import csv
+import io
+import re
+
+from judge.display import printable
+from judge.model.report import Report
+from judge.reports import wording
+
+_COLUMNS = (
+    *("problem", "solution", "language", "verdict", "as_expected", "score", "max_score"),
+    *("cpu_s", "memory_bytes", "message", "host"),
+)
+
+
+def render_csv(report: Report) -> bytes:
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(_COLUMNS)
+    for result in report.results:
+        writer.writerow(
+            [
+                *map(_inert, (result.problem, result.solution, result.language, result.verdict)),
+                str(result.as_expected).lower(),
+                *(f"{number:.15g}" for number in (result.score, result.max_score, result.cpu_s)),
+                result.memory_bytes,
+                *map(_inert, (wording.cause(result), result.host)),
+            ]
+        )
+    return text.getvalue().encode()
+
+
+def _inert(text: str) -> str:
+    """A quote keeps a spreadsheet from seeing a formula, even where it splits cells at `;`."""
+    return re.sub(r'(^|;)(?=[\s"]*[-=+@＝＋－＠])', r"\1'", printable(text))
