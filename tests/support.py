@@ -17,6 +17,11 @@ REPOSITORY = Path(__file__).parents[1]
 JUDGE = (sys.executable, "-m", "judge")
 ADD = "print(sum(map(int, input().split())))\n"
 MIB = 1 << 20
+# A wrapper under which the kernel looks like one without Landlock.
+WITHOUT_LANDLOCK = (
+    "import os, sys, pyseccomp as s; f = s.SyscallFilter(s.ALLOW); f.add_rule(s.ERRNO(38), 444);"
+    "f.load(); os.execv(sys.argv[1], sys.argv[1:])"
+)
 
 
 def needs(*tools):
@@ -157,3 +162,12 @@ def processes_mentioning(text):
 
 def snapshot(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def git(folder, *commands):
+    """Each command is a list of words, or a string of them. Returns what the last one printed."""
+    identity = ("-c", "user.name=test", "-c", "user.email=test@example.invalid")
+    for command in commands:
+        words = command.split() if isinstance(command, str) else command
+        printed = subprocess.check_output(["git", *identity, *words], cwd=folder, text=True)
+    return printed.strip()

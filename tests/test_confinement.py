@@ -16,7 +16,15 @@ from judge.sandbox.confinement import strongest
 from judge.sandbox.launch import Launch
 from judge.sandbox.pool import Sandbox
 from judge.sandbox.readable import without_private
-from tests.support import ADD, eventually, finish, needs, processes_mentioning, skip_unless
+from tests.support import (
+    ADD,
+    WITHOUT_LANDLOCK,
+    eventually,
+    finish,
+    needs,
+    processes_mentioning,
+    skip_unless,
+)
 
 TRIAL = """
 import ctypes, fcntl, mmap, os, resource, socket, sys
@@ -339,13 +347,6 @@ def test_a_full_disk_is_je(ws, tmp_path):
     )
     assert case["verdict"] == "JE"
     assert "is full" in case["message"]
-
-
-# The judge then finds the kernel as one without Landlock would be.
-WITHOUT_LANDLOCK = (
-    "import os, sys, pyseccomp as s; f = s.SyscallFilter(s.ALLOW); f.add_rule(s.ERRNO(38), 444);"
-    "f.load(); os.execv(sys.argv[1], sys.argv[1:])"
-)
 
 
 def test_a_weaker_host_is_refused_by_strict_and_warned_of_by_auto(ws):

@@ -186,7 +186,8 @@ def test_a_custom_validator_gets_its_flags_and_gives_scores(package):
 
 
 def test_an_interactive_validator_made_by_a_build_script(package):
-    build = "set -e\nprintf '#!/bin/sh\\necho 2 2; read sum; exit $((42 + (sum != 4)))' > run\nchmod +x run"
+    build = "set -e\nprintf '#!/bin/sh\\necho 2 2; read n; exit $((42 + (n != 4)))' > run"
+    build += "\nchmod +x run"
     ws = package(
         {
             "problem.yaml": MODERN + "type: interactive",

@@ -2,10 +2,8 @@
 
 from typing import Literal, NamedTuple
 
-from judge.judging.case import judge_case
-from judge.judging.engine import Engine, Slot
-from judge.judging.entrant import Entrant
-from judge.judging.schedule import enter
+from judge.judging.engine import Engine
+from judge.judging.schedule import judge_in_turn
 from judge.model.checking import Comparison
 from judge.model.job import Job, ReadyCase, Source, Submission, Suite
 from judge.model.language import Language
@@ -13,6 +11,7 @@ from judge.model.limits import DEFAULT_LIMITS, TOOL_LIMITS
 from judge.model.problem import IoFiles
 from judge.model.verdict import Verdict
 from judge.programs.toolchain import MissingToolchainError
+from judge.reports.failure import failure_lines
 
 
 class Check(NamedTuple):
@@ -21,22 +20,17 @@ class Check(NamedTuple):
     detail: str
 
 
-def check_language(engine: Engine, slot: Slot, language: Language) -> Check:
+def check_language(engine: Engine, language: Language) -> Check:
     try:
         tool = engine.builder.toolchain(language).tools.get("{tool}", "")
     except MissingToolchainError as error:
         return Check(language.name, "missing", str(error))
     if not language.self_test:
         return Check(language.name, "untested", f"{tool}; add a self_test to try it")
-    job = _self_test(engine, language)
-    entrant = enter(engine, slot, job)
-    if not isinstance(entrant, Entrant):
-        return Check(language.name, "FAILED", entrant.message)
-    result = judge_case(engine, slot, entrant, job.suite.cases[0])
+    result = judge_in_turn(engine, _self_test(engine, language))
     if result.verdict is Verdict.AC:
         return Check(language.name, "ok", tool)
-    stderr = result.evidence.stderr if result.evidence else ""
-    return Check(language.name, "FAILED", f"{result.verdict}: {result.message}\n{stderr}".strip())
+    return Check(language.name, "FAILED", "\n".join([result.verdict, *failure_lines(result)]))
 
 
 def _self_test(engine: Engine, language: Language) -> Job:

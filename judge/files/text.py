@@ -4,7 +4,7 @@ import codecs
 import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO
 
 from judge.display import MIB, printable, size
 from judge.errors import UsageError
@@ -14,12 +14,12 @@ _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 BYTE_ORDER_MARKS = (codecs.BOM_UTF8, *_UTF16_MARKS)
 
 
-def chunks(file: BinaryIO) -> Iterator[bytes]:
+def chunks(file: IO[bytes]) -> Iterator[bytes]:
     while chunk := file.read(CHUNK_BYTES):
         yield chunk
 
 
-def clean_chunks(file: BinaryIO) -> Iterator[bytes]:
+def clean_chunks(file: IO[bytes]) -> Iterator[bytes]:
     """The file with no byte-order mark, as UTF-8 if it was UTF-16, with LF for CRLF or CR."""
     held = b""
     for chunk in _unmarked(file):
@@ -29,7 +29,7 @@ def clean_chunks(file: BinaryIO) -> Iterator[bytes]:
     yield held.replace(b"\r", b"\n")
 
 
-def _unmarked(file: BinaryIO) -> Iterator[bytes]:
+def _unmarked(file: IO[bytes]) -> Iterator[bytes]:
     first = file.read(CHUNK_BYTES)
     if first.startswith(_UTF16_MARKS):
         decoder = codecs.getincrementaldecoder("utf-16")(errors="replace")
@@ -40,7 +40,7 @@ def _unmarked(file: BinaryIO) -> Iterator[bytes]:
         yield from chunks(file)
 
 
-def read_clean(file: BinaryIO, name: str, most_bytes: int) -> bytes:
+def read_clean(file: IO[bytes], name: str, most_bytes: int) -> bytes:
     content = bytearray()
     for chunk in clean_chunks(file):
         content += chunk

@@ -1,5 +1,7 @@
 """What a caller may change about a run."""
 
+from pathlib import Path
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -19,6 +21,11 @@ class Options(Struct, frozen=True, kw_only=True):
     language: str = ""
     skip_missing: bool = False
     thorough: bool = False
+    changed_since: str | None = None
+    # (index from 1, count)
+    shard: tuple[int, int] | None = None
+    cluster: str | None = None
+    journal: Path | None = None
 
     def limits(self, stated: Limits, language_factor: float = 1.0) -> Limits:
         time_s = (self.time_limit_s or stated.time_s) * self.time_factor * language_factor

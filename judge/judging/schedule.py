@@ -35,6 +35,18 @@ def judge_jobs(
         yield finished
 
 
+def judge_in_turn(engine: Engine, job: Job) -> SolutionResult:
+    """One case after another, in the calling thread."""
+    with engine.slot() as slot:
+        entrant = enter(engine, slot, job)
+        if not isinstance(entrant, Entrant):
+            return entrant
+        agenda = Agenda(job)
+        while (index := agenda.take()) is not None:
+            agenda.record(index, judge_case(engine, slot, entrant, job.suite.cases[index]))
+    return conclude(job, agenda.results(), engine.host.name)
+
+
 def enter(engine: Engine, slot: Slot, job: Job) -> Entrant | SolutionResult:
     """Build a job's solution. If that fails, the job has its result already."""
     submission, host = job.submission, engine.host.name

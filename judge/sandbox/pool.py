@@ -16,10 +16,10 @@ class Sandbox:
         self.mode = mode
         self._temp_folder = os.path.realpath(_temp_folder())
         always_private = (os.path.expanduser("~"), self._temp_folder)
-        self._private = frozenset(os.path.realpath(path) for path in (*private, *always_private))
+        self.private = frozenset(os.path.realpath(path) for path in (*private, *always_private))
         self._lock = threading.Lock()
         self._cancelled = False
-        first = Box(self._temp_folder, self._private)
+        first = Box(self._temp_folder, self.private)
         self._boxes = [first]
         self._unused = [first]
         self.confinement = Confinement()
@@ -51,7 +51,7 @@ class Sandbox:
             if self._unused:
                 box = self._unused.pop()
             else:
-                box = Box(self._temp_folder, self._private)
+                box = Box(self._temp_folder, self.private)
                 self._boxes.append(box)
             box.confinement = self.confinement
             if self._cancelled:
