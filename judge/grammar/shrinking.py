@@ -199,12 +199,21 @@ class Shrinker:
         def towards_zero(step: int) -> Callable[[int], int]:
             return lambda code: max(0, code - step) if code > 0 else min(0, code + step)
 
-        while self._try(changed(lambda code: code // 2 + (code < 0) * (code % 2))):
-            pass
-        codes = (
-            abs(each.domain.code(x)) for each in variables for x in leaves(self._values[each.name])
-        )
-        for step in _halvings(max(codes, default=0)):
+        def divided(divisor: int) -> Callable[[int], int]:
+            return lambda code: code // divisor if code > 0 else -(-code // divisor)
+
+        def magnitudes() -> list[int]:
+            values = ((each, x) for each in variables for x in leaves(self._values[each.name]))
+            return [abs(each.domain.code(value)) for each, value in values] or [0]
+
+        # Every step that succeeds costs real runs, so the longest come first.
+        least = min(magnitudes())
+        if least > 1 and not self._try(changed(towards_zero(least))):
+            self._try(changed(towards_zero(least - 1)))
+        for bits in _halvings(max(magnitudes()).bit_length()):
+            while self._try(changed(divided(1 << bits))):
+                pass
+        for step in _halvings(max(magnitudes())):
             while self._try(changed(towards_zero(step))):
                 pass
 
