@@ -17,7 +17,7 @@ def load(script, function):
 
 city_reference = load("city-cycle/greedy.py", "first_start")
 city_brute = load("city-cycle/brute.py", "first_start")
-read_integers = load("city-cycle/greedy.py", "read_integers")
+read_blocks = load("city-cycle/greedy.py", "read_blocks")
 blonde_reference = load("blonde-girls/first_maximum.py", "first_maximum")
 blonde_brute = load("blonde-girls/brute.py", "first_maximum")
 
@@ -28,9 +28,11 @@ def integer_lists(low, high, min_size):
 
 # The narrow ranges make ties and zero totals common.
 @seeded
-@given(integer_lists(-2, 2, min_size=2) | integer_lists(-(10**4), 10**4, min_size=2))
-def test_city_cycle_reference_agrees_with_brute_force(changes):
-    assert city_reference(changes) == city_brute(changes)
+@given(
+    integer_lists(-2, 2, min_size=2) | integer_lists(-(10**4), 10**4, min_size=2), st.integers(0, 9)
+)
+def test_city_cycle_reference_agrees_with_brute_force(changes, cut):
+    assert city_reference([changes[:cut], changes[cut:]]) == city_brute(changes)
 
 
 @seeded
@@ -45,4 +47,4 @@ def test_city_cycle_reference_reads_tokens_split_between_blocks():
     # Each amount of padding puts the end of a block at a different place in a token.
     for padding in range(len("-10000 ")):
         stream = io.BytesIO((" " * padding + line).encode())
-        assert list(read_integers(stream)) == changes
+        assert [value for block in read_blocks(stream) for value in block] == changes
