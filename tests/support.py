@@ -74,7 +74,9 @@ class Workspace:
     def __init__(self, root, cache):
         self.root = root
         self.cache = cache
-        inherited = {k: v for k, v in os.environ.items() if not k.startswith("GITHUB_")}
+        # Without bytecode, each of the many runs would compile the whole judge again.
+        dropped = ("GITHUB_", "PYTHONDONTWRITEBYTECODE")
+        inherited = {k: v for k, v in os.environ.items() if not k.startswith(dropped)}
         path = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
         self.env = inherited | {"JUDGE_CACHE_DIR": str(cache), "PATH": path}
         self.write("judge.yaml", "")
