@@ -255,3 +255,18 @@ def test_a_zip_needs_no_workspace(package, tmp_path):
     outcome.says(1, "reproduce: judge run ./pk.zip submissions/wrong_answer/a.py")
     ws.judge("run", "./pk.zip", "submissions/wrong_answer/a.py", cwd=tmp_path / "elsewhere").says(1)
     assert [path.name for path in (tmp_path / "elsewhere").iterdir()] == ["pk.zip"]
+
+
+@pytest.mark.parametrize(
+    ("prelude", "verdict"),
+    [
+        ("read = raw_input", "SKIP"),
+        ("for _ in xrange(1): pass", "SKIP"),
+        ("try: input = raw_input\nexcept NameError: pass", "AC"),
+        ("xrange = range\nxrange(1)", "AC"),
+        ("# It once used raw_input().", "AC"),
+    ],
+)
+def test_python_2_is_known_by_the_names_that_it_needs(package, prelude, verdict):
+    ws = package({"submissions/accepted/a.py": f"{prelude}\n{ADD}"})
+    assert ws.run("pk").verdicts == {"a.py": verdict}

@@ -4,10 +4,9 @@ import re
 
 from judge.checkers.source import Source
 from judge.display import printable, shortened
+from judge.model.checking import EXCERPT_CONTEXT_LINES, EXCERPT_WIDTH
 
 _QUOTE_WIDTH = 40
-_EXCERPT_WIDTH = 60
-_CONTEXT_LINES = 2
 # Read on each side of the offset: far more than is shown of a line, so the cut is never seen.
 _REACH = 2048
 
@@ -47,11 +46,11 @@ def excerpt(source: Source, offset: int) -> str:
     if offset + _REACH < source.size:
         below = below[:-1]
     rows = [
-        *((b"", line) for line in above[-_CONTEXT_LINES:]),
+        *((b"", line) for line in above[-EXCERPT_CONTEXT_LINES:]),
         (left, right) if right else (left.removesuffix(b"\r"), right),
-        *((b"", line) for line in below[:_CONTEXT_LINES]),
+        *((b"", line) for line in below[:EXCERPT_CONTEXT_LINES]),
     ]
-    shown = (_window(start, rest.removesuffix(b"\r"), _EXCERPT_WIDTH) for start, rest in rows)
+    shown = (_window(start, rest.removesuffix(b"\r"), EXCERPT_WIDTH) for start, rest in rows)
     return "\n".join(shown).rstrip("\n")
 
 

@@ -12,9 +12,9 @@ from judge.display import printable
 @click.argument("folder", metavar="[DIR]", type=click.Path(path_type=Path), default=".")
 @click.option("--ci", is_flag=True, help="Only set up GitHub Actions, or update its judge.")
 def command(folder: Path, ci: bool) -> None:
-    """Start a workspace, with one working problem and a GitHub workflow.
+    """Start a workspace.
 
-    No file of yours is overwritten.
+    It gets one working problem and a GitHub workflow. No file of yours is overwritten.
     """
     created, kept = set_up_ci(folder) if ci else create_workspace(folder)
     console.say(f"wrote {printable(name)}" for name in created)

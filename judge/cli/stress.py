@@ -26,13 +26,20 @@ from judge.model.problem import Problem, Program, Solution
 from judge.reports.failure import block
 
 
+def _positive(_: object, __: object, seconds: float) -> float:
+    if not seconds > 0:
+        raise click.BadParameter(f"must be above 0, got {seconds:g}")
+    return seconds
+
+
 @click.command("stress")
 @click.argument("word", metavar="PROBLEM")
 @click.argument("solution")
 @click.option("--against", metavar="SOLUTION", help="The one to trust. Default: the reference.")
 @click.option(
     "--seconds",
-    type=click.FloatRange(0, 1e7, min_open=True),
+    type=float,
+    callback=_positive,
     default=20,
     metavar="S",
     help="How long to search. Default: 20.",

@@ -9,6 +9,10 @@ ComparisonKind = Literal["tokens", "lines", "exact", "unordered", "float"]
 Protocol = Literal["testlib", "icpc"]
 P = TypeVar("P")
 
+# An excerpt of a difference has up to this many lines on each side, and this many columns.
+EXCERPT_CONTEXT_LINES = 2
+EXCERPT_WIDTH = 60
+
 
 class Comparison(Struct, frozen=True):
     """A built-in checker."""

@@ -99,9 +99,8 @@ class Submissions:
         if category == "partially_accepted" and not claims:
             return Expectation((), partial=True)
         if not claims:
-            self._package.warn(
-                f"submissions/{category} has no defined meaning, so any verdict will do"
-            )
+            place = f"submissions/{category or path.name}"
+            self._package.warn(f"nothing says what {place} must get, so any verdict will do")
             return ANYTHING
         return Expectation((), rules=tuple(_rule(each, subset) for each, subset in claims))
 

@@ -16,7 +16,7 @@ from judge.loaders.pairs import files_under
 from judge.model.language import Language, language_of
 from judge.model.problem import Workspace
 
-_PYTHON_2_NAMES = re.compile(rb"\b(raw_input|xrange)\(")
+_PYTHON_2_NAMES = frozenset(("raw_input", "xrange"))
 _PRINT_STATEMENT = re.compile(rb"\bprint[ \t]+[\w\"']")
 
 
@@ -87,16 +87,14 @@ def _is_python_2(path: Path) -> bool:
     text = _start_of(path)
     if version := re.match(rb"#!.*(?:python|pypy)([23])", text):
         return version[1] == b"2"
-    for name in _PYTHON_2_NAMES.findall(text):
-        if not re.search(rb"def %s|%s *=" % (name, name), text):
-            return True
-    return bool(_PRINT_STATEMENT.search(text)) and not _parses(path)
-
-
-def _parses(path: Path) -> bool:
     try:
         with warnings.catch_warnings(action="ignore"):
-            ast.parse(path.read_bytes())
+            tree = ast.parse(path.read_bytes())
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return False
-    return True
+        return _PRINT_STATEMENT.search(text) is not None
+    used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
+    # A program that defines these names, or is ready for their absence, runs on either version.
+    return any(
+        not re.search(rf"def {name}|{name} *=[^=]|NameError|version_info".encode(), text)
+        for name in used & _PYTHON_2_NAMES
+    )

@@ -7,17 +7,15 @@ would mislead, so where the place is in doubt there is none.
 import re
 
 from judge.display import printable
-from judge.model.checking import Difference
+from judge.model.checking import EXCERPT_CONTEXT_LINES, EXCERPT_WIDTH, Difference
 
 # An excerpt as the text before the highlight, the highlight, and the text after it.
 Marked = tuple[str, str, str]
 _Span = tuple[int, int]
 
-# An excerpt holds up to this many lines above the difference.
-_CONTEXT_LINES = 2
 _CUT = "…"
 # A row that is cut keeps at least this many characters before the difference.
-_LEAD_WIDTH = 30
+_LEAD_WIDTH = EXCERPT_WIDTH // 2
 # A message quotes only part of a long word.
 _QUOTED_WIDTH = 20
 
@@ -49,7 +47,7 @@ def _row_at(excerpt: str, line: int) -> tuple[int, str]:
     rows = excerpt.split("\n")
     # Only the row with the difference is ever cut at its start.
     cut_rows = (index for index, row in enumerate(rows) if row.startswith(_CUT))
-    index = next(cut_rows, min(max(line - 1, 0), _CONTEXT_LINES))
+    index = next(cut_rows, min(max(line - 1, 0), EXCERPT_CONTEXT_LINES))
     return sum(len(row) + 1 for row in rows[:index]), rows[index] if index < len(rows) else ""
 
 
