@@ -61,7 +61,7 @@ def assert_all_denied(ws, attempts, **options):
 def test_it_reads_nothing_private(ws, tmp_path):
     private = [ws.root / "problems/p/samples/1.out", ws.solution("other.py", ADD)]
     private += [ws.write("../home/secret", "x"), ws.write("../the cache/secret", "x")]
-    private += [ws.write("../shared-temp/secret", "x")]
+    private += [ws.write("../common-temp/secret", "x")]
     attempts = [f"open({str(path)!r})" for path in private]
     attempts += [f"os.listdir({str(path)!r})" for path in (ws.root, ws.cache / "builds")]
     attempts += ["os.listdir('..')", "open(os.path.dirname(__file__) + '/../../secret')"]
