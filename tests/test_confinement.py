@@ -65,7 +65,7 @@ def test_it_reads_nothing_private(ws, tmp_path):
     attempts = [f"open({str(path)!r})" for path in private]
     attempts += [f"os.listdir({str(path)!r})" for path in (ws.root, ws.cache / "builds")]
     attempts += ["os.listdir('..')", "open(os.path.dirname(__file__) + '/../../secret')"]
-    env = {"HOME": f"{tmp_path}/home", "TMPDIR": f"{tmp_path}/shared-temp"}
+    env = {"HOME": f"{tmp_path}/home", "TMPDIR": f"{tmp_path}/common-temp"}
     assert_all_denied(ws, attempts, env=env)
 
 

@@ -123,3 +123,9 @@ def test_the_schemas_are_current_and_accept_the_projects_specs():
         for path in REPOSITORY.glob(pattern):
             validator.validate(yaml.safe_load(path.read_text()))
         assert not validator.is_valid({"timelimit": 2})
+
+
+def test_no_break_spaces_from_a_web_page_are_spaces(ws):
+    ws.spec("points: 7\nfiles:\n  input: a.txt".replace(" ", "\N{NO-BREAK SPACE}"))
+    result = ws.result("a.py", "print(sum(map(int, open('a.txt').read().split())))")
+    assert (result["verdict"], result["score"]) == ("AC", 7)

@@ -26,6 +26,8 @@ class Node(NamedTuple):
 
 
 def parse(text: str, name: str) -> Node:
+    # Text copied from a web page has these where it shows spaces.
+    text = text.replace("\N{NO-BREAK SPACE}", " ")
     # The C parser is much faster; the other has the same events.
     events = yaml.parse(text, Loader=getattr(yaml, "CBaseLoader", yaml.BaseLoader))
     try:
