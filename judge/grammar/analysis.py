@@ -1,8 +1,10 @@
 """What the generator needs to know about a grammar, worked out once."""
 
+from collections.abc import Iterator
+
 from judge.grammar.constraints import aggregates_in, constraints_by_name
 from judge.grammar.domains import Choices, Strings
-from judge.grammar.expressions import Aggregate, Name, names_in
+from judge.grammar.expressions import Aggregate, Name, Operation, names_in, parts
 from judge.grammar.structure import Grammar, Variable
 
 
@@ -21,6 +23,24 @@ class Analysis:
         # The repeats that have sizes inside, and the variables that count their steps.
         self.test_axes = {axis for name in self.sizes for axis in grammar.variables[name].place}
         self.test_counts = names_in(*(grammar.axes[axis].count for axis in self.test_axes))
+        # The sizes that cannot be at their largest once an earlier one is.
+        self.crowded_sizes = list(self._crowded_sizes())
+
+    def _crowded_sizes(self) -> Iterator[str]:
+        grammar = self.grammar
+        shared = [names_in(rule.left, rule.right) for rule in grammar.comparisons]
+        shared = [grammar.with_dependencies(names) for names in shared]
+        earlier: set[str] = set()
+        for name, variable in grammar.variables.items():
+            domain = variable.domain
+            is_length = isinstance(domain, Strings) and domain.low != domain.high
+            if name in self.test_counts or not (is_length or name in self.sizes):
+                continue
+            steps = (part for part in parts(domain.high) if isinstance(part, Operation))
+            rivals = names_in(*(step.right for step in steps if step.symbol in ("-", "/")))
+            if earlier & rivals.union(*(names for names in shared if name in names)):
+                yield name
+            earlier.add(name)
 
     def _is_independent(self, variable: Variable) -> bool:
         name, domain = variable.name, variable.domain

@@ -166,6 +166,9 @@ class Draft:
         plan = self._plan
         is_test_count = name in self._analysis.test_counts
         extent, cap = (plan.tests, plan.test_cap) if is_test_count else (plan.sizes, plan.size_cap)
+        if plan.favoured_size is not None:
+            is_favoured = name == self._analysis.crowded_sizes[plan.favoured_size]
+            extent = "most" if is_favoured else extent
         if cap is not None and choice.is_possible(low, min(high, cap)):
             low, high = choice.narrowed(low, min(high, cap))
         else:

@@ -19,7 +19,7 @@ def edge_plans(generator: Generator, seed: int) -> list[int]:
     kept, seen = [], set()
     failure = None
     for number, plan in enumerate(EDGE_PLANS):
-        if plan.large_finale and not generator.has_tests:
+        if not generator.can_follow(plan):
             continue
         try:
             text = generator.generate(plan, seed + number, _CHEAP_VALUES)
@@ -52,6 +52,9 @@ def _plans() -> Iterator[Plan]:
     yield Plan("most", tests="least", pattern="high", graph="path")
     yield Plan("most", tests="least", pattern="ascending", graph="path")
     yield Plan("most", tests="least", pattern="descending", graph="star")
+    # A wide grid as well as a tall one.
+    for index in range(2):
+        yield Plan("least", tests="least", favoured_size=index)
 
 
 EDGE_PLANS = tuple(_plans())

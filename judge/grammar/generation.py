@@ -23,7 +23,12 @@ class Generator:
     def __init__(self, grammar: Grammar) -> None:
         self.grammar = grammar
         self._analysis = Analysis(grammar)
-        self.has_tests = bool(self._analysis.test_axes)
+
+    def can_follow(self, plan: Plan) -> bool:
+        """Whether the block has the parts that the plan speaks of."""
+        if plan.favoured_size is not None:
+            return plan.favoured_size < len(self._analysis.crowded_sizes)
+        return not plan.large_finale or bool(self._analysis.test_axes)
 
     def generate(self, plan: Plan, seed: int, most_values: int = MAX_VALUES) -> bytes:
         """Raises GenerationError after a bounded amount of work."""
@@ -61,5 +66,5 @@ def _relaxed(plan: Plan, attempt: int) -> Plan:
     if attempt >= _FAITHFUL_ATTEMPTS:
         cap = plan.size_cap and plan.size_cap + attempt
         sizes = "random" if plan.sizes == "most" or cap else "least" if attempt % 2 else "random"
-        plan = replace(plan, sizes=sizes, size_cap=cap, graph="random")
+        plan = replace(plan, sizes=sizes, size_cap=cap, graph="random", favoured_size=None)
     return plan

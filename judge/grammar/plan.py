@@ -21,6 +21,8 @@ class Plan(Struct, frozen=True):
     test_cap: int | None = None
     # The last test is as large as the rules then allow.
     large_finale: bool = False
+    # The crowded size with this index is at its largest, whatever `sizes` says.
+    favoured_size: int | None = None
     pattern: Pattern = "random"
     # Values keep to this many codes, at one end of their range or around zero.
     window: int | None = None

@@ -25,13 +25,34 @@ def test_random_inputs_are_valid_and_vary(name):
     assert len(set(texts)) > 9
 
 
-@pytest.mark.parametrize("name", ["array", "everything", "permutation", "grids", "points"])
+@pytest.mark.parametrize("name", ["array", "everything", "permutation", "grids", "points", "words"])
 def test_edges_are_few_and_different_and_reach_every_bound(name):
     block, texts = BLOCKS[name], edge_cases(BLOCKS[name])
     assert len(set(texts)) == len(texts) <= 40
     reached = {bound for text in texts for bound in validate(block, text).reached}
-    unreachable = {"the maximum of H (1..400)", "the maximum of W (1..400)"}
-    assert set(every_bound(block)) - reached <= unreachable
+    assert reached >= set(every_bound(block))
+
+
+@pytest.mark.parametrize(
+    ("block", "longest_line"),
+    [
+        (grammar("H W/repeat H:/  a[W]", "H * W <= 500", H="1..99", W="1..99", a="0"), 197),
+        (grammar("H W/repeat H:/  a[W]", H="1..99", W="1..99/H", a="0"), 197),
+        (grammar("N/a[N]/M/b[M]", "N + M <= 100", N="1..60", M="1..99", a="0", b="0"), 197),
+        (
+            grammar(
+                "N/repeat N:/  s",
+                "sum(len(s)) <= 200",
+                N="1..99",
+                s={"chars": "a", "length": "1..150"},
+            ),
+            150,
+        ),
+    ],
+)
+def test_each_of_two_sizes_that_share_a_budget_gets_its_turn(block, longest_line):
+    lines = b"".join(edge_cases(block)).splitlines()
+    assert max(map(len, lines)) == longest_line
 
 
 def test_edges_hold_the_classic_traps():
@@ -57,7 +78,7 @@ def test_the_bytes_are_pinned():
     digest = hashlib.sha256()
     for block in BLOCKS.values():
         digest.update(b"".join([Generator(block).generate(Plan(), 7), *edge_cases(block)]))
-    assert (GENERATOR_VERSION, digest.hexdigest()[:16]) == (1, "0e0801ec6f84de89")
+    assert (GENERATOR_VERSION, digest.hexdigest()[:16]) == (1, "8b22b605260c6296")
 
 
 def test_narrowed_bounds_hold_as_well_as_the_original_ones():
