@@ -110,11 +110,12 @@ def test_ctrl_c_cancels_the_remote_work_and_a_lost_scheduler_is_an_error(ws, pai
     finish(judge).says(3, "lost the Dask scheduler")
 
 
-def test_an_unreachable_scheduler_is_a_clear_error(ws):
+@pytest.mark.parametrize("protocol", ["tcp", "tls", "unknown"])
+def test_an_unreachable_scheduler_is_a_clear_error(ws, protocol):
     ws.solution("a.py", ADD)
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
-        address = f"tcp://127.0.0.1:{unused.getsockname()[1]}"
+        address = f"{protocol}://127.0.0.1:{unused.getsockname()[1]}"
         ws.judge("run", "--cluster", address).says(2, f"cannot reach a Dask scheduler at {address}")
 
 

@@ -14,6 +14,16 @@ _CONNECT_TIMEOUT_S = 5
 _LOOPBACK = "127.0.0.1"
 
 
+class _Client(Client):  # type: ignore[misc]
+    def start(self, **options: Any) -> None:
+        """Left open, a client that failed to connect holds up the exit, then prints a traceback."""
+        try:
+            super().start(**options)
+        except BaseException:
+            _close(self)
+            raise
+
+
 @contextlib.contextmanager
 def connected(address: str, local_threads: int) -> Iterator[Any]:
     """A `distributed.Client`. It takes its TLS settings from Dask's own configuration."""
@@ -26,7 +36,7 @@ def connected(address: str, local_threads: int) -> Iterator[Any]:
             held.enter_context(_local_cluster(local_threads)) if address == "local" else address
         )
         try:
-            client = Client(target, timeout=_CONNECT_TIMEOUT_S, set_as_default=False)
+            client = _Client(target, timeout=_CONNECT_TIMEOUT_S, set_as_default=False)
         except Exception as error:
             raise UsageError(f"cannot reach a Dask scheduler at {address}: {error}") from None
         held.callback(_close, client)
