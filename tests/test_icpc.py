@@ -270,3 +270,10 @@ def test_a_zip_needs_no_workspace(package, tmp_path):
 def test_python_2_is_known_by_the_names_that_it_needs(package, prelude, verdict):
     ws = package({"submissions/accepted/a.py": f"{prelude}\n{ADD}"})
     assert ws.run("pk").verdicts == {"a.py": verdict}
+
+
+def test_a_package_whose_secret_tests_were_never_generated_says_so(package):
+    ws = package(data(sample=[1]) | {"submissions/accepted/a.py": ADD})
+    assert "only the samples" not in ws.judge("run", "pk").says(0).text
+    shutil.rmtree(ws.root / "pk/data/secret")
+    ws.judge("run", "pk").says(0, "data/secret has no tests, so only the samples are judged")

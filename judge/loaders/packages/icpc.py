@@ -35,6 +35,8 @@ def load_icpc(folder: Path, workspace: Workspace) -> Problem:
     programs = Programs(package, constants)
     judges = _output_validators(spec, programs, document)
     data = DataReader(package, spec, constants, bool(judges)).read()
+    if [each.name for each in data.folders] == ["sample"]:
+        package.warn("data/secret has no tests, so only the samples are judged")
     scheme = scoring_scheme(package, spec, data)
     cases = tuple(_with_points(case, scheme) for case in data.all_cases())
     submissions = Submissions(
