@@ -148,6 +148,7 @@ def test_a_missing_toolchain_is_je_or_skipped(ws):
     ws.judge("doctor", env=env).says(0, "missing  rust", "ok       python")
 
 
+@needs("awk")
 def test_a_workspace_adds_a_language(ws):
     ws.write("judge.yaml", "languages: {awk: {extensions: [awk], run: 'awk -f {main}'}}")
     result = ws.result("a.awk", "{ print $1 + $2 }")
