@@ -51,7 +51,7 @@ class Inspection:
             )
             return
         validity = Validity(self._engine, problem)
-        complaints = self._engine.map(lambda slot, case: validity.complaint(slot, case), cases)
+        complaints = self._engine.map(validity.complaint, cases)
         invalid = [(case.name, why) for case, why in zip(cases, complaints, strict=True) if why]
         for name, why in invalid[:_MOST_LISTED]:
             yield self._finding("fault", f"{name} is invalid: {why}")

@@ -5,15 +5,12 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-import msgspec
-from msgspec.structs import replace
-
 from judge.display import printable
 from judge.errors import UsageError
 from judge.files.names import children
 from judge.files.text import shown
 from judge.loaders.document import Document
-from judge.loaders.packages.icpc_spec import GroupSettings, IcpcSpec, words
+from judge.loaders.packages.icpc_spec import GroupSettings, IcpcSpec, laid_over, words
 from judge.loaders.packages.package import Package
 from judge.loaders.pairs import files_under
 from judge.model.checking import Comparison
@@ -60,7 +57,7 @@ class DataReader:
             raise UsageError(f"{shown(path)}: nested deeper than the limit of {_MAX_DEPTH} folders")
         source = next((path / each for each in _SETTINGS_FILES if (path / each).exists()), None)
         own = self._settings(source) if source else GroupSettings()
-        settings = _over(own, inherited)
+        settings = laid_over(own, inherited)
         folder = Folder(name, shown(source) if source else "", own, settings, [], [])
         for child in sorted(each for each in children(path) if not each.name.startswith("-")):
             child_name = f"{name}/{printable(child.name)}".lstrip("/")
@@ -83,7 +80,7 @@ class DataReader:
             missing = answer if given.exists() else given
             raise UsageError(f"{shown(missing)}: missing, or a link to a missing file")
         if (own := given.with_suffix(".yaml")).exists():
-            settings = _over(self._settings(own), settings)
+            settings = laid_over(self._settings(own), settings)
         flags = settings.output_validator_flags
         flags = flags.get("flags") if isinstance(flags, dict) else flags
         checker_args = (
@@ -110,11 +107,6 @@ class DataReader:
 def _sibling(path: Path, suffix: str) -> Path:
     upper = path.with_suffix(suffix.upper())
     return upper if upper.exists() else path.with_suffix(suffix)
-
-
-def _over(own: GroupSettings, inherited: GroupSettings) -> GroupSettings:
-    stated = {key: value for key, value in msgspec.structs.asdict(own).items() if value is not None}
-    return replace(inherited, **stated)
 
 
 def _validator_args(settings: GroupSettings) -> dict[str, tuple[str, ...]]:

@@ -1,8 +1,9 @@
 """The keys of an ICPC package's YAML files, legacy and 2025-09 alike. Other keys are ignored."""
 
-from typing import Literal
+from typing import Literal, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import asdict, replace
 
 JuryVerdict = Literal["AC", "WA", "TLE", "RTE"]
 Words = str | list[str]
@@ -88,6 +89,14 @@ class Claims(Struct):
     use_for_time_limit: str | None = None
     language: str | None = None
     entrypoint: str | None = None
+
+
+Settings = TypeVar("Settings", GroupSettings, Claims)
+
+
+def laid_over(own: Settings, inherited: Settings) -> Settings:
+    stated = {key: value for key, value in asdict(own).items() if value is not None}
+    return replace(inherited, **stated)
 
 
 def words(value: Words | None) -> tuple[str, ...]:

@@ -4,13 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-import msgspec
-from msgspec.structs import replace
-
 from judge.files.names import children
 from judge.loaders.document import Document
 from judge.loaders.packages.icpc_programs import Programs
-from judge.loaders.packages.icpc_spec import Claims, JuryVerdict
+from judge.loaders.packages.icpc_spec import Claims, JuryVerdict, laid_over
 from judge.loaders.packages.package import Package
 from judge.loaders.pairs import files_under
 from judge.loaders.yaml_tree import Node
@@ -114,8 +111,7 @@ class Submissions:
                 continue
             own = self._document.convert(Node(entry, 0), Claims, (glob,))
             if glob == category and default:
-                stated = {k: v for k, v in msgspec.structs.asdict(own).items() if v is not None}
-                own, default = replace(default, **stated), None
+                own, default = laid_over(own, default), None
             yield own, None
             for key, node in entry.items():
                 if isinstance(node.value, dict) and key != "authors":

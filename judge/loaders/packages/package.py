@@ -60,6 +60,10 @@ class Package:
         self.languages[key] = replace(cpp, build=build)
         return key
 
+    def python_2(self) -> Language | str:
+        """It runs only where the workspace adds it as a language."""
+        return self.languages.get("python2", "Python 2 is not supported")
+
     def language_of(self, program: Path) -> Language | str:
         """The language of a file or a folder, or else why it is not one that runs here."""
         files = [path for _, path in files_under(program)] if program.is_dir() else [program]
@@ -67,7 +71,7 @@ class Package:
             each.name: each for path in files if (each := language_of(path.name, self.languages))
         }
         if "python" in found and any(map(_is_python_2, files)):
-            return self.languages.get("python2", "Python 2 is not supported")
+            return self.python_2()
         if found:
             return found.get("cpp") or next(iter(found.values()))
         if len(files) == 1 and re.match(rb"#!.*python3", _start_of(files[0])):

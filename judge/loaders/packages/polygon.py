@@ -128,7 +128,7 @@ class _Reader:
             return f"{printable(source.get('path', ''))} is missing from the package"
         language = self._package.language_of(path)
         if re.fullmatch(r"python\.(pypy)?2.*", compiler):
-            language = self._package.languages.get("python2", "Python 2 is not supported")
+            language = self._package.python_2()
         if isinstance(language, str):
             return language
         key = "pypy" if language.name == "python" and "pypy" in compiler else language.name
