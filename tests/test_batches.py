@@ -1,11 +1,10 @@
 """Many submissions, and `--resume`."""
 
 import os
-import shutil
 
 import pytest
 
-from tests.support import ADD, REPOSITORY, eventually, finish
+from tests.support import ADD, eventually, finish
 
 
 def inbox(ws, count, source="echo 3"):
@@ -69,11 +68,6 @@ def test_what_changed_by_content_is_judged_again(ws, name, text, kept):
     ws.judge(*words).says(0, "kept 0 of 3")
     ws.write(name, text)
     ws.judge(*words).says(0, f"kept {kept} of 3")
-
-
-def test_a_journal_in_format_1_still_counts(ws):
-    shutil.copy(REPOSITORY / "tests/saved/journal-1.jsonl", ws.root)
-    ws.judge("run", "p", *inbox(ws, 1), "--resume=journal-1.jsonl").says(0, "kept 1 of 1")
 
 
 def test_another_file_is_never_taken_for_a_journal(ws):

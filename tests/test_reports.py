@@ -2,12 +2,11 @@
 
 import csv
 import io
-import json
 from xml.etree import ElementTree
 
 import pytest
 
-from tests.support import ADD, REPOSITORY
+from tests.support import ADD
 
 
 @pytest.fixture
@@ -56,14 +55,6 @@ def test_each_problem_is_verified_in_exactly_one_shard(ws):
     ws.files({"a.py": ADD, "b.py": ADD}, "solutions/p")
     assert [ws.judge("verify", f"--shard={n}/2", f"--json={n}").status for n in (1, 2)] == [1, 0]
     ws.judge("report", "2", "1").says(1, "samples/1 is invalid")
-
-
-def test_a_report_in_format_1_still_opens(ws):
-    saved = REPOSITORY / "tests/saved/report-1.json"
-    windows = ws.write("utf16.json", saved.read_text().encode("utf-16"))
-    for path in (saved, windows):
-        merged = ws.judge("report", path, "--json=-", "--html=r.html").says(1).report
-        assert merged == json.loads(saved.read_text())
 
 
 @pytest.fixture

@@ -1,0 +1,1 @@
+validator_flags: float_absolute_tolerance 0.01 space_change_sensitive

@@ -1,0 +1,1 @@
+checker: {type: float, tolerance: 1e-4}

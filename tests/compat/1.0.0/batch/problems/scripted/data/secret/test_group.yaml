@@ -1,0 +1,3 @@
+args: [fast]
+output_validator_args: [strict]
+input_validator_args: [small]

@@ -1,0 +1,1 @@
+interactor: {type: icpc, run: talk.sh}

@@ -1,0 +1,99 @@
+"""What a release wrote, or was given, still works. Nothing in a release's folder may be edited."""
+
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support import Outcome
+
+STORED = Path(__file__).with_name("1.0.0")
+
+
+def unpack(ws, name):
+    shutil.rmtree(ws.root)
+    shutil.copytree(STORED / name, ws.root)
+
+
+def holds(new, old):
+    """JSON is only ever added to."""
+    if isinstance(old, dict):
+        return all(key in new and holds(new[key], old[key]) for key in old)
+    if isinstance(old, list):
+        return len(new) == len(old) and all(map(holds, new, old))
+    return new == old
+
+
+@pytest.mark.parametrize("problem", sorted(path.name for path in STORED.glob("locks/problems/*")))
+def test_a_block_generates_the_bytes_that_its_lock_pins(ws, problem):
+    unpack(ws, "locks")
+    ws.judge("generate", problem).says(0)
+    lock = f"problems/{problem}/generated.lock"
+    assert (ws.root / lock).read_bytes() == (STORED / "locks" / lock).read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("words", "count"),
+    [
+        ("run", 24),
+        ("run problems/folder solutions/plain/add.sh --all-cases --time-factor=2 --sandbox=off", 1),
+        ("verify groups talk", 3),
+    ],
+)
+def test_every_result_in_a_journal_is_kept(ws, words, count):
+    unpack(ws, "batch")
+    journal = shutil.copy(STORED / "journal.jsonl", ws.root)
+    outcome = ws.judge(*words.split(), "--resume", journal, "--json=-")
+    results = outcome.says(0, f"kept {count} of {count} ").report["results"]
+    assert {result["host"] for result in results} == {"ci-1"}
+
+
+def test_a_journal_outlasts_a_change_to_a_built_in_language(ws, tmp_path):
+    unpack(ws, "batch")
+    later = shutil.copytree(Path(__file__).parents[2] / "judge", tmp_path / "later/judge")
+    (languages,) = later.rglob("languages.yaml")
+    changed = languages.read_text().replace("-O2", "-O3").replace('"0"', '"7"')
+    assert changed != languages.read_text()
+    languages.write_text(changed)
+    journal = shutil.copy(STORED / "journal.jsonl", ws.root)
+    ws.judge("run", "--resume", journal, env={"PYTHONPATH": str(later.parent)}).says(0, "kept 24 ")
+
+
+def test_a_journal_notices_a_change_that_the_workspace_makes_to_a_language(ws):
+    unpack(ws, "batch")
+    ws.write("judge.yaml", (ws.root / "judge.yaml").read_text().replace("hello", "hi"))
+    journal = shutil.copy(STORED / "journal.jsonl", ws.root)
+    ws.judge("run", "groups", "--resume", journal).says(0, "kept 0 of 2")
+
+
+def test_a_journal_of_one_result_still_counts(ws):
+    journal = shutil.copy(STORED / "journal-of-one.jsonl", ws.root)
+    submission = ws.write("inbox/0.sh", "echo 3 # 0")
+    ws.judge("run", "p", submission, "--resume", journal).says(0, "kept 1 of 1")
+
+
+@pytest.mark.parametrize(("name", "status"), [("report.json", 0), ("report-of-run.json", 1)])
+def test_a_report_opens_whole(ws, name, status):
+    saved = STORED / name
+    windows = ws.write("utf16.json", saved.read_text().encode("utf-16"))
+    for path in (saved, windows):
+        merged = ws.judge("report", path, "--json=-", "--html=r.html").says(status).report
+        assert holds(merged, json.loads(saved.read_text()))
+
+
+@pytest.mark.parametrize("line", (STORED / "flags.txt").read_text().splitlines())
+def test_a_command_keeps_its_flags(ws, line):
+    command, *flags = line.split()
+    shown = ws.judge(command, "--help").says(0).stdout
+    listed = [row[2:].split("  ")[0] for row in shown.splitlines() if row.startswith("  -")]
+    assert set(flags) <= set(" ".join(listed).replace(",", "").split())
+
+
+def test_a_program_that_uses_the_whole_api_prints_the_same(ws):
+    unpack(ws, "batch")
+    command = [sys.executable, STORED / "api.py"]
+    done = subprocess.run(command, cwd=ws.root, env=ws.env, capture_output=True)
+    assert Outcome(done).says(0).stdout == (STORED / "api.out").read_text()
