@@ -7,7 +7,7 @@ from pathlib import Path
 
 from benchmarks.harness import Figure, ratio, write
 from judge.checkers.builtin import compare
-from judge.model.checking import Comparison
+from judge.model.checking import Comparison, Tolerance
 
 
 def measure(root: Path) -> Iterator[Figure]:
@@ -31,6 +31,6 @@ def measure(root: Path) -> Iterator[Figure]:
             if difference := compare(comparison, wanted, given):
                 raise RuntimeError(difference.message)
 
-    tokens, tolerant = Comparison(), Comparison("float", tolerance=1e-6)
+    tokens, tolerant = Comparison(), Comparison(tolerance=Tolerance(1e-6, 1e-6, "decimal"))
     yield ratio("Compare 2,000,000 integers", 1.2, partial(check, "integers", tokens), baseline)
     yield ratio("Compare 1,000,000 reals", 3, partial(check, "reals", tolerant), baseline)

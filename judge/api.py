@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import get_args
 
 from judge.errors import UsageError, did_you_mean, explained_os_errors
-from judge.judging.assessment import run
-from judge.judging.observer import Observer
 from judge.judging.options import Options
+from judge.judging.runner import Observer
+from judge.judging.session import judge_selections
 from judge.loaders import targets
 from judge.model.limits import SandboxMode
 from judge.model.problem import Problem
@@ -46,4 +46,4 @@ def judge_solutions(
     with explained_os_errors():
         named = targets.find_solutions(problem, [os.fspath(each) for each in solutions])
         selection = targets.Selection(problem, named or problem.solutions)
-        return run([selection], options, _WarningObserver())
+        return judge_selections([selection], options, _WarningObserver())

@@ -13,6 +13,8 @@ from pathlib import Path
 import psutil
 import pytest
 
+from judge.model.checking import Comparison, Tolerance
+
 REPOSITORY = Path(__file__).parents[1]
 JUDGE = (sys.executable, "-m", "judge")
 ADD = "print(sum(map(int, input().split())))\n"
@@ -173,3 +175,10 @@ def git(folder, *commands):
         words = command.split() if isinstance(command, str) else command
         printed = subprocess.check_output(["git", *identity, *words], cwd=folder, text=True)
     return printed.strip()
+
+
+def comparison(kind, ignore_case=False, tolerance=0.0):
+    """By its name in a spec."""
+    if kind == "float":
+        return Comparison("tokens", ignore_case, Tolerance(tolerance, tolerance, "decimal"))
+    return Comparison(kind, ignore_case)

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import textwrap
 
 import pytest
 
@@ -123,7 +124,12 @@ class TestStress:
 
     def test_the_warm_interpreter_is_confined(self, ws):
         target = ws.root / "escaped"
-        source = f"try: open({str(target)!r}, 'w')\nexcept OSError: pass\n" + READ + "print(sum(a))"
+        # It is right only where it runs warm, which has frames below it, and is refused the file.
+        source = READ + textwrap.dedent(f"""
+            import sys
+            try: open({str(target)!r}, 'w')
+            except PermissionError: print(sum(a) if sys._getframe().f_back else "not warm")
+        """)
         stress(ws, source, "--seconds=0.5").says(0)
         assert not target.exists()
 

@@ -12,9 +12,9 @@ import psutil
 import pytest
 
 from judge.model.limits import DEFAULT_LIMITS
+from judge.sandbox.box import Sandbox
 from judge.sandbox.confinement import strongest
 from judge.sandbox.launch import Launch
-from judge.sandbox.pool import Sandbox
 from judge.sandbox.readable import without_private
 from tests.support import (
     ADD,

@@ -31,7 +31,7 @@ HOSTILE_SHOWN = (
     r"""</script><!--<script><img src=x onerror=alert(1)>"'&amp; $data \x1b\x00\u202e\xff"""
 )
 CUT = "…" + "5 " * 15
-MISMATCH = Difference("line 1, token 2: expected 7, got 8", 1, 2, "5 7", "5 8")
+MISMATCH = Difference("line 1, token 2: expected 7, got 8", 1, 2, "5 7", "5 8", ("7", "8"))
 
 
 def case(number, verdict=Verdict.AC):
@@ -179,7 +179,7 @@ def test_a_point_of_the_plot_opens_its_solution(show):
 @pytest.mark.parametrize("scripts", [True, False])
 def test_hostile_text_stays_text(show, scripts):
     text = HOSTILE
-    evidence = Evidence(text, Difference(text, 1, 1, text, text), text, text)
+    evidence = Evidence(text, Difference(text, 1, 1, text, text, (text, text)), text, text)
     result = solution(
         text,
         failing=(1,),
@@ -264,15 +264,18 @@ def test_pages_turn(show):
     ("difference", "marks"),
     [
         # The first numbers are within a tolerance.
-        (Difference("expected 2, got 3", 1, 2, "1.0 2", "1.00001 3"), ["2", "3"]),
-        (Difference("expected c, got x", 9, 1, "a\nb\nc\nd", "a\nb\nx\nd"), ["c", "x"]),
-        (Difference("expected 2, got the end of the output", 2, 1, "1\n2", "1"), ["2", ""]),
-        (Difference("expected 77, got 78", 1, 900, f"{CUT}77 1", f"{CUT}78 1"), ["7", "8"]),
-        (Difference("expected 77, got 7", 1, 900, f"{CUT}77", f"… {CUT[1:]}7"), ["", ""]),
-        (Difference('expected "a bc", got "a xy"', 1, None, "a bc", "a xy"), ["bc", "xy"]),
+        (Difference("", 1, 2, "1.0 2", "1.00001 3", ("2", "3")), ["2", "3"]),
+        (Difference("", 9, 1, "a\nb\nc\nd", "a\nb\nx\nd", ("c", "x")), ["c", "x"]),
+        (Difference("", 2, 1, "1\n2", "1", ("2", "")), ["2", ""]),
+        (Difference("", 1, 900, f"{CUT}77 1", f"{CUT}78 1", ("77", "78")), ["7", "8"]),
+        (Difference("", 1, 900, f"{CUT}77", f"… {CUT[1:]}7", ("77", "7")), ["", ""]),
+        (Difference("", 1, None, "a bc", "a xy", ('"a bc"', '"a xy"')), ["bc", "xy"]),
         # The answer breaks its lines elsewhere, so its place is not known.
-        (Difference("expected 7, got 8", 1, 2, "5\n7", "5 8"), ["", "8"]),
-        (Difference('line 1: extra line "a"; missing line "b"', 1, None, "b", "a"), ["", ""]),
+        (Difference("", 1, 2, "5\n7", "5 8", ("7", "8")), ["", "8"]),
+        (
+            Difference('line 1: extra line "expected a"; missing line "b"', 1, None, "b", "a"),
+            ["", ""],
+        ),
     ],
 )
 def test_only_a_sure_difference_is_highlighted(difference, marks):

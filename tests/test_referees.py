@@ -92,6 +92,7 @@ def test_a_checker_is_confined(ws):
     ],
 )
 def test_verify_doubts_a_checker(ws, source, message):
+    ws.solution("a.py", ADD)
     referee(ws, "checker", "icpc", source)
     ws.judge("verify").says(1, message)
 

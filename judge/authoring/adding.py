@@ -9,24 +9,16 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from judge.authoring.validity import Validity
 from judge.errors import UsageError
 from judge.files.atomic import replacing
-from judge.files.cache import NOTHING, write_partial
+from judge.files.cache import write_partial
 from judge.files.names import is_litter
 from judge.files.text import shown
-from judge.judging.engine import Engine, Slot
-from judge.judging.jury import Jury
-from judge.judging.makers import Makers
-from judge.judging.observer import Observer
-from judge.judging.options import Options
-from judge.judging.planning import submission_of
-from judge.judging.preparation import prepare_cases
-from judge.judging.schedule import judge_jobs
-from judge.judging.tools import ungrouped_suite
-from judge.model.job import Blob, Job, ReadyCase
-from judge.model.problem import Problem, Solution
-from judge.model.report import SolutionResult
+from judge.judging.jury import OutputChecker
+from judge.judging.prepared import PreparedProblem
+from judge.judging.runner import Slot
+from judge.model.job import Blob, ReadyCase
+from judge.model.problem import Problem
 from judge.model.verdict import Verdict
 
 
@@ -65,63 +57,55 @@ def _is_plain(name: str) -> bool:
     return re.fullmatch(r"\w[\w .+-]{0,60}", name) is not None and not is_litter(name)
 
 
-def add_case(engine: Engine, problem: Problem, new: NewCase, observer: Observer) -> ReadyCase:
+def add_case(prepared: PreparedProblem, new: NewCase) -> ReadyCase:
     """Nothing is written unless the input is valid and new, and its answer is right."""
-    if problem.is_package:
+    problem, runner = prepared.problem, prepared.runner
+    if not problem.is_writable:
         raise UsageError(f"{problem.id} is a package, and the judge never writes into one")
-    if duplicate := _duplicate_of(new.input, engine, problem, observer):
+    if duplicate := _duplicate_of(new.input, prepared):
         raise UsageError(f"{new.origin}: a duplicate: {duplicate} has the same input")
-    with tempfile.TemporaryDirectory() as folder, engine.slot() as slot:
+    with tempfile.TemporaryDirectory() as folder, runner.slot() as slot:
         given = write_partial(Path(folder), [new.input])
-        if complaint := Validity(engine, problem).complaint(
-            slot, ReadyCase(new.name, given, NOTHING)
-        ):
+        if complaint := prepared.validator.complaint(slot, prepared.new_case(new.name, given)):
             raise UsageError(f"{new.origin}: {complaint}")
-        answer = _answer(engine, slot, problem, new, given)
+        answer = _answer(prepared, slot, new, given)
     paths = [problem.folder / f"{new.name}{suffix}" for suffix in (".in", ".out")]
     # The input lands first: alone it is still a case, while an answer alone is an error.
     with replacing(paths[1]) as answer_file, replacing(paths[0]) as input_file:
         answer_file.write(answer)
         answer_file.flush()
         input_file.write(new.input)
-    return ReadyCase(new.name, engine.cache.text(paths[0]), engine.cache.text(paths[1]))
+    return prepared.new_case(new.name, *map(runner.cache.text, paths))
 
 
-def _duplicate_of(text: bytes, engine: Engine, problem: Problem, observer: Observer) -> str | None:
+def _duplicate_of(text: bytes, prepared: PreparedProblem) -> str | None:
     # Only inputs matter here, so none needs the reference to write its answer.
-    cases = [replace(case, answer=case.answer or Path(os.devnull)) for case in problem.cases]
-    for case in prepare_cases(engine, problem, cases, observer):
+    cases = [
+        replace(each, answer=each.answer or Path(os.devnull)) for each in prepared.problem.cases
+    ]
+    for case in prepared.cases(cases):
         is_close = len(text) - 1 <= os.stat(case.input.path).st_size <= 2 * len(text) + 100
         if is_close and tidy(Path(case.input.path).read_bytes()) == tidy(text):
             return case.name
     return None
 
 
-def _answer(engine: Engine, slot: Slot, problem: Problem, new: NewCase, given: Blob) -> bytes:
-    if not problem.needs_answers or (problem.reference is None and new.answer is not None):
+def _answer(prepared: PreparedProblem, slot: Slot, new: NewCase, given: Blob) -> bytes:
+    problem = prepared.problem
+    if not prepared.kind.needs_answers(problem) or (
+        problem.reference is None and new.answer is not None
+    ):
         return new.answer or b""
     if problem.reference is None:
         spec = shown(problem.folder / "problem.yaml")
         raise UsageError(f"no answer: give --answer FILE, or set 'reference' in {spec}")
-    written = b"".join(Makers(engine, problem).make_answer(slot, given, new.origin))
+    written = b"".join(prepared.maker.make_answer(slot, given, new.origin))
     if new.answer is None:
         return written
     folder = Path(given.path).parent
-    case = ReadyCase(new.name, given, write_partial(folder, [written]))
-    jury = Jury(engine, slot, ungrouped_suite(engine.cache, problem, (case,)))
-    outcome = jury.check(slot, case, write_partial(folder, [new.answer]).path)
+    case = prepared.new_case(new.name, given, write_partial(folder, [written]))
+    checker = OutputChecker(prepared.runner, slot, prepared.tools.trial_suite(case))
+    outcome = checker.check(slot, case, write_partial(folder, [new.answer]).path)
     if outcome.verdict is not Verdict.AC:
         raise UsageError(f"the given answer disagrees with the reference: {outcome.message}")
     return new.answer
-
-
-def try_solutions(
-    engine: Engine, problem: Problem, case: ReadyCase, observer: Observer
-) -> list[tuple[Solution, SolutionResult]]:
-    suite, options = ungrouped_suite(engine.cache, problem, (case,)), Options(skip_missing=True)
-    jobs = [
-        Job(suite, submission_of(each, problem, options, engine.cache))
-        for each in problem.solutions
-    ]
-    results = dict(judge_jobs(engine, jobs, observer))
-    return [(solution, results[number]) for number, solution in enumerate(problem.solutions)]

@@ -1,20 +1,20 @@
 """Set a solution against a trusted one, on one input at a time."""
 
-import io
-import os
+import contextlib
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.authoring.validity import Validity
-from judge.authoring.warm import MAX_INPUT_BYTES, WarmProgram, can_run_warm
-from judge.checkers.builtin import compare
+from msgspec.structs import replace
+
 from judge.display import KIB, head
 from judge.errors import JudgeError
-from judge.judging.case import judge_case
-from judge.judging.engine import Engine, Slot
-from judge.judging.entrant import Entrant
-from judge.judging.execution import Execution, execute, with_input
+from judge.judging.case import BuiltSolution, run_case
+from judge.judging.execution import Execution
+from judge.judging.kinds.batch import execute_on
+from judge.judging.prepared import PreparedProblem
+from judge.judging.runner import Slot
 from judge.model.job import Blob, ReadyCase
 from judge.model.report import CaseResult
 from judge.model.verdict import Verdict
@@ -32,103 +32,86 @@ class OracleTooSlowError(Exception):
     """The trusted solution passed a limit, as a brute force will on a large input."""
 
 
-class Duel:
+@contextlib.contextmanager
+def differential_test(
+    prepared: PreparedProblem, slot: Slot, solution: BuiltSolution, oracle: BuiltSolution | None
+) -> Iterator["DifferentialTest"]:
+    # A box is quickest when it runs the same program again, so the oracle has its own.
+    with tempfile.TemporaryDirectory() as folder, prepared.runner.slot() as oracle_slot:
+        yield DifferentialTest(
+            prepared, (slot, oracle_slot), solution, oracle, Path(folder, "input")
+        )
+
+
+class DifferentialTest:
     """It belongs to one thread. An interactive problem has no `oracle`."""
 
     def __init__(
         self,
-        engine: Engine,
-        slot: Slot,
-        entrant: Entrant,
-        oracle: Entrant | None,
-        validity: Validity,
+        prepared: PreparedProblem,
+        slots: tuple[Slot, Slot],
+        solution: BuiltSolution,
+        oracle: BuiltSolution | None,
+        input_file: Path,
     ) -> None:
-        self._engine = engine
-        self._slot = slot
-        self._entrant = entrant
+        self._prepared = prepared
+        self._slot, self._oracle_slot = slots
+        self._solution = solution
         self._oracle = oracle
-        self._validity = validity
-        self._folder = tempfile.TemporaryDirectory()
-        files = entrant.suite.files
-        self._warm = {
-            id(each): WarmProgram(
-                engine.sandbox.new_box(), each.executable, each.launch.limits, files
-            )
-            for each in ((entrant, oracle) if oracle else ())
-            if can_run_warm(each.executable)
-        }
-
-    def close(self) -> None:
-        for program in self._warm.values():
-            program.close()
-        self._folder.cleanup()
+        self._input_file = input_file
 
     def fails_on(self, text: bytes, *, quickly: bool = True) -> Counterexample | None:
         """Whatever is returned comes from ordinary runs on a valid input."""
-        if quickly and self._warm and len(text) <= MAX_INPUT_BYTES and self._seems_right(text):
+        # Writing over a file makes ext4 flush it to disk.
+        self._input_file.unlink(missing_ok=True)
+        self._input_file.write_bytes(text)
+        case = self._prepared.new_case("stress", Blob("", str(self._input_file)))
+        if quickly and self._passes_warm(case):
             return None
-        given = self._file("input", text)
-        answer = b""
+        try:
+            found = self._failure(text, case)
+        except (JudgeError, OracleTooSlowError) as error:
+            if self._prepared.validator.complaint(self._slot, case):
+                return None
+            if isinstance(error, OracleTooSlowError):
+                raise
+            raise JudgeError(f"{error}\non this input:\n{head(text[: 4 * KIB])}") from None
+        return None if found and self._prepared.validator.complaint(self._slot, case) else found
+
+    def _failure(self, text: bytes, case: ReadyCase) -> Counterexample | None:
         if self._oracle:
-            execution = self._execute(self._oracle, given)
-            if failure := execution.failure():
-                error = execution.error("the trusted solution", failure.message)
-                if self._validity.complaint(self._slot, ReadyCase("stress", given, given)):
-                    return None
+            trusted, case = self._answered(self._oracle, case)
+            if failure := trusted.failure():
                 if failure.verdict in (Verdict.TLE, Verdict.MLE):
                     raise OracleTooSlowError
-                raise JudgeError(f"{error}\non this input:\n{head(text[: 4 * KIB])}")
-            answer = self._output_of(execution)
-        case = ReadyCase("stress", given, self._file("answer", answer))
-        result = judge_case(self._engine, self._slot, self._entrant, case)
+                raise trusted.error("the trusted solution", failure.message)
+        execution, result = run_case(self._prepared.runner, self._slot, self._solution, case)
         if result.verdict is Verdict.AC and (result.share is None or result.share >= 1):
             return None
-        output = b"" if result.verdict is Verdict.JE else self._latest_output()
-        if self._validity.complaint(self._slot, case):
-            return None
-        if result.verdict is Verdict.JE:
-            raise JudgeError(f"{result.message}\non this input:\n{head(text[: 4 * KIB])}")
-        return Counterexample(text, answer, output, result)
+        with execution.output(self._solution.suite.files.output) as output:
+            return Counterexample(
+                text, Path(case.answer.path).read_bytes(), output.read(4 * KIB), result
+            )
 
-    def _seems_right(self, text: bytes) -> bool:
-        answer = self._quick_output(self._oracle, text) if self._oracle else None
-        output = None if answer is None else self._quick_output(self._entrant, text)
-        if answer is None or output is None or output == answer:
-            return output is not None
-        jury = self._entrant.jury
-        if not jury.checkers:
-            return compare(jury.suite.comparison, io.BytesIO(answer), io.BytesIO(output)) is None
-        case = ReadyCase("stress", self._file("input", text), self._file("answer", answer))
-        try:
-            outcome = jury.check(self._slot, case, self._file("output", output).path)
-        except JudgeError:
+    def _passes_warm(self, case: ReadyCase) -> bool:
+        if not self._oracle:
             return False
-        return outcome.verdict is Verdict.AC and outcome.share is None
+        solution, oracle = (
+            each.launched(launcher=each.executable.quickest_launcher)
+            for each in (self._solution, self._oracle)
+        )
+        if (solution, oracle) == (self._solution, self._oracle):
+            return False
+        with contextlib.suppress(JudgeError):
+            trusted, case = self._answered(oracle, case)
+            if not trusted.failure():
+                outcome = solution.kind.run(self._slot, solution, case)[1]
+                return outcome.verdict is Verdict.AC and outcome.share is None
+        return False
 
-    def _quick_output(self, entrant: Entrant, text: bytes) -> bytes | None:
-        if warm := self._warm.get(id(entrant)):
-            return warm.output(text)
-        execution = self._execute(entrant, self._file("input", text))
-        return None if execution.failure() else self._output_of(execution)
-
-    def _execute(self, entrant: Entrant, given: Blob) -> Execution:
-        launch = with_input(entrant.launch, given.path, entrant.suite.files)
-        with self._engine.turns.shared():
-            return execute(self._slot.box, entrant.executable, launch)
-
-    def _output_of(self, execution: Execution) -> bytes:
-        with execution.output(self._entrant.suite.files.output) as output:
-            return output.read()
-
-    def _latest_output(self) -> bytes:
-        with open(
-            self._slot.box.scratch.output_path(self._entrant.suite.files.output), "rb"
-        ) as file:
-            return file.read(4 * KIB)
-
-    def _file(self, name: str, content: bytes) -> Blob:
-        path = Path(self._folder.name, name)
-        # Writing over a file makes ext4 flush it to disk.
-        path.unlink(missing_ok=True)
-        path.write_bytes(content)
-        return Blob("", os.fspath(path))
+    def _answered(self, oracle: BuiltSolution, case: ReadyCase) -> tuple[Execution, ReadyCase]:
+        """The case's answer lasts for as long as the execution is held."""
+        with self._prepared.runner.machine.shared():
+            execution = execute_on(self._oracle_slot, oracle, case)
+        path = execution.run.files.output_path(oracle.suite.files.output)
+        return execution, replace(case, answer=Blob("", path))

@@ -6,29 +6,32 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Literal
 
-from judge.authoring.validity import Validity
 from judge.display import counted, listed
 from judge.errors import JudgeError
-from judge.judging.engine import Engine, Slot
-from judge.judging.jury import Jury
-from judge.judging.lock import lock_mismatch
-from judge.judging.makers import Makers
-from judge.judging.observer import Observer
-from judge.model.job import ReadyCase, Suite
-from judge.model.problem import BlockOutput, Problem, ProgramOutput
+from judge.judging.jury import OutputChecker
+from judge.judging.prepared import PreparedProblem
+from judge.judging.runner import Slot
+from judge.model.job import ReadyCase
+from judge.model.problem import BlockOutput, ProgramOutput
 from judge.model.report import Finding
 from judge.model.verdict import Verdict
 
 _MOST_LISTED = 10
 
 
-class Inspection:
-    def __init__(self, engine: Engine, problem: Problem, suite: Suite, observer: Observer) -> None:
-        self._engine = engine
-        self._problem = problem
-        self._suite = suite
-        self._observer = observer
-        self._origins = {case.name: case.input for case in problem.cases}
+def inspect_problem(prepared: PreparedProblem) -> Iterator[Finding]:
+    yield from _Inspection(prepared).findings()
+    if not prepared.problem.solutions:
+        yield Finding(prepared.problem.id, "warning", "there are no solutions")
+
+
+class _Inspection:
+    def __init__(self, prepared: PreparedProblem) -> None:
+        self._prepared = prepared
+        self._runner = prepared.runner
+        self._problem = prepared.problem
+        self._suite = prepared.suite
+        self._origins = {case.name: case.input for case in self._problem.cases}
 
     def findings(self) -> Iterator[Finding]:
         for activity, check in (
@@ -37,7 +40,7 @@ class Inspection:
             ("looking for duplicates", self._duplicates),
             ("trying the checker", self._checker),
         ):
-            self._observer.status(f"{self._problem.id}: {activity}")
+            self._runner.observer.status(f"{self._problem.id}: {activity}")
             yield from check()
 
     def _finding(self, level: Literal["fault", "warning", "advice", "note"], text: str) -> Finding:
@@ -50,34 +53,33 @@ class Inspection:
                 "advice", "inputs are not validated: there is no input block or validator"
             )
             return
-        validity = Validity(self._engine, problem)
-        complaints = self._engine.map(validity.complaint, cases)
+        validator = self._prepared.validator
+        complaints = self._runner.map(validator.complaint, cases)
         invalid = [(case.name, why) for case, why in zip(cases, complaints, strict=True) if why]
         for name, why in invalid[:_MOST_LISTED]:
             yield self._finding("fault", f"{name} is invalid: {why}")
         if more := [name for name, _ in invalid[_MOST_LISTED:]]:
             yield self._finding("fault", f"also invalid: {listed(more)}")
-        if not self._suite.partial and (unreached := validity.unreached_bounds()):
+        if not self._suite.partial and (unreached := validator.unreached_bounds()):
             yield self._finding("advice", f"no case reaches {listed(unreached, 20)}")
 
     def _generators(self) -> Iterator[Finding]:
-        makers = Makers(self._engine, self._problem)
 
         def varies(slot: Slot, case: ReadyCase) -> bool:
             origin = self._origins[case.name]
             if not isinstance(origin, ProgramOutput):
                 return False
             digest = hashlib.sha256()
-            for chunk in makers.make_input(slot, origin, case.name):
+            for chunk in self._prepared.maker.make_input(slot, origin, case.name):
                 digest.update(chunk)
             return digest.hexdigest() != case.input.digest
 
         cases = self._suite.cases
-        flags = self._engine.map(varies, cases)
+        flags = self._runner.map(varies, cases)
         if varying := [case.name for case, flag in zip(cases, flags, strict=True) if flag]:
             cause = "the generator is not deterministic; take all randomness from {seed}"
             yield self._finding("fault", f"the output varies for {listed(varying)}: {cause}")
-        if mismatch := lock_mismatch(self._problem, cases):
+        if mismatch := self._prepared.lock_mismatch():
             is_locked = self._problem.lock_file and self._problem.lock_file.exists()
             yield self._finding("fault" if is_locked else "warning", mismatch)
 
@@ -111,17 +113,19 @@ class Inspection:
         )
 
     def _checker(self) -> Iterator[Finding]:
-        if self._suite.interactor:
-            yield self._finding("note", "the problem is interactive, so it has no answers to check")
+        if not self._prepared.kind.COMPARES_OUTPUTS:
+            cause = f"the problem is {self._problem.kind}, so it has no answers to check"
+            yield self._finding("note", cause)
             return
         if not self._suite.checkers:
             return
-        with self._engine.slot() as slot:
-            jury = Jury(self._engine, slot, self._suite)
-        # Other formats allow an answer file that is only a hint to the checker.
-        level: Literal["fault", "warning"] = "warning" if self._problem.is_package else "fault"
+        with self._runner.slot() as slot:
+            checker = OutputChecker(self._runner, slot, self._suite)
+        level: Literal["fault", "warning"] = (
+            "warning" if self._problem.answers_may_be_hints else "fault"
+        )
         cases = self._suite.cases
-        doubts = list(zip(cases, self._engine.map(partial(_doubts, jury), cases), strict=True))
+        doubts = list(zip(cases, self._runner.map(partial(_doubts, checker), cases), strict=True))
         if rejected := [(case.name, why) for case, (why, _) in doubts if why]:
             names = listed(name for name, _ in rejected)
             yield self._finding(
@@ -132,13 +136,13 @@ class Inspection:
             yield self._finding(level, f"the checker accepts an empty output on {where}")
 
 
-def _doubts(jury: Jury, slot: Slot, case: ReadyCase) -> tuple[str, bool]:
+def _doubts(checker: OutputChecker, slot: Slot, case: ReadyCase) -> tuple[str, bool]:
     """Why the checker rejects the answer itself, and whether it takes nothing for an answer."""
-    own = jury.check(slot, case, case.answer.path)
+    own = checker.check(slot, case, case.answer.path)
     with open(case.answer.path, "rb") as answer:
         has_answer = bool(answer.read(4096).strip())
     try:
-        takes_nothing = has_answer and jury.check(slot, case, os.devnull).verdict is Verdict.AC
+        takes_nothing = has_answer and checker.check(slot, case, os.devnull).verdict is Verdict.AC
     except JudgeError:
         # A solution that prints nothing will show this as JE; here only leniency matters.
         takes_nothing = False

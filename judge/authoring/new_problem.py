@@ -11,7 +11,7 @@ from judge.errors import UsageError
 from judge.files.atomic import partial_path
 from judge.files.names import is_litter
 from judge.files.text import shown
-from judge.loaders.native import SPEC_FILE
+from judge.loaders.workspace import SPEC_FILE
 
 
 def blank_statement(problem_id: str) -> Statement:

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from judge.display import listed
-from judge.judging.entrant import THOROUGH_OVERRUN
+from judge.judging.case import THOROUGH_OVERRUN
+from judge.judging.kinds import KINDS
 from judge.model.problem import Problem
 from judge.model.report import Finding, SolutionResult
 from judge.model.verdict import Verdict
@@ -22,7 +23,7 @@ def review(problem: Problem, results: Sequence[SolutionResult]) -> Iterator[Find
 
 
 def _stored_answers(problem: Problem, results: Sequence[SolutionResult]) -> Iterator[Finding]:
-    if problem.reference is None or problem.interactor:
+    if problem.reference is None or not KINDS[problem.kind].COMPARES_OUTPUTS:
         return
     names = {each.name for each in problem.solutions if each.program.path == problem.reference.path}
     stored = {case.name for case in problem.cases if case.answer}

@@ -5,14 +5,14 @@ from functools import partial
 from itertools import cycle
 
 from judge.errors import UsageError
-from judge.grammar.dice import Dice
+from judge.grammar.dice import StableRandom
 from judge.grammar.errors import GenerationError, TooLargeError
 from judge.grammar.generation import Generator
 from judge.grammar.plan import Plan
 from judge.grammar.sampling import growing_plans
 from judge.grammar.structure import Grammar
-from judge.judging.engine import Slot
-from judge.judging.makers import Makers
+from judge.judging.maker import CaseMaker
+from judge.judging.runner import Slot
 from judge.model.problem import Program, ProgramOutput
 
 # Makes an input, or None to pass its turn. Making is left to the slot that takes it.
@@ -25,7 +25,7 @@ _MAX_VALUES = 5_000_000
 class BlockInputs:
     def __init__(self, grammar: Grammar, seed: int, spec_name: str) -> None:
         self._generator = Generator(grammar)
-        self._dice = Dice(seed)
+        self._dice = StableRandom(seed)
         self._spec_name = spec_name
         self._has_succeeded = False
 
@@ -44,10 +44,10 @@ class BlockInputs:
         return text
 
 
-def program_recipes(makers: Makers, generators: Sequence[Program], seed: int) -> Iterator[Recipe]:
+def program_recipes(maker: CaseMaker, generators: Sequence[Program], seed: int) -> Iterator[Recipe]:
     def make(program: Program, slot: Slot) -> bytes:
-        return b"".join(makers.make_input(slot, ProgramOutput(program), "stress"))
+        return b"".join(maker.make_input(slot, ProgramOutput(program), "stress"))
 
-    dice = Dice(seed)
+    dice = StableRandom(seed)
     for generator in cycle(generators):
         yield partial(make, generator.with_seed(dice.between(0, _MAX_SEED)))

@@ -8,10 +8,10 @@ from msgspec.structs import replace
 from judge.checkers import differences, icpc
 from judge.checkers.ordered import Rule, first_mismatch, first_unequal
 from judge.checkers.reals import first_outside_tolerance
-from judge.checkers.source import DEFAULT_BUFFERS, Buffers, Source, shared_length
+from judge.checkers.source import DEFAULT_BUFFERS, Buffers, Text, shared_length
 from judge.checkers.splitting import line_batches, token_batches
 from judge.checkers.unordered import unmatched_lines
-from judge.model.checking import Comparison, Difference
+from judge.model.checking import Comparison, Difference, Tolerance
 
 
 def compare(
@@ -27,15 +27,15 @@ def compare(
     """
     if _same_bytes(answer, output, buffers.chunk_bytes):
         return None
-    expected = Source.of(answer, ignore_case=comparison.ignore_case, buffers=buffers)
-    actual = Source.of(output, ignore_case=comparison.ignore_case, buffers=buffers)
+    expected = Text.of(answer, ignore_case=comparison.ignore_case, buffers=buffers)
+    actual = Text.of(output, ignore_case=comparison.ignore_case, buffers=buffers)
     difference = _compare_sources(comparison, expected, actual)
     if difference and (hint := _hint(comparison, expected, actual, difference)):
         return replace(difference, message=f"{difference.message} ({hint})")
     return difference
 
 
-def compare_tokens(answer: Source, output: Source, rule: Rule = first_unequal) -> Difference | None:
+def compare_tokens(answer: Text, output: Text, rule: Rule = first_unequal) -> Difference | None:
     """Compare token by token, leaving it to `rule` whether unequal tokens match."""
     index = first_mismatch(token_batches(answer), token_batches(output), rule)
     return None if index is None else differences.token_difference(answer, output, index)
@@ -48,17 +48,10 @@ def _same_bytes(answer: BinaryIO, output: BinaryIO, chunk_bytes: int) -> bool:
     return False
 
 
-def _compare_sources(comparison: Comparison, answer: Source, output: Source) -> Difference | None:
+def _compare_sources(comparison: Comparison, answer: Text, output: Text) -> Difference | None:
     match comparison.kind:
         case "tokens":
-            return compare_tokens(answer, output)
-        case "float":
-            rule = partial(first_outside_tolerance, comparison.tolerance)
-            return compare_tokens(answer, output, rule)
-        case "icpc":
-            tolerances = comparison.tolerances
-            icpc_rule = partial(icpc.first_outside, *tolerances) if tolerances else first_unequal
-            difference = compare_tokens(answer, output, icpc_rule)
+            difference = compare_tokens(answer, output, _token_rule(comparison.tolerance))
             if difference or not comparison.space_sensitive:
                 return difference
             return icpc.spacing_difference(answer, output)
@@ -75,11 +68,17 @@ def _compare_sources(comparison: Comparison, answer: Source, output: Source) -> 
             return differences.byte_difference(answer, output, offset)
 
 
-def _hint(
-    comparison: Comparison, answer: Source, output: Source, difference: Difference
-) -> str | None:
+def _token_rule(tolerance: Tolerance | None) -> Rule:
+    if tolerance is None:
+        return first_unequal
+    if tolerance.arithmetic == "decimal":
+        return partial(first_outside_tolerance, tolerance.absolute)
+    return partial(icpc.first_outside, tolerance.absolute, tolerance.relative)
+
+
+def _hint(comparison: Comparison, answer: Text, output: Text, difference: Difference) -> str | None:
     """Name the likely slip, if it accounts for every difference in the output."""
-    spacing_matters = comparison.kind not in ("tokens", "float", "icpc")
+    spacing_matters = comparison.kind != "tokens"
     if spacing_matters and first_mismatch(token_batches(answer), token_batches(output)) is None:
         return "only whitespace differs"
     # Looking for letters first spares a numeric output the second comparison.

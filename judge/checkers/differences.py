@@ -4,14 +4,14 @@ from collections.abc import Callable
 
 from judge.checkers.excerpts import excerpt, line_at, raw_line_at, token_at
 from judge.checkers.positions import line_number, line_offset, token_number, token_offset
-from judge.checkers.source import Source, shared_length
+from judge.checkers.source import Text, shared_length
 from judge.checkers.unordered import Unmatched
 from judge.model.checking import Difference
 
 _END = "the end of the output"
 
 
-def token_difference(answer: Source, output: Source, index: int) -> Difference:
+def token_difference(answer: Text, output: Text, index: int) -> Difference:
     answer, output = answer.trimmed(), output.trimmed()
     wanted, given = token_offset(answer, index), token_offset(output, index)
     place = output.size if given is None else given
@@ -22,7 +22,7 @@ def token_difference(answer: Source, output: Source, index: int) -> Difference:
     return _contrast(answer, wanted, output, given, token_at, line, token)
 
 
-def line_difference(answer: Source, output: Source, index: int) -> Difference:
+def line_difference(answer: Text, output: Text, index: int) -> Difference:
     answer, output = answer.trimmed(), output.trimmed()
     wanted, given = line_offset(answer, index), line_offset(output, index)
     line = index + 1
@@ -35,14 +35,14 @@ def line_difference(answer: Source, output: Source, index: int) -> Difference:
     return _contrast(answer, wanted, output, given, line_at, line)
 
 
-def byte_difference(answer: Source, output: Source, offset: int) -> Difference:
+def byte_difference(answer: Text, output: Text, offset: int) -> Difference:
     starts_line = output.read(offset - 1, offset) in (b"", b"\n")
     wanted = None if starts_line and offset == answer.size else offset
     given = None if starts_line and offset == output.size else offset
     return _contrast(answer, wanted, output, given, raw_line_at, line_number(output, offset))
 
 
-def unordered_difference(answer: Source, output: Source, unmatched: Unmatched) -> Difference:
+def unordered_difference(answer: Text, output: Text, unmatched: Unmatched) -> Difference:
     faults = []
     line = None
     wanted = given = 0
@@ -58,14 +58,14 @@ def unordered_difference(answer: Source, output: Source, unmatched: Unmatched) -
     )
 
 
-def _next_text(source: Source, start: int) -> tuple[int, int]:
+def _next_text(source: Text, start: int) -> tuple[int, int]:
     """The offset and the line of the first text from `start` on."""
     offset = token_offset(source, 0, start) or start
     return offset, line_number(source, offset)
 
 
 def _where_they_part(
-    answer: Source, wanted: int | None, output: Source, given: int | None
+    answer: Text, wanted: int | None, output: Text, given: int | None
 ) -> tuple[int | None, int | None]:
     """Move from the starts of two unequal items to their first unequal byte: they may be huge."""
     if wanted is None or given is None:
@@ -75,11 +75,11 @@ def _where_they_part(
 
 
 def _contrast(
-    answer: Source,
+    answer: Text,
     wanted: int | None,
-    output: Source,
+    output: Text,
     given: int | None,
-    quote: Callable[[Source, int], str],
+    quote: Callable[[Text, int], str],
     line: int,
     token: int | None = None,
 ) -> Difference:
@@ -93,4 +93,5 @@ def _contrast(
         token,
         expected=excerpt(answer, answer.size if wanted is None else wanted),
         actual=excerpt(output, output.size if given is None else given),
+        quotes=("" if wanted is None else expected, "" if given is None else actual),
     )

@@ -2,7 +2,7 @@
 
 import re
 
-from judge.checkers.source import Source
+from judge.checkers.source import Text
 from judge.display import printable, shortened
 from judge.model.checking import EXCERPT_CONTEXT_LINES, EXCERPT_WIDTH
 
@@ -11,12 +11,12 @@ _QUOTE_WIDTH = 40
 _REACH = 2048
 
 
-def token_at(source: Source, offset: int) -> str:
+def token_at(source: Text, offset: int) -> str:
     before, after = _surroundings(source, offset)
     return _window(re.split(rb"\s", before)[-1], re.split(rb"\s", after)[0], _QUOTE_WIDTH)
 
 
-def line_at(source: Source, offset: int) -> str:
+def line_at(source: Text, offset: int) -> str:
     """The line in quotes, without the whitespace at its end."""
     before, after = _surroundings(source, offset)
     before = before.rpartition(b"\n")[2]
@@ -27,7 +27,7 @@ def line_at(source: Source, offset: int) -> str:
     return f'"{_window(before, after, _QUOTE_WIDTH)}"'
 
 
-def raw_line_at(source: Source, offset: int) -> str:
+def raw_line_at(source: Text, offset: int) -> str:
     """The line in quotes, with its ending spelled out."""
     before, after = _surroundings(source, offset)
     after, newline, _ = after.partition(b"\n")
@@ -35,7 +35,7 @@ def raw_line_at(source: Source, offset: int) -> str:
     return f'"{text}"'
 
 
-def excerpt(source: Source, offset: int) -> str:
+def excerpt(source: Text, offset: int) -> str:
     """The line that holds `offset`, and the lines next to it."""
     before, after = _surroundings(source, offset)
     *above, left = before.split(b"\n")
@@ -54,7 +54,7 @@ def excerpt(source: Source, offset: int) -> str:
     return "\n".join(shown).rstrip("\n")
 
 
-def _surroundings(source: Source, offset: int) -> tuple[bytes, bytes]:
+def _surroundings(source: Text, offset: int) -> tuple[bytes, bytes]:
     return source.read(offset - _REACH, offset), source.read(offset, offset + _REACH)
 
 

@@ -4,14 +4,14 @@ import math
 import re
 
 from judge.checkers.ordered import first_mismatch
-from judge.checkers.source import Source
+from judge.checkers.source import Text
 from judge.checkers.splitting import Batch, token_batches
 from judge.model.checking import Difference
 
 _NUMBER = re.compile(rb"[+-]?(?:\d++\.?\d*+|\.\d++)(?:[eE][+-]?\d++)?")
 # The bound is inclusive, which parsing and subtracting in binary must not undo.
 _ROUNDING_ERROR = 4e-16
-# Turns each run of whitespace into a token, and each token into whitespace.
+# SharedExclusiveLock each run of whitespace into a token, and each token into whitespace.
 _INSIDE_OUT = bytes(0x80 + byte if bytes([byte]).isspace() else ord(" ") for byte in range(256))
 
 
@@ -30,7 +30,7 @@ def first_outside(absolute: float, relative: float, expected: Batch, actual: Bat
     return None
 
 
-def spacing_difference(answer: Source, output: Source) -> Difference | None:
+def spacing_difference(answer: Text, output: Text) -> Difference | None:
     """For two texts whose tokens match."""
     runs = (token_batches(source._replace(table=_INSIDE_OUT)) for source in (answer, output))
     starts_alike = answer.read(0, 1).isspace() == output.read(0, 1).isspace()

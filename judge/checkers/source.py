@@ -21,7 +21,7 @@ class Buffers(NamedTuple):
 DEFAULT_BUFFERS = Buffers()
 
 
-class Source(NamedTuple):
+class Text(NamedTuple):
     """The first `size` bytes of a file. Every read seeks, so readers do not disturb each other."""
 
     file: BinaryIO
@@ -34,7 +34,7 @@ class Source(NamedTuple):
     @classmethod
     def of(
         cls, file: BinaryIO, *, ignore_case: bool = False, buffers: Buffers = DEFAULT_BUFFERS
-    ) -> "Source":
+    ) -> "Text":
         return cls(file, file.seek(0, os.SEEK_END), ignore_case, buffers)
 
     def read(self, start: int, stop: int) -> bytes:
@@ -51,13 +51,13 @@ class Source(NamedTuple):
             chunk = chunk.translate(self.table) if self.table else chunk
             yield chunk.lower() if self.ignore_case else chunk
 
-    def up_to(self, stop: int) -> "Source":
+    def up_to(self, stop: int) -> "Text":
         return self._replace(size=stop)
 
-    def ignoring_case(self) -> "Source":
+    def ignoring_case(self) -> "Text":
         return self._replace(ignore_case=True)
 
-    def trimmed(self) -> "Source":
+    def trimmed(self) -> "Text":
         """Without the whitespace at its end."""
         step = self.buffers.chunk_bytes
         for start in reversed(range(0, self.size, step)):
@@ -66,7 +66,7 @@ class Source(NamedTuple):
         return self.up_to(0)
 
 
-def shared_length(left: Source, left_start: int, right: Source, right_start: int) -> int:
+def shared_length(left: Text, left_start: int, right: Text, right_start: int) -> int:
     """For how many bytes two sources agree, from the given offsets on."""
     length = 0
     for ours, theirs in zip(left.chunks(left_start), right.chunks(right_start), strict=False):

@@ -6,7 +6,7 @@ Items come in batches, so that the work for each is done by the interpreter's C 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from judge.checkers.source import Source
+from judge.checkers.source import Text
 
 if TYPE_CHECKING:
     from hashlib import blake2b
@@ -17,7 +17,7 @@ Batch = list[bytes]
 _DIGEST_PREFIX = b"digest\n"
 
 
-def token_batches(source: Source) -> Iterator[Batch]:
+def token_batches(source: Text) -> Iterator[Batch]:
     """The runs of bytes between ASCII whitespace."""
     partial = _PartialItem(source.buffers.item_bytes)
     for chunk in source.chunks():
@@ -36,7 +36,7 @@ def token_batches(source: Source) -> Iterator[Batch]:
         yield [partial.item]
 
 
-def line_batches(source: Source) -> Iterator[Batch]:
+def line_batches(source: Text) -> Iterator[Batch]:
     """The lines up to the last that is not blank, each without the whitespace at its end."""
     partial = _PartialItem(source.buffers.item_bytes)
     for chunk in source.trimmed().chunks():

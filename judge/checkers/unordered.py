@@ -12,7 +12,7 @@ from typing import NamedTuple
 from zlib import crc32
 
 from judge.checkers.ordered import first_unequal
-from judge.checkers.source import Source
+from judge.checkers.source import Text
 from judge.checkers.splitting import line_batches
 
 _BUCKETS = 4093
@@ -25,7 +25,7 @@ class Unmatched(NamedTuple):
     extra: int | None = None
 
 
-def unmatched_lines(answer: Source, output: Source) -> Unmatched | None:
+def unmatched_lines(answer: Text, output: Text) -> Unmatched | None:
     """At least one line without a partner, or None if every line has one."""
     if answer.size <= answer.buffers.tally_bytes:
         return _tally(answer, output, bucket=None)
@@ -34,7 +34,7 @@ def unmatched_lines(answer: Source, output: Source) -> Unmatched | None:
     return _tally(answer, output, bucket=first_unequal(_bucket_sums(answer), _bucket_sums(output)))
 
 
-def _tally(answer: Source, output: Source, bucket: int | None) -> Unmatched | None:
+def _tally(answer: Text, output: Text, bucket: int | None) -> Unmatched | None:
     # Only the answer's lines are kept, so no output can make this grow.
     owed = Counter(line for _, line in _indexed_lines(answer, bucket))
     extra = None
@@ -49,7 +49,7 @@ def _tally(answer: Source, output: Source, bucket: int | None) -> Unmatched | No
     return None if extra is None else Unmatched(extra=extra)
 
 
-def _indexed_lines(source: Source, bucket: int | None) -> Iterator[tuple[int, bytes]]:
+def _indexed_lines(source: Text, bucket: int | None) -> Iterator[tuple[int, bytes]]:
     """The lines in one bucket, or all of them."""
     if bucket is None:
         yield from enumerate(chain.from_iterable(line_batches(source)))
@@ -61,12 +61,12 @@ def _indexed_lines(source: Source, bucket: int | None) -> Iterator[tuple[int, by
         start += len(batch)
 
 
-def _hash_sum(source: Source) -> int:
+def _hash_sum(source: Text) -> int:
     # An empty line hashes to 0, so each line also adds 1.
     return sum(sum(map(hash, batch), len(batch)) for batch in line_batches(source))
 
 
-def _bucket_sums(source: Source) -> list[int]:
+def _bucket_sums(source: Text) -> list[int]:
     """`_hash_sum` by bucket. Unlike `hash`, CRC deals alike in every run, so messages repeat."""
     sums = [0] * _BUCKETS
     for batch in line_batches(source):

@@ -5,15 +5,15 @@ from typing import Any
 
 import click
 
-from judge.authoring.adding import NewCase, add_case, case_name, tidy, try_solutions
+from judge.authoring.adding import NewCase, add_case, case_name, tidy
 from judge.cli import console
-from judge.cli.parameters import engine_options
+from judge.cli.parameters import runner_options
 from judge.cli.progress import progress
 from judge.display import KIB, MIB, counted, head, listed, printable
 from judge.errors import UsageError
 from judge.files.text import read_clean, shown
-from judge.judging.assessment import start_engine
 from judge.judging.options import Options
+from judge.judging.session import Session
 from judge.loaders.targets import load_problem
 from judge.model.problem import Solution
 from judge.model.report import SolutionResult
@@ -29,7 +29,7 @@ MAX_CASE_BYTES = 256 * MIB
 @click.option("--answer", metavar="FILE", help="Default: what the reference prints.")
 @click.option("--name", metavar="NAME", help="Default: the file's name, or a number.")
 @click.option("--sample", is_flag=True, help="Put it in samples/, not in cases/.")
-@engine_options
+@runner_options
 def command(
     word: str,
     input_file: str,
@@ -52,14 +52,17 @@ def command(
     stated = None if answer is None else _read(answer)
     if stated is not None and problem.comparison.kind != "exact":
         stated = tidy(stated)
-    with progress() as observer, start_engine([problem], Options(**arguments), observer) as engine:
-        case = add_case(engine, problem, NewCase(full_name, given, stated, origin), observer)
-        trials = try_solutions(engine, problem, case, observer)
+    options = Options(**arguments, skip_missing=True)
+    with progress() as observer, Session(problem.workspace, options, observer) as session:
+        prepared = session.prepare(problem)
+        case = add_case(prepared, NewCase(full_name, given, stated, origin))
+        suite = prepared.tools.trial_suite(case)
+        results = session.judge([prepared.job(each, suite) for each in problem.solutions])
     console.say(f"added {shown(problem.folder / full_name)}.in and .out")
     with open(case.answer.path, "rb") as file:
         if start := head(file.read(KIB), lines=3):
             console.say("answer: " + start.replace("\n", "\n        "))
-    console.say(_catches(trials))
+    console.say(_catches(list(zip(problem.solutions, results, strict=True))))
 
 
 def _read(name: str) -> bytes:

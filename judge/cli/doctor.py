@@ -1,3 +1,4 @@
+import contextlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -8,7 +9,7 @@ from judge.cli.parameters import root_option, sandbox_option
 from judge.display import printable
 from judge.doctor.guarantees import check_guarantees
 from judge.doctor.languages import Check, check_language
-from judge.judging.engine import Engine
+from judge.judging.runner import Observer, Runner
 from judge.loaders.workspace import load_workspace
 from judge.model.limits import SandboxMode
 
@@ -23,13 +24,16 @@ def command(sandbox: SandboxMode | None, root: Path | None) -> int:
     exits with 3.
     """
     workspace = load_workspace(root)
-    with Engine(sandbox or workspace.sandbox, workspace.jobs, [workspace.root]) as engine:
-        host = engine.host
-        console.say(f"judge {host.judge} on {host.system}; cache in {engine.cache.root}")
-        guarantees = list(check_guarantees(engine, workspace.languages["python"]))
+    with contextlib.closing(
+        Runner(sandbox or workspace.sandbox, workspace.jobs, Observer())
+    ) as runner:
+        runner.sandbox.hide([workspace.root])
+        host = runner.host
+        console.say(f"judge {host.judge} on {host.system}; cache in {runner.cache.root}")
+        guarantees = list(check_guarantees(runner, workspace.languages["python"]))
         console.say(_section(f"Confinement (sandbox: {host.sandbox})", guarantees))
-        languages = engine.map(
-            lambda _, each: check_language(engine, each), workspace.languages.values()
+        languages = runner.map(
+            lambda _, each: check_language(runner, each), workspace.languages.values()
         )
         console.say(_section("Languages", languages))
     return 3 if any(check.state == "FAILED" for check in (*guarantees, *languages)) else 0

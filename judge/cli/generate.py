@@ -4,28 +4,28 @@ from typing import Any
 import click
 
 from judge.cli import console
-from judge.cli.parameters import engine_options
+from judge.cli.parameters import runner_options
 from judge.cli.progress import progress
 from judge.display import counted, printable
 from judge.files.text import shown
-from judge.judging.assessment import start_engine
 from judge.judging.lock import write_lock
 from judge.judging.options import Options
-from judge.judging.preparation import prepare_cases
+from judge.judging.session import Session
 from judge.loaders.targets import load_problems
 
 
 @click.command("generate")
 @click.argument("words", nargs=-1, metavar="[PROBLEM]...")
-@engine_options
+@runner_options
 def command(words: tuple[str, ...], root: Path | None, **arguments: Any) -> None:
     """Make the generated cases, and rewrite the lock."""
     problems = load_problems(words, root)
     lines = []
-    with progress() as observer, start_engine(problems, Options(**arguments), observer) as engine:
+    options = Options(**arguments)
+    with progress() as observer, Session(problems[0].workspace, options, observer) as session:
         for problem in problems:
             wanted = [case for case in problem.cases if case.is_generated]
-            cases = prepare_cases(engine, problem, wanted, observer, afresh=True)
+            cases = session.prepare(problem).cases(wanted, afresh=True)
             write_lock(problem, cases)
             pinned = (
                 f", pinned in {shown(problem.lock_file)}" if cases and problem.lock_file else ""

@@ -30,7 +30,8 @@ def command(words: tuple[str, ...], root: Path | None) -> None:
 
 def _lines(problem: Problem, *, every_case: bool) -> Iterator[str]:
     summary = ProblemSummary(problem.id, problem.title, problem.limits, len(problem.cases))
-    yield f"{click.style(printable(problem.id), bold=True)}: {problem_facts(summary)}"
+    facts = problem_facts(summary, "time limit to be derived" if problem.derived_limit else "")
+    yield f"{click.style(printable(problem.id), bold=True)}: {facts}"
     folders = Counter(case.name.rpartition("/")[0] or "." for case in problem.cases)
     yield "  cases: " + (", ".join(f"{n:,} in {name}/" for name, n in folders.items()) or "none")
     if every_case:

@@ -15,7 +15,7 @@ from rich.table import Column
 from rich.text import Text
 
 from judge.display import printable
-from judge.judging.observer import Observer
+from judge.judging.runner import Observer
 from judge.model.job import Job
 from judge.model.report import SolutionResult
 

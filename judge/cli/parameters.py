@@ -60,7 +60,7 @@ sandbox_option = click.option(
     "off: limits only.",
 )
 
-engine_options = together(
+runner_options = together(
     click.option(
         "-j", "--jobs", type=Parsed(Jobs, int, "N"), help="Runs at once. Default: one per core."
     ),
@@ -96,7 +96,7 @@ judging_options = together(
     ),
     click.option("--skip-missing", is_flag=True, help="Skip solutions with no toolchain here."),
     limit_options,
-    engine_options,
+    runner_options,
     click.option(
         "--changed",
         "changed_since",

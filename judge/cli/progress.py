@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator, Sequence
 
 from judge.cli import console
-from judge.judging.observer import Observer
+from judge.judging.runner import Observer
 from judge.model.job import Job
 from judge.model.report import SolutionResult
 

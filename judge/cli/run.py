@@ -6,8 +6,8 @@ import click
 from judge.cli.outputs import Outputs, output_options
 from judge.cli.parameters import judging_options
 from judge.cli.progress import progress
-from judge.judging.assessment import run
 from judge.judging.options import Options
+from judge.judging.session import judge_selections
 from judge.loaders.targets import select
 
 
@@ -29,7 +29,7 @@ def command(words: tuple[str, ...], root: Path | None, **arguments: Any) -> int:
     judge run solutions/sum/add.py    the problem follows from the path
     """
     outputs = Outputs(arguments)
-    selections = select(words, root)
+    selections = select(words, root, arguments["language"])
     with progress() as observer:
-        report = run(selections, Options(**arguments), observer)
+        report = judge_selections(selections, Options(**arguments), observer)
     return outputs.publish(report)

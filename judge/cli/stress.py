@@ -8,18 +8,18 @@ import click
 
 from judge.authoring.adding import NewCase, add_case, case_name
 from judge.authoring.duel import Counterexample
-from judge.authoring.stressing import Hunt, HuntResult, Stress
+from judge.authoring.stressing import Search, SearchResult, Stress
 from judge.cli import console
 from judge.cli.outputs import Outputs, json_option
-from judge.cli.parameters import Parsed, engine_options, limit_options
+from judge.cli.parameters import Parsed, limit_options, runner_options
 from judge.cli.progress import progress
 from judge.display import KIB, counted, head, printable, size
 from judge.errors import UsageError
 from judge.files.text import shown
-from judge.judging.assessment import start_engine
-from judge.judging.engine import Engine
-from judge.judging.observer import Observer
+from judge.judging.kinds import KINDS
 from judge.judging.options import Options
+from judge.judging.prepared import PreparedProblem
+from judge.judging.session import Session
 from judge.loaders.scalars import CommandLine
 from judge.loaders.targets import find_solutions, load_problem
 from judge.model.problem import Problem, Program, Solution
@@ -53,7 +53,7 @@ def _positive(_: object, __: object, seconds: float) -> float:
 @click.option("--save", is_flag=True, help="Keep the input as a case.")
 @json_option
 @limit_options
-@engine_options
+@runner_options
 def command(
     word: str,
     solution: str,
@@ -72,18 +72,19 @@ def command(
     """
     outputs, problem = Outputs(arguments), load_problem(word, root)
     options = Options(**arguments)
-    hunt = Hunt(
+    search = Search(
         solution=find_solutions(problem, [solution])[0],
         oracle=_oracle(problem, against),
         seconds=seconds,
         seed=int.from_bytes(os.urandom(3)) if seed is None else seed,
         generator=_generator(problem, generator) if generator else None,
     )
-    with progress() as observer, start_engine([problem], options, observer) as engine:
-        outcome = Stress(engine, problem, hunt, options, observer).run()
+    with progress() as observer, Session(problem.workspace, options, observer) as session:
+        prepared = session.prepare(problem)
+        outcome = Stress(prepared, search).run()
         found = outcome.counterexample
-        saved = _save(engine, problem, found, observer) if found and save else None
-    console.say(_story(hunt, outcome, saved), err=outputs.text_to_stderr)
+        saved = _save(prepared, found) if found and save else None
+    console.say(_story(search, outcome, saved), err=outputs.text_to_stderr)
     outputs.save_json(
         {
             "format": 1,
@@ -91,7 +92,7 @@ def command(
             "input": found and found.input.decode(errors="replace"),
             "iterations": outcome.iterations,
             "seconds": round(outcome.seconds, 3),
-            "seed": hunt.seed,
+            "seed": search.seed,
             "verdict": found and found.result.verdict,
             "message": found and found.result.message,
             "saved": saved,
@@ -101,7 +102,7 @@ def command(
 
 
 def _oracle(problem: Problem, against: str | None) -> Solution | None:
-    if problem.interactor:
+    if not KINDS[problem.kind].COMPARES_OUTPUTS:
         if against:
             raise UsageError(
                 "--against has no use in an interactive problem: the interactor decides"
@@ -122,36 +123,37 @@ def _generator(problem: Problem, command_line: str) -> Program:
     raise UsageError(f"--generator: no file '{name}', here or in {shown(problem.folder)}")
 
 
-def _save(
-    engine: Engine, problem: Problem, found: Counterexample, observer: Observer
-) -> str | None:
-    name = case_name(problem, "cases", None, "stress")
-    answer = None if problem.reference else found.answer
+def _save(prepared: PreparedProblem, found: Counterexample) -> str | None:
+    name = case_name(prepared.problem, "cases", None, "stress")
+    answer = None if prepared.problem.reference else found.answer
     try:
-        add_case(engine, problem, NewCase(name, found.input, answer, "the input"), observer)
+        add_case(prepared, NewCase(name, found.input, answer, "the input"))
     except UsageError as error:
-        observer.warning(f"not saved: {error}")
+        prepared.runner.observer.warning(f"not saved: {error}")
         return None
     return name
 
 
-def _story(hunt: Hunt, outcome: HuntResult, saved: str | None) -> Iterator[str]:
-    effort = f"{counted(outcome.iterations, 'input')} in {outcome.seconds:.1f} s, seed {hunt.seed}"
+def _story(search: Search, outcome: SearchResult, saved: str | None) -> Iterator[str]:
+    effort = (
+        f"{counted(outcome.iterations, 'input')} in {outcome.seconds:.1f} s, seed {search.seed}"
+    )
     if (found := outcome.counterexample) is None:
         yield click.style("no failure found", fg="green", bold=True) + f" ({effort})"
         return
     result = found.result
     got = f"only {result.share:.0%} of the points" if result.share is not None else result.verdict
     yield (
-        click.style(f"{printable(hunt.solution.name)}: {got}", fg="red", bold=True) + f" ({effort})"
+        click.style(f"{printable(search.solution.name)}: {got}", fg="red", bold=True)
+        + f" ({effort})"
     )
     yield printable(result.message, keep_lines=True)
     label = "input" if len(found.input) < 2 * KIB else f"input ({size(len(found.input))})"
     yield from block(label, head(found.input[: 16 * KIB], lines=40, width=200))
-    if hunt.oracle:
+    if search.oracle:
         yield from block("expected", head(found.answer[: 4 * KIB]) or "(nothing)")
         yield from block("output", head(found.output) or "(nothing)")
     if evidence := result.evidence:
         yield from block("transcript (> solution, < interactor)", evidence.transcript)
         yield from block("stderr", evidence.stderr)
-    yield f"saved as {saved}" if saved else f"keep it with: --seed {hunt.seed} --save"
+    yield f"saved as {saved}" if saved else f"keep it with: --seed {search.seed} --save"

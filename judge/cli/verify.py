@@ -3,11 +3,13 @@ from typing import Any
 
 import click
 
-from judge.authoring.verification import verify
+from judge.authoring.inspection import inspect_problem
+from judge.authoring.strength import review
 from judge.cli.outputs import Outputs, output_options
 from judge.cli.parameters import judging_options
 from judge.cli.progress import progress
 from judge.judging.options import Options
+from judge.judging.session import Checks, judge_selections
 from judge.loaders.targets import Selection, load_problems
 
 
@@ -25,5 +27,6 @@ def command(words: tuple[str, ...], root: Path | None, **arguments: Any) -> int:
     outputs = Outputs(arguments)
     selections = [Selection(problem, problem.solutions) for problem in load_problems(words, root)]
     with progress() as observer:
-        report = verify(selections, Options(**arguments), observer)
+        options = Options(**arguments, thorough=True)
+        report = judge_selections(selections, options, observer, Checks(inspect_problem, review))
     return outputs.publish(report)

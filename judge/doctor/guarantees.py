@@ -10,8 +10,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from judge.doctor.languages import Check
-from judge.judging.engine import Engine
 from judge.judging.execution import execute
+from judge.judging.runner import Runner
 from judge.model.job import Source
 from judge.model.language import Language
 from judge.model.limits import DEFAULT_LIMITS
@@ -25,20 +25,20 @@ _PROMISES = (
 )
 
 
-def check_guarantees(engine: Engine, python: Language) -> Iterator[Check]:
+def check_guarantees(runner: Runner, python: Language) -> Iterator[Check]:
     """The trial runs on the judge's own interpreter, which is sure to be there."""
     language = replace(python, run=(sys.executable, "{main}"), build=())
-    script = engine.cache.text(Path(__file__).with_name("trespasser.py"))
+    script = runner.cache.text(Path(__file__).with_name("trespasser.py"))
     source = Source(language, {"main.py": script}, "main.py", ("main.py",))
-    gaps = engine.sandbox.confinement.gaps()
+    gaps = runner.sandbox.confinement.gaps()
     with (
-        engine.slot() as slot,
+        runner.slot() as slot,
         tempfile.TemporaryDirectory() as folder,
         socket.create_server(("127.0.0.1", 0)) as tcp,
         socket.create_server(f"{folder}/socket", family=socket.AF_UNIX),
     ):
         Path(folder, "canary").write_text("canary")
-        executable = engine.builder.build(source, slot.box)
+        executable = runner.builder.build(source, slot.box)
         for name, promise in _PROMISES:
             arguments = (name, folder, str(tcp.getsockname()[1]), str(os.getpid()))
             execution = execute(slot.box, executable, executable.launch(DEFAULT_LIMITS, arguments))
@@ -47,7 +47,7 @@ def check_guarantees(engine: Engine, python: Language) -> Iterator[Check]:
             if not started:
                 yield Check(name, "FAILED", f"the trial did not start\n{execution.stderr()}")
             elif name in gaps:
-                reason = "the sandbox is off" if engine.sandbox.mode == "off" else gaps[name]
+                reason = "the sandbox is off" if runner.sandbox.mode == "off" else gaps[name]
                 seen = f"; the trial {', '.join(breaches)}" if breaches else ""
                 yield Check(name, "missing", reason + seen)
             elif breaches:

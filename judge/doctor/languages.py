@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from judge.judging.engine import Engine
+from judge.judging.runner import Runner
 from judge.judging.schedule import judge_in_turn
 from judge.model.checking import Comparison
 from judge.model.job import Job, ReadyCase, Source, Submission, Suite
@@ -20,23 +20,23 @@ class Check(NamedTuple):
     detail: str
 
 
-def check_language(engine: Engine, language: Language) -> Check:
+def check_language(runner: Runner, language: Language) -> Check:
     try:
-        tool = engine.builder.toolchain(language).tools.get("{tool}", "")
+        tool = runner.builder.toolchain(language).tools.get("{tool}", "")
     except MissingToolchainError as error:
         return Check(language.name, "missing", str(error))
     if not language.self_test:
         return Check(language.name, "untested", f"{tool}; add a self_test to try it")
-    result = judge_in_turn(engine, _self_test(engine, language))
+    result = judge_in_turn(runner, _self_test(runner, language))
     if result.verdict is Verdict.AC:
         return Check(language.name, "ok", tool)
     return Check(language.name, "FAILED", "\n".join([result.verdict, *failure_lines(result)]))
 
 
-def _self_test(engine: Engine, language: Language) -> Job:
+def _self_test(runner: Runner, language: Language) -> Job:
     name = "Main" + language.extensions[0]
     program, given, answer = (
-        engine.cache.store([text.encode()]) for text in (language.self_test, "20 22\n", "42\n")
+        runner.cache.store([text.encode()]) for text in (language.self_test, "20 22\n", "42\n")
     )
     case = ReadyCase("sum", given, answer)
     suite = Suite("self-test", (case,), 1, IoFiles(), Comparison(), (), TOOL_LIMITS)

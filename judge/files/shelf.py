@@ -20,7 +20,7 @@ class _Entry(msgspec.Struct):
     digest: str = ""
 
 
-class Shelf:
+class DerivedFiles:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         try:
@@ -64,16 +64,16 @@ class Shelf:
 
 
 @contextlib.contextmanager
-def open_shelf(folder: Path) -> Iterator[Shelf]:
+def open_derived_files(folder: Path) -> Iterator[DerivedFiles]:
     """Wait until no other judge is using the folder, and hold it."""
     folder.mkdir(parents=True, exist_ok=True)
     lock = os.open(folder, os.O_RDONLY)
     try:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        shelf = Shelf(folder)
+        files = DerivedFiles(folder)
         try:
-            yield shelf
+            yield files
         finally:
-            shelf.save()
+            files.save()
     finally:
         os.close(lock)

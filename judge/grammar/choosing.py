@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Sequence
 
-from judge.grammar.dice import Dice
+from judge.grammar.dice import StableRandom
 from judge.grammar.errors import GenerationError
 from judge.grammar.expressions import Aggregate, Number
-from judge.grammar.outlook import Outlook
-from judge.grammar.structure import Comparison
+from judge.grammar.outlook import IntervalBounds
+from judge.grammar.structure import Relation
 
 _TRIES = 30
 
@@ -20,8 +20,8 @@ class Choice:
 
     def __init__(
         self,
-        outlook: Outlook,
-        rules: Sequence[Comparison],
+        outlook: IntervalBounds,
+        rules: Sequence[Relation],
         subject: str | Aggregate,
         measure: Callable[[int], Number],
     ) -> None:
@@ -48,7 +48,7 @@ class Choice:
         high -= _first(lambda step: self.is_possible(high - step, high, evenly=evenly), high - low)
         return low, high
 
-    def settle(self, wish: int, low: int, high: int, dice: Dice) -> int:
+    def settle(self, wish: int, low: int, high: int, dice: StableRandom) -> int:
         """The wish, or a code near it, or any: rules such as `N % 2 == 0` leave gaps."""
         near = (wish + (step + 1) // 2 * (-1) ** step for step in range(_TRIES))
         anywhere = (dice.between(low, high) for _ in range(_TRIES))

@@ -6,11 +6,11 @@ from typing import Any
 from judge.grammar import patterns
 from judge.grammar.analysis import Analysis
 from judge.grammar.choosing import Choice, StuckError
-from judge.grammar.dice import Dice
+from judge.grammar.dice import StableRandom
 from judge.grammar.domains import Domain
 from judge.grammar.expressions import Aggregate, Name, Values
 from judge.grammar.graphs import build_graph
-from judge.grammar.outlook import Outlook
+from judge.grammar.outlook import IntervalBounds
 from judge.grammar.plan import Plan
 from judge.grammar.structure import Property, Variable
 
@@ -18,7 +18,9 @@ Columns = dict[str, list[Any]]
 
 
 class ColumnMaker:
-    def __init__(self, analysis: Analysis, outlook: Outlook, values: Values, dice: Dice) -> None:
+    def __init__(
+        self, analysis: Analysis, outlook: IntervalBounds, values: Values, dice: StableRandom
+    ) -> None:
         self._analysis = analysis
         self._grammar = analysis.grammar
         self._outlook = outlook

@@ -15,11 +15,11 @@ from judge.grammar.scope import NameScope
 from judge.grammar.structure import (
     Axis,
     Body,
-    Comparison,
     Grammar,
     Line,
     Place,
     Property,
+    Relation,
     Repeat,
     Variable,
 )
@@ -73,11 +73,11 @@ class _Compiler:
             axis: Axis(count, tuple(each.name for each in variables.values() if axis in each.place))
             for axis, count in self._scope.counts.items()
         }
-        rules: list[Comparison | Property] = []
+        rules: list[Relation | Property] = []
         for index, text in enumerate(self._block.require):
             with _blaming("require", index):
                 rules += self._rules(text.strip())
-        comparisons = tuple(rule for rule in rules if isinstance(rule, Comparison))
+        comparisons = tuple(rule for rule in rules if isinstance(rule, Relation))
         properties = tuple(rule for rule in rules if isinstance(rule, Property))
         return Grammar(body, variables, axes, comparisons, properties, base)
 
@@ -166,11 +166,11 @@ class _Compiler:
             )
         return _unless_empty(domain, "the range is empty")
 
-    def _rules(self, text: str) -> list[Comparison] | list[Property]:
+    def _rules(self, text: str) -> list[Relation] | list[Property]:
         parser = Parser(text, self._scope)
         if not re.match(rf"({'|'.join(PROPERTIES)})\s*\(", text):
             links = parser.whole_comparison()
-            return [Comparison(text, self._scope.place_of(a, b), a, s, b) for a, s, b in links]
+            return [Relation(text, self._scope.place_of(a, b), a, s, b) for a, s, b in links]
         kind, vertices = parser.name(), None
         parser.expect("(")
         is_graph = kind in ("tree", "simple_graph", "connected")

@@ -5,15 +5,15 @@ from functools import reduce
 
 from judge.grammar.domains import Domain, Strings
 from judge.grammar.expressions import Aggregate, Constant, Expression, names_in, parts
-from judge.grammar.structure import Comparison, Grammar, Property
+from judge.grammar.structure import Grammar, Property, Relation
 from judge.grammar.syntax import operation
 
 _ZERO, _ONE, _TWO = Constant(0), Constant(1), Constant(2)
 
 
-def constraints_by_name(grammar: Grammar) -> dict[str, list[Comparison]]:
+def constraints_by_name(grammar: Grammar) -> dict[str, list[Relation]]:
     """For each variable, the comparisons that its value can put out of reach."""
-    watching: dict[str, list[Comparison]] = {name: [] for name in grammar.variables}
+    watching: dict[str, list[Relation]] = {name: [] for name in grammar.variables}
     for rule in (*grammar.comparisons, *_implied(grammar)):
         counts = (grammar.axes[axis].count for axis in rule.place)
         for name in grammar.with_dependencies(names_in(rule.left, rule.right, *counts)):
@@ -21,25 +21,25 @@ def constraints_by_name(grammar: Grammar) -> dict[str, list[Comparison]]:
     return watching
 
 
-def aggregates_in(*rules: Comparison) -> list[Aggregate]:
+def aggregates_in(*rules: Relation) -> list[Aggregate]:
     every = (part for rule in rules for side in (rule.left, rule.right) for part in parts(side))
     return list(dict.fromkeys(part for part in every if isinstance(part, Aggregate)))
 
 
-def _implied(grammar: Grammar) -> Iterator[Comparison]:
+def _implied(grammar: Grammar) -> Iterator[Relation]:
     for name, variable in grammar.variables.items():
         domain = variable.domain
         if names_in(domain.low, domain.high):
             text = f"{name}: {variable.bounds_text}"
-            yield Comparison(text, variable.place, domain.low, "<=", domain.high)
+            yield Relation(text, variable.place, domain.low, "<=", domain.high)
     for axis in grammar.axes:
         count, columns = grammar.axes[axis].count, grammar.axes[axis].columns
         place = grammar.variables[columns[0]].place
         text = f"a count of {columns[0]} that is not negative"
-        yield Comparison(text, place[: place.index(axis)], count, ">=", _ZERO)
+        yield Relation(text, place[: place.index(axis)], count, ">=", _ZERO)
     for rule in grammar.properties:
         for symbol, bound in _count_bounds(grammar, rule):
-            yield Comparison(rule.text, rule.place, grammar.axes[rule.axis].count, symbol, bound)
+            yield Relation(rule.text, rule.place, grammar.axes[rule.axis].count, symbol, bound)
 
 
 def _count_bounds(grammar: Grammar, rule: Property) -> Iterator[tuple[str, Expression]]:

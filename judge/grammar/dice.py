@@ -14,7 +14,7 @@ T = TypeVar("T")
 _ONE_DRAW = 2**40
 
 
-class Dice:
+class StableRandom:
     def __init__(self, seed: int) -> None:
         self._random = random.Random(seed).random
 

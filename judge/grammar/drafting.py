@@ -10,11 +10,11 @@ from judge.grammar import patterns
 from judge.grammar.analysis import Analysis
 from judge.grammar.choosing import Choice, StuckError
 from judge.grammar.columns import ColumnMaker, Columns
-from judge.grammar.dice import Dice
+from judge.grammar.dice import StableRandom
 from judge.grammar.domains import Strings
 from judge.grammar.errors import TooLargeError
 from judge.grammar.expressions import Values
-from judge.grammar.outlook import Loop, Outlook
+from judge.grammar.outlook import IntervalBounds, Loop
 from judge.grammar.plan import Plan
 from judge.grammar.structure import Body, Line, Variable
 
@@ -25,14 +25,16 @@ _PATIENCE_WHEN_STUCK = 10
 
 
 class Draft:
-    def __init__(self, analysis: Analysis, plan: Plan, dice: Dice, most_values: int) -> None:
+    def __init__(
+        self, analysis: Analysis, plan: Plan, dice: StableRandom, most_values: int
+    ) -> None:
         self._analysis = analysis
         self._grammar = analysis.grammar
         self._plan = plan
         self._dice = dice
         self._most_values = most_values
         self._values: Values = {}
-        self._outlook = Outlook(self._grammar, self._values)
+        self._outlook = IntervalBounds(self._grammar, self._values)
         self._columns = ColumnMaker(analysis, self._outlook, self._values, dice)
         self._patience = _INITIAL_PATIENCE
         self._single_values = 0

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from judge.grammar.analysis import Analysis
 from judge.grammar.choosing import StuckError
-from judge.grammar.dice import Dice
+from judge.grammar.dice import StableRandom
 from judge.grammar.drafting import Draft
 from judge.grammar.errors import ExpressionError, GenerationError, InvalidInputError, TooLargeError
 from judge.grammar.plan import Plan
@@ -32,7 +32,7 @@ class Generator:
 
     def generate(self, plan: Plan, seed: int, most_values: int = MAX_VALUES) -> bytes:
         """Raises GenerationError after a bounded amount of work."""
-        dice, wasted = Dice(seed), 0
+        dice, wasted = StableRandom(seed), 0
         for attempt in range(_ATTEMPTS):
             draft = Draft(self._analysis, _relaxed(plan, attempt), dice, most_values)
             try:

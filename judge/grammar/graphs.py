@@ -3,7 +3,7 @@
 import math
 from typing import Literal
 
-from judge.grammar.dice import Dice
+from judge.grammar.dice import StableRandom
 from judge.grammar.patterns import draw_distinct
 
 Shape = Literal["random", "path", "star"]
@@ -11,7 +11,7 @@ Edge = tuple[int, int]
 
 
 def build_graph(
-    dice: Dice, shape: Shape, vertices: int, edge_count: int, *, connected: bool
+    dice: StableRandom, shape: Shape, vertices: int, edge_count: int, *, connected: bool
 ) -> list[Edge]:
     """Each edge has its lower end first. Edges repeat only once every pair is used."""
     edges = []
@@ -29,7 +29,7 @@ def build_graph(
     return dice.shuffled(edges) if shape == "random" else edges
 
 
-def _tree(dice: Dice, shape: Shape, vertices: int) -> list[Edge]:
+def _tree(dice: StableRandom, shape: Shape, vertices: int) -> list[Edge]:
     if shape != "random":
         return [(child - 1 if shape == "path" else 0, child) for child in range(1, vertices)]
     # A parent among all earlier vertices gives a shallow tree; among the last few, a deep one.

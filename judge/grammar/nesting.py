@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from judge.grammar.structure import Path
+from judge.grammar.structure import Position
 
 
-def paths(nested: Any, depth: int) -> Iterator[Path]:
+def paths(nested: Any, depth: int) -> Iterator[Position]:
     if depth == 0:
         yield ()
         return
@@ -14,7 +14,7 @@ def paths(nested: Any, depth: int) -> Iterator[Path]:
         yield from ((index, *rest) for rest in paths(item, depth - 1))
 
 
-def item_at(nested: Any, path: Path) -> Any:
+def item_at(nested: Any, path: Position) -> Any:
     """None if the path leads nowhere, as it may once the values have shrunk."""
     for index in path:
         if index >= len(nested):
@@ -23,7 +23,7 @@ def item_at(nested: Any, path: Path) -> Any:
     return nested
 
 
-def replaced(nested: Any, path: Path, item: Any) -> Any:
+def replaced(nested: Any, path: Position, item: Any) -> Any:
     if not path:
         return item
     index = path[0]

@@ -18,7 +18,7 @@ from judge.grammar.expressions import (
     Values,
     names_in,
 )
-from judge.grammar.structure import Comparison, Grammar
+from judge.grammar.structure import Grammar, Relation
 
 Interval = tuple[Number, Number]
 
@@ -44,7 +44,7 @@ class Loop:
             self.so_far[aggregate] = value
 
 
-class Outlook:
+class IntervalBounds:
     def __init__(self, grammar: Grammar, values: Values) -> None:
         self._grammar = grammar
         self._values = values
@@ -54,12 +54,12 @@ class Outlook:
 
     def obstacle(
         self,
-        rules: Sequence[Comparison],
+        rules: Sequence[Relation],
         subject: str | Aggregate,
         interval: Interval,
         *,
         evenly: bool = False,
-    ) -> Comparison | None:
+    ) -> Relation | None:
         """A rule that cannot hold if `subject` lies in `interval`.
 
         `evenly` supposes that each step still to come is like the current one.
@@ -70,7 +70,7 @@ class Outlook:
         finally:
             self._supposed, self._evenly = {}, False
 
-    def _may_hold(self, rule: Comparison) -> bool:
+    def _may_hold(self, rule: Relation) -> bool:
         (a, b), (c, d) = self.interval(rule.left), self.interval(rule.right)
         match rule.symbol:
             case "<":

@@ -3,7 +3,7 @@
 from itertools import accumulate, pairwise
 from typing import Literal
 
-from judge.grammar.dice import Dice
+from judge.grammar.dice import StableRandom
 
 Pattern = Literal[
     "random",
@@ -25,7 +25,7 @@ Pattern = Literal[
 ]
 
 
-def draw(pattern: Pattern, dice: Dice, count: int, low: int, high: int) -> list[int]:
+def draw(pattern: Pattern, dice: StableRandom, count: int, low: int, high: int) -> list[int]:
     cycle = {
         "low": (low,),
         "high": (high,),
@@ -54,7 +54,12 @@ def nearest_zero(low: int, high: int) -> int:
 
 
 def draw_distinct(
-    pattern: Pattern, dice: Dice, count: int, low: int, high: int, totals: tuple[int, int] | None
+    pattern: Pattern,
+    dice: StableRandom,
+    count: int,
+    low: int,
+    high: int,
+    totals: tuple[int, int] | None,
 ) -> list[int]:
     """Sorted codes from a range that is `count` shorter become distinct when each gets its rank."""
     high -= count - 1

@@ -6,7 +6,7 @@ import msgspec
 
 from judge.grammar.domains import Domain
 from judge.grammar.expressions import Values, rows
-from judge.grammar.structure import Body, Grammar, Line, Path, Repeat, Variable
+from judge.grammar.structure import Body, Grammar, Line, Position, Repeat, Variable
 
 
 def render(grammar: Grammar, values: Values) -> bytes:
@@ -46,7 +46,7 @@ def integer_table(repeat: Repeat) -> tuple[Variable, ...]:
     return ()
 
 
-def line_of(grammar: Grammar, values: Values, name: str, path: Path) -> int:
+def line_of(grammar: Grammar, values: Values, name: str, path: Position) -> int:
     """The line that holds this value of `name`; the last one, if `path` names several."""
     found = 1
     for number, (line, line_path) in enumerate(_lines(grammar, grammar.body, values, ()), 1):
@@ -56,7 +56,9 @@ def line_of(grammar: Grammar, values: Values, name: str, path: Path) -> int:
     return found
 
 
-def _lines(grammar: Grammar, body: Body, values: Values, path: Path) -> Iterator[tuple[Line, Path]]:
+def _lines(
+    grammar: Grammar, body: Body, values: Values, path: Position
+) -> Iterator[tuple[Line, Position]]:
     for item in body:
         if isinstance(item, Line):
             yield item, path

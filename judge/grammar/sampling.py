@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator
 from typing import Literal, get_args
 
-from judge.grammar.dice import Dice
+from judge.grammar.dice import StableRandom
 from judge.grammar.graphs import Shape
 from judge.grammar.patterns import Pattern
 from judge.grammar.plan import Plan
@@ -17,7 +17,7 @@ _LARGE_PATTERNS: tuple[Pattern, ...] = ("random", "ascending", "high", "descendi
 _ANCHORS: tuple[Literal["zero", "low", "high"], ...] = ("zero", "zero", "zero", "low", "high")
 
 
-def small_plan(dice: Dice, size_cap: int) -> Plan:
+def small_plan(dice: StableRandom, size_cap: int) -> Plan:
     """Most have narrow values, since faults hide in ties and in sums that come to zero."""
     return Plan(
         sizes=dice.choice(("most", "random")),
@@ -30,7 +30,7 @@ def small_plan(dice: Dice, size_cap: int) -> Plan:
     )
 
 
-def growing_plans(dice: Dice) -> Iterator[Plan]:
+def growing_plans(dice: StableRandom) -> Iterator[Plan]:
     """Tiny at first and then small, with an ever larger one now and then."""
     shapes = itertools.cycle(get_args(Shape))
     large = itertools.cycle(itertools.product(_LARGE_SIZES, _LARGE_PATTERNS))

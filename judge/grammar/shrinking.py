@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from itertools import permutations
 from typing import Any
 
-from judge.grammar.dice import Dice
+from judge.grammar.dice import StableRandom
 from judge.grammar.domains import Choices, Domain, Strings
 from judge.grammar.errors import ExpressionError, GenerationError, InvalidInputError
 from judge.grammar.expressions import Expression, Name, Values
@@ -14,7 +14,7 @@ from judge.grammar.nesting import item_at, leaves, mapped, paths, replaced
 from judge.grammar.refitting import Refitter, ranks
 from judge.grammar.rendering import render
 from judge.grammar.sampling import small_plan
-from judge.grammar.structure import Grammar, Path, Property, Variable
+from judge.grammar.structure import Grammar, Position, Property, Variable
 from judge.grammar.validation import validate
 
 # Passes that try every pair of values are for lists no longer than this.
@@ -58,7 +58,7 @@ class Shrinker:
 
     def _start_afresh(self) -> None:
         """A simpler failing input may be out of reach of small edits, so try some new ones."""
-        generator, dice = Generator(self._grammar), Dice(0)
+        generator, dice = Generator(self._grammar), StableRandom(0)
         for seed in range(_FRESH_INPUTS):
             plan = small_plan(dice, 1 + seed * 6 // _FRESH_INPUTS)
             try:
@@ -104,22 +104,22 @@ class Shrinker:
             return False
         return self._offer(render(self._grammar, values))
 
-    def _edit(self, variable: Variable, path: Path, item: Any) -> Values:
+    def _edit(self, variable: Variable, path: Position, item: Any) -> Values:
         return {variable.name: replaced(self._values[variable.name], path, item)}
 
-    def _recount(self, count: Expression, path: Path, value: int) -> Values:
+    def _recount(self, count: Expression, path: Position, value: int) -> Values:
         """The edit that sets a count, if it is a variable of its own."""
         if not isinstance(count, Name):
             return {}
         counter = self._grammar.variables[count.name]
         return self._edit(counter, path[: len(counter.place)], value)
 
-    def _each(self, variable: Variable, depth: int) -> Iterator[Path]:
+    def _each(self, variable: Variable, depth: int) -> Iterator[Position]:
         for path in paths(self._values[variable.name], depth):
             if item_at(self._values[variable.name], path) is not None:
                 yield path
 
-    def _at(self, variable: Variable, path: Path) -> Any:
+    def _at(self, variable: Variable, path: Position) -> Any:
         return item_at(self._values[variable.name], path)
 
     def _shorten(self) -> None:
@@ -131,7 +131,7 @@ class Shrinker:
             if isinstance(rule.vertices, Name):
                 self._drop_vertices(rule, self._grammar.variables[rule.vertices.name])
 
-    def _cut_pieces(self, variable: Variable, path: Path) -> None:
+    def _cut_pieces(self, variable: Variable, path: Position) -> None:
         """Lower a size, or shorten a string, taking the surplus from each position in turn."""
         domain = variable.domain
 
@@ -217,7 +217,7 @@ class Shrinker:
             while self._try(changed(towards_zero(step))):
                 pass
 
-    def _rearrange(self, variable: Variable, path: Path) -> None:
+    def _rearrange(self, variable: Variable, path: Position) -> None:
         """Keep the order of a list's values, or their sum, with smaller ones."""
         for first in (0, 1):
             self._try(self._edit(variable, path, ranks(self._at(variable, path), first)))
@@ -237,7 +237,7 @@ class Shrinker:
                 moved[taker] += step
                 self._try(self._edit(variable, path, moved))
 
-    def _move_to_zero(self, variable: Variable, path: Path) -> None:
+    def _move_to_zero(self, variable: Variable, path: Position) -> None:
         domain = variable.domain
 
         def try_code(code: int) -> bool:
@@ -251,7 +251,7 @@ class Shrinker:
                     break
         try_code(abs(domain.code(self._at(variable, path))))
 
-    def _simplify_letters(self, variable: Variable, path: Path, alphabet: str) -> None:
+    def _simplify_letters(self, variable: Variable, path: Position, alphabet: str) -> None:
         for letter in sorted(set(self._at(variable, path))):
             for simpler in alphabet[:3]:
                 self._try(

@@ -10,7 +10,7 @@ from judge.grammar.expressions import Expression, Values, names_in, rows
 # The axes around something, outermost first.
 Place = tuple[str, ...]
 # One step along each of those axes.
-Path = tuple[int, ...]
+Position = tuple[int, ...]
 
 
 class Variable(Struct, frozen=True):
@@ -43,7 +43,7 @@ class Axis(Struct, frozen=True):
     columns: tuple[str, ...]
 
 
-class Comparison(Struct, frozen=True):
+class Relation(Struct, frozen=True):
     text: str
     # It holds at each step along these axes.
     place: Place
@@ -68,12 +68,12 @@ class Grammar(Struct, frozen=True):
     body: Body
     variables: dict[str, Variable]
     axes: dict[str, Axis]
-    comparisons: tuple[Comparison, ...]
+    comparisons: tuple[Relation, ...]
     properties: tuple[Property, ...]
     # The grammar that this one narrows.
     base: "Grammar | None" = None
 
-    def steps(self, values: Values, place: Place) -> Iterator[tuple[Path, Values]]:
+    def steps(self, values: Values, place: Place) -> Iterator[tuple[Position, Values]]:
         """`values` as seen from each step along the axes of `place`."""
         if not place:
             yield (), values

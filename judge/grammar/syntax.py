@@ -27,7 +27,7 @@ _SPELLINGS = {"**": "^", "//": "/", "=": "==", "≤": "<=", "≥": ">=", "≠": 
 _FUNCTIONS = ("sum", "min", "max", "abs", "len")
 
 
-class Scope(Protocol):
+class Names(Protocol):
     """Gives meaning to the names in an expression."""
 
     def number(self, name: str) -> Expression: ...
@@ -36,7 +36,7 @@ class Scope(Protocol):
 
 
 class Parser:
-    def __init__(self, text: str, scope: Scope) -> None:
+    def __init__(self, text: str, scope: Names) -> None:
         self._scope = scope
         self._tokens = [_SPELLINGS.get(token, token) for token in _TOKEN.findall(text)][::-1]
         if len(self._tokens) > MAX_TOKENS or any(len(token) > 100 for token in self._tokens):

@@ -8,7 +8,7 @@ from judge.grammar.errors import ExpressionError, InvalidInputError
 from judge.grammar.expressions import COMPARISONS, Aggregate, Constant, Values, names_in
 from judge.grammar.reading import Reader
 from judge.grammar.rendering import line_of
-from judge.grammar.structure import Comparison, Grammar, Path, Property
+from judge.grammar.structure import Grammar, Position, Property, Relation
 
 
 class Reading(NamedTuple):
@@ -59,11 +59,11 @@ def _bound_name(grammar: Grammar, name: str, side: str) -> str:
     )
 
 
-def _limit_name(rule: Comparison) -> str:
+def _limit_name(rule: Relation) -> str:
     return f"the limit of {rule.text}"
 
 
-def _check_comparison(grammar: Grammar, values: Values, rule: Comparison) -> bool:
+def _check_comparison(grammar: Grammar, values: Values, rule: Relation) -> bool:
     """Returns whether the two sides are ever equal."""
     holds, is_tight = COMPARISONS[rule.symbol], False
     for path, view in grammar.steps(values, rule.place):
@@ -92,7 +92,7 @@ def _check_property(grammar: Grammar, values: Values, rule: Property) -> None:
 
 
 def _broken(
-    grammar: Grammar, values: Values, text: str, names: set[str], path: Path, cause: str
+    grammar: Grammar, values: Values, text: str, names: set[str], path: Position, cause: str
 ) -> InvalidInputError:
     line = max((line_of(grammar, values, name, path) for name in names), default=1)
     return InvalidInputError(line, f"{text} does not hold: {cause}")

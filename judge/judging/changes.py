@@ -70,7 +70,7 @@ def affects_solution(paths: set[Path], solution: Solution, problem: Problem) -> 
 
 
 def _tools(problem: Problem) -> Iterator[Program]:
-    yield from (each.program for each in (*problem.checkers, problem.interactor) if each)
+    yield from (each.program for each in problem.referees)
     yield from (each.program for each in problem.validators)
     yield from (
         each.input.program for each in problem.cases if isinstance(each.input, ProgramOutput)

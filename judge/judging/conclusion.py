@@ -39,6 +39,7 @@ def _result(
         limits=submission.limits,
         groups=groups,
         expected=expectations.describe(submission.expectation),
+        expected_score=submission.expectation.score,
         message=message,
         host=host,
     )

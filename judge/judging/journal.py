@@ -9,7 +9,7 @@ from typing import BinaryIO
 import msgspec
 
 from judge.errors import UsageError
-from judge.files.cache import fingerprint
+from judge.judging.journal_key import job_keys
 from judge.model.job import Job
 from judge.model.limits import SandboxMode
 from judge.model.report import SolutionResult
@@ -19,7 +19,6 @@ _HEADER = b'{"journal":"judge","format":1}\n'
 
 
 class _Entry(msgspec.Struct):
-    # A digest of everything that the result depends on.
     key: str
     result: SolutionResult
 
@@ -27,12 +26,7 @@ class _Entry(msgspec.Struct):
 class Journal:
     def __init__(self, file: BinaryIO, jobs: Sequence[Job], mode: SandboxMode) -> None:
         self._file = file
-        suites = {id(job.suite): job.suite for job in jobs}
-        digests = {identity: fingerprint(suite) for identity, suite in suites.items()}
-        is_confined = mode != "off"
-        self._keys = [
-            fingerprint(digests[id(job.suite)], job.submission, is_confined) for job in jobs
-        ]
+        self._keys = job_keys(jobs, is_confined=mode != "off")
         # By job number.
         self.kept = dict(self._recorded())
 

@@ -10,8 +10,8 @@ from judge.checkers import protocols
 from judge.checkers.builtin import compare
 from judge.checkers.protocols import ANSWER, FEEDBACK, INPUT, OUTPUT, ProtocolError, Ruling
 from judge.display import KIB, head, tail
-from judge.judging.engine import Engine, Slot
 from judge.judging.execution import Execution, execute, tool_launch
+from judge.judging.runner import Runner, Slot
 from judge.judging.verdicts import Outcome, breach_of
 from judge.model.checking import Difference, Referee
 from judge.model.job import ReadyCase, Suite, Tool
@@ -45,7 +45,7 @@ class BuiltReferee(NamedTuple):
         who, run = f"the {self.role} {self.referee.program.name}", execution.run
         if run.status < 0 or breach_of(run, execution.launch.limits):
             execution.require_success(who)
-        stderr = execution.box.scratch.stderr_ends()[1].decode(errors="replace")
+        stderr = execution.run.files.stderr_ends()[1].decode(errors="replace")
         try:
             feedback = partial(_feedback, execution)
             ruling = protocols.ruling(self.referee.protocol, run.status, stderr, feedback)
@@ -75,18 +75,18 @@ class BuiltReferee(NamedTuple):
 
 
 def _feedback(execution: Execution, name: str) -> str | None:
-    if path := execution.box.scratch.written(FEEDBACK + name):
+    if path := execution.run.files.written(FEEDBACK + name):
         with open(path, "rb") as file:
             return file.read(16 * KIB).decode(errors="replace")
     return None
 
 
-class Jury:
+class OutputChecker:
     """Creating one builds the suite's checkers and interactor, or finds them in the cache."""
 
-    def __init__(self, engine: Engine, slot: Slot, suite: Suite) -> None:
+    def __init__(self, runner: Runner, slot: Slot, suite: Suite) -> None:
         def built(role: str, referee: Referee[Tool]) -> BuiltReferee:
-            return BuiltReferee(role, referee, engine.build_tool(referee.program, slot.box))
+            return BuiltReferee(role, referee, runner.build_tool(referee.program, slot.box))
 
         self.suite = suite
         self.checkers = [built("checker", checker) for checker in suite.checkers]

@@ -3,9 +3,8 @@
 from pathlib import Path
 
 from msgspec import Struct
-from msgspec.structs import replace
 
-from judge.model.limits import Limits, SandboxMode
+from judge.model.limits import SandboxMode
 
 
 class Options(Struct, frozen=True, kw_only=True):
@@ -26,11 +25,6 @@ class Options(Struct, frozen=True, kw_only=True):
     shard: tuple[int, int] | None = None
     cluster: str | None = None
     journal: Path | None = None
-
-    def limits(self, stated: Limits, language_factor: float = 1.0) -> Limits:
-        time_s = (self.time_limit_s or stated.time_s) * self.time_factor * language_factor
-        memory_bytes = self.memory_limit_bytes or stated.memory_bytes
-        return replace(stated, time_s=round(time_s, 6), memory_bytes=memory_bytes)
 
     def verdict_flags(self) -> list[str]:
         """The command-line flags for those options that can change a verdict."""

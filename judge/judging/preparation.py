@@ -5,35 +5,32 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from judge.files.cache import NOTHING, blob_at, fingerprint
-from judge.files.shelf import Shelf, open_shelf
-from judge.judging.engine import Engine, Slot
-from judge.judging.makers import Makers
-from judge.judging.observer import Observer
+from judge.files.shelf import DerivedFiles, open_derived_files
+from judge.judging.kinds import KINDS
+from judge.judging.maker import CaseMaker
+from judge.judging.runner import Runner, Slot
 from judge.model.job import Blob, ReadyCase
 from judge.model.problem import Case, Problem
 
 
 def prepare_cases(
-    engine: Engine,
-    problem: Problem,
-    cases: Sequence[Case],
-    observer: Observer,
-    *,
-    afresh: bool = False,
+    runner: Runner, problem: Problem, maker: CaseMaker, cases: Sequence[Case], *, afresh: bool
 ) -> tuple[ReadyCase, ...]:
     """`afresh` makes every derived file again, stale or not."""
     with contextlib.ExitStack() as held:
-        shelves = _shelves(engine, problem, held)
-        preparation = _Preparation(engine, problem, observer, shelves, afresh)
+        stores = _stores(runner, problem, held)
+        preparation = _Preparation(runner, problem, maker, stores, afresh)
         ready = {case.name: preparation.find(case) for case in cases}
         stale = [case for case in cases if ready[case.name] is None]
-        ready |= {case.name: case for case in engine.map(preparation.make, stale)}
+        ready |= {case.name: case for case in runner.map(preparation.make, stale)}
     return tuple(filter(None, ready.values()))
 
 
-def _shelves(engine: Engine, problem: Problem, held: contextlib.ExitStack) -> dict[str, Shelf]:
+def _stores(
+    runner: Runner, problem: Problem, held: contextlib.ExitStack
+) -> dict[str, DerivedFiles]:
     """Where each case that has derived files keeps them."""
-    private = engine.cache.root / "cases" / fingerprint(problem.folder)[:32]
+    private = runner.cache.root / "cases" / fingerprint(problem.folder)[:32]
     public = problem.generated_folder or private
     by_folder: dict[Path, list[Case]] = {public: []} if public.is_dir() else {}
     for case in problem.cases:
@@ -41,12 +38,12 @@ def _shelves(engine: Engine, problem: Problem, held: contextlib.ExitStack) -> di
             by_folder.setdefault(public, []).append(case)
         elif case.answer is None:
             by_folder.setdefault(private, []).append(case)
-    shelves: dict[str, Shelf] = {}
+    stores: dict[str, DerivedFiles] = {}
     for folder in sorted(by_folder):
-        shelf = held.enter_context(open_shelf(folder))
-        shelf.keep_only({name for case in by_folder[folder] for name in _file_names(case)})
-        shelves |= {case.name: shelf for case in by_folder[folder]}
-    return shelves
+        store = held.enter_context(open_derived_files(folder))
+        store.keep_only({name for case in by_folder[folder] for name in _file_names(case)})
+        stores |= {case.name: store for case in by_folder[folder]}
+    return stores
 
 
 def _file_names(case: Case) -> tuple[str, str]:
@@ -59,17 +56,17 @@ def _file_names(case: Case) -> tuple[str, str]:
 class _Preparation:
     def __init__(
         self,
-        engine: Engine,
+        runner: Runner,
         problem: Problem,
-        observer: Observer,
-        shelves: dict[str, Shelf],
+        maker: CaseMaker,
+        stores: dict[str, DerivedFiles],
         afresh: bool,
     ) -> None:
-        self._cache = engine.cache
+        self._cache = runner.cache
         self._problem = problem
-        self._observer = observer
-        self._shelves = shelves
-        self._makers = Makers(engine, problem)
+        self._observer = runner.observer
+        self._stores = stores
+        self._maker = maker
         self._afresh = afresh
 
     def find(self, case: Case) -> ReadyCase | None:
@@ -84,16 +81,16 @@ class _Preparation:
         input_recipe = ""
         if given is None:
             assert not isinstance(case.input, Path)
-            input_recipe = self._makers.input_recipe(case.input)
-            made = self._makers.make_input(slot, case.input, case.name)
-            given = self._shelves[case.name].stage(made)
+            input_recipe = self._maker.input_recipe(case.input)
+            made = self._maker.make_input(slot, case.input, case.name)
+            given = self._stores[case.name].stage(made)
         input_name, answer_name = _file_names(case)
         if (answer := self._find_answer(case, given)) is None:
-            shelf = self._shelves[case.name]
-            staged = shelf.stage(self._makers.make_answer(slot, given, case.name))
-            answer = shelf.commit(answer_name, self._answer_recipe(case, given), staged)
+            store = self._stores[case.name]
+            staged = store.stage(self._maker.make_answer(slot, given, case.name))
+            answer = store.commit(answer_name, self._answer_recipe(case, given), staged)
         if input_recipe:
-            given = self._shelves[case.name].commit(input_name, input_recipe, given)
+            given = self._stores[case.name].commit(input_name, input_recipe, given)
         return self._ready(case, given, answer)
 
     def _ready(self, case: Case, given: Blob, answer: Blob) -> ReadyCase:
@@ -103,18 +100,18 @@ class _Preparation:
     def _find_input(self, case: Case) -> Blob | None:
         if isinstance(case.input, Path):
             return self._cache.text(case.input)
-        return self._stored(case, _file_names(case)[0], self._makers.input_recipe(case.input))
+        return self._stored(case, _file_names(case)[0], self._maker.input_recipe(case.input))
 
     def _find_answer(self, case: Case, given: Blob) -> Blob | None:
         if case.answer:
             return self._cache.text(case.answer)
-        if not self._problem.needs_answers:
+        if not KINDS[self._problem.kind].needs_answers(self._problem):
             return NOTHING
         return self._stored(case, _file_names(case)[1], self._answer_recipe(case, given))
 
     def _stored(self, case: Case, name: str, recipe: str) -> Blob | None:
-        return None if self._afresh else self._shelves[case.name].get(name, recipe)
+        return None if self._afresh else self._stores[case.name].get(name, recipe)
 
     def _answer_recipe(self, case: Case, given: Blob) -> str:
         wanted_for = case.input if isinstance(case.input, Path) else case.name
-        return self._makers.answer_recipe(given, wanted_for)
+        return self._maker.answer_recipe(given, wanted_for)

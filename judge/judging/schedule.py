@@ -2,60 +2,58 @@
 
 import queue
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Sequence
 from typing import NamedTuple
 
 from judge.display import printable
 from judge.errors import JudgeError, os_error_text
-from judge.judging.agenda import Agenda
-from judge.judging.case import judge_case
+from judge.judging.case import THOROUGH_OVERRUN, BuiltSolution, judge_case
+from judge.judging.case_queue import CaseQueue
 from judge.judging.conclusion import conclude, conclude_unrun
-from judge.judging.engine import Engine, Slot
-from judge.judging.entrant import Entrant
-from judge.judging.jury import Jury
-from judge.judging.observer import Observer
+from judge.judging.jury import OutputChecker
+from judge.judging.kinds import KINDS
+from judge.judging.runner import Cancellation, Runner, Slot
 from judge.model.job import Job, Refusal
 from judge.model.report import SolutionResult
 from judge.model.verdict import Verdict
 from judge.programs.builder import CompileError
 from judge.programs.toolchain import MissingToolchainError
+from judge.sandbox.launch import CancelledError
 
 
 def judge_jobs(
-    engine: Engine, jobs: Sequence[Job], observer: Observer
-) -> Iterator[tuple[int, SolutionResult]]:
+    runner: Runner, jobs: Sequence[Job], cancellation: Cancellation
+) -> Generator[tuple[int, SolutionResult], None, None]:
     """Yield each job's index and result as it finishes."""
-    schedule = _Schedule(engine, jobs, observer)
-    for _ in range(engine.jobs):
-        engine.submit(schedule.work)
-    for _ in jobs:
-        finished = schedule.finished.get()
-        if isinstance(finished, BaseException):
-            raise finished
-        yield finished
+    schedule = _Schedule(runner, jobs)
+    with cancellation.calling(lambda: schedule.finished.put(CancelledError("cancelled"))):
+        for _ in range(runner.jobs):
+            runner.submit(schedule.work, cancellation)
+        try:
+            for _ in jobs:
+                yield schedule.next_finished()
+        except BaseException:
+            cancellation.cancel()
+            raise
 
 
-def judge_in_turn(engine: Engine, job: Job) -> SolutionResult:
+def judge_in_turn(runner: Runner, job: Job) -> SolutionResult:
     """One case after another, in the calling thread."""
-    with engine.slot() as slot:
-        entrant = enter(engine, slot, job)
-        if not isinstance(entrant, Entrant):
-            return entrant
-        agenda = Agenda(job)
-        while (index := agenda.take()) is not None:
-            agenda.record(index, judge_case(engine, slot, entrant, job.suite.cases[index]))
-    return conclude(job, agenda.results(), engine.host.name)
+    schedule = _Schedule(runner, [job])
+    with runner.slot() as slot:
+        schedule.work(slot)
+    return schedule.next_finished()[1]
 
 
-def enter(engine: Engine, slot: Slot, job: Job) -> Entrant | SolutionResult:
-    """Build a job's solution. If that fails, the job has its result already."""
-    submission, host = job.submission, engine.host.name
+def build_solution(runner: Runner, slot: Slot, job: Job) -> BuiltSolution | SolutionResult:
+    """If the build fails, the job has its result already."""
+    submission, host = job.submission, runner.host.name
     if isinstance(source := submission.source, Refusal):
         return conclude_unrun(job, source.verdict, printable(source.reason), host)
     try:
-        with engine.turns.shared():
-            executable = engine.builder.build(source, slot.box)
-            jury = Jury(engine, slot, job.suite)
+        with runner.machine.shared():
+            executable = runner.builder.build(source, slot.box)
+            checker = OutputChecker(runner, slot, job.suite)
     except CompileError as error:
         return conclude_unrun(job, Verdict.CE, str(error), host)
     except JudgeError as error:
@@ -63,15 +61,17 @@ def enter(engine: Engine, slot: Slot, job: Job) -> Entrant | SolutionResult:
         return conclude_unrun(job, Verdict.SKIP if is_skipped else Verdict.JE, str(error), host)
     except OSError as error:
         return conclude_unrun(job, Verdict.JE, os_error_text(error), host)
-    return Entrant.of(jury, executable, submission)
+    launch, expected = executable.launch(submission.limits), submission.expectation.tolerable()
+    solution = BuiltSolution(KINDS[job.suite.kind], checker, executable, launch, expected)
+    return solution.launched(overrun=THOROUGH_OVERRUN) if submission.thorough else solution
 
 
 class _Open(NamedTuple):
     """A job that is built, and may have cases that no slot has taken."""
 
     number: int
-    entrant: Entrant
-    agenda: Agenda
+    solution: BuiltSolution
+    case_queue: CaseQueue
 
 
 class _Schedule:
@@ -80,10 +80,10 @@ class _Schedule:
     Helping can waste work, on cases that an earlier failure turns out to skip.
     """
 
-    def __init__(self, engine: Engine, jobs: Sequence[Job], observer: Observer) -> None:
-        self._engine = engine
+    def __init__(self, runner: Runner, jobs: Sequence[Job]) -> None:
+        self._runner = runner
         self._jobs = jobs
-        self._observer = observer
+        self._observer = runner.observer
         self._unstarted = iter(range(len(jobs)))
         self._building = 0
         self._open: dict[int, _Open] = {}
@@ -101,6 +101,11 @@ class _Schedule:
         except BaseException as error:
             self.finished.put(error)
 
+    def next_finished(self) -> tuple[int, SolutionResult]:
+        if isinstance(finished := self.finished.get(), BaseException):
+            raise finished
+        return finished
+
     def _claim_job(self) -> int | None:
         with self._changed:
             number = next(self._unstarted, None)
@@ -112,11 +117,11 @@ class _Schedule:
         opened = None
         try:
             self._observer.case_started(job, "building")
-            entrant = enter(self._engine, slot, job)
-            if isinstance(entrant, Entrant):
-                opened = _Open(number, entrant, Agenda(job))
+            solution = build_solution(self._runner, slot, job)
+            if isinstance(solution, BuiltSolution):
+                opened = _Open(number, solution, CaseQueue(job))
             else:
-                self.finished.put((number, entrant))
+                self.finished.put((number, solution))
         finally:
             with self._changed:
                 self._building -= 1
@@ -134,16 +139,16 @@ class _Schedule:
         job = self._jobs[opened.number]
         while True:
             with self._changed:
-                index = opened.agenda.take()
+                index = opened.case_queue.take()
                 if index is None:
                     self._open.pop(opened.number, None)
                     return
             case = job.suite.cases[index]
             self._observer.case_started(job, case.name)
-            result = judge_case(self._engine, slot, opened.entrant, case)
+            result = judge_case(self._runner, slot, opened.solution, case)
             with self._changed:
-                opened.agenda.record(index, result)
-                is_done = opened.agenda.is_done()
+                opened.case_queue.record(index, result)
+                is_done = opened.case_queue.is_done()
             if is_done:
-                cases = opened.agenda.results()
-                self.finished.put((opened.number, conclude(job, cases, self._engine.host.name)))
+                cases = opened.case_queue.results()
+                self.finished.put((opened.number, conclude(job, cases, self._runner.host.name)))

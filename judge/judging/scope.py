@@ -7,8 +7,8 @@ from typing import NamedTuple
 from judge.errors import UsageError, did_you_mean
 from judge.files.cache import fingerprint
 from judge.files.names import natural_key
+from judge.files.text import shown
 from judge.judging.options import Options
-from judge.judging.planning import selected_cases
 from judge.loaders.targets import Selection
 from judge.model.report import Shard
 
@@ -17,13 +17,18 @@ class Scope(NamedTuple):
     # One for each problem, though it may have no solutions left.
     selections: list[Selection]
     # The folders of the problems that `verify` checks here.
-    inspected: list[Path]
+    checked: list[Path]
     shard: Shard | None = None
 
 
 def scope_of(selections: Sequence[Selection], options: Options) -> Scope:
     problems = [selection.problem for selection in selections]
-    counts = [len(selected_cases(problem, options.case_globs)) for problem in problems]
+    for problem in problems:
+        if not problem.cases:
+            raise UsageError(
+                f"{shown(problem.folder)}: no cases; add samples/1.in and samples/1.out"
+            )
+    counts = [len(problem.cases_matching(options.case_globs)) for problem in problems]
     if not any(counts):
         names = [case.name for problem in problems for case in problem.cases]
         wanted = options.case_globs[0]
@@ -42,7 +47,7 @@ def _changed(selections: list[Selection], reference: str) -> Scope:
     scope = Scope([], [])
     for problem, solutions in selections:
         if changes.affects_problem(paths, problem):
-            scope.inspected.append(problem.folder)
+            scope.checked.append(problem.folder)
         else:
             solutions = tuple(
                 each for each in solutions if changes.affects_solution(paths, each, problem)
@@ -66,5 +71,5 @@ def _shard(scope: Scope, index: int, count: int, options: Options) -> Scope:
     ]
     plan = fingerprint(ordered, options.case_globs)[:16]
     own = tuple(positions[name] for name in names if name in positions)
-    inspected = sorted(scope.inspected)[index - 1 :: count]
-    return Scope(selections, inspected, Shard(index, count, plan, own))
+    checked = sorted(scope.checked)[index - 1 :: count]
+    return Scope(selections, checked, Shard(index, count, plan, own))

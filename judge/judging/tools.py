@@ -10,7 +10,7 @@ from judge.programs.bundle import NotAProgramError, bundle
 
 
 class Toolbox:
-    """Reads each program's files once, however many cases use it."""
+    """A problem's own programs. Each one's files are read once, however many cases use it."""
 
     def __init__(self, problem: Problem, cache: Cache) -> None:
         self._problem = problem
@@ -30,23 +30,23 @@ class Toolbox:
                 raise UsageError(f"{name}: {error}") from None
         return Tool(name, self._sources[key], program.args)
 
+    def trial_suite(self, *cases: ReadyCase) -> Suite:
+        """For judging cases that are not part of the problem, or not yet."""
+        problem = self._problem
 
-def ungrouped_suite(cache: Cache, problem: Problem, cases: tuple[ReadyCase, ...]) -> Suite:
-    """For judging cases that are not part of the problem, or not yet."""
-    toolbox = Toolbox(problem, cache)
+        def gathered(referee: Referee[Program]) -> Referee[Tool]:
+            return Referee(referee.protocol, self.tool(referee.program), referee.scale)
 
-    def gathered(referee: Referee[Program]) -> Referee[Tool]:
-        return Referee(referee.protocol, toolbox.tool(referee.program), referee.scale)
-
-    return Suite(
-        problem=problem.id,
-        cases=cases,
-        points=problem.points,
-        files=problem.files,
-        comparison=problem.comparison,
-        groups=(),
-        tool_limits=problem.tool_limits,
-        checkers=tuple(map(gathered, problem.checkers)),
-        interactor=gathered(problem.interactor) if problem.interactor else None,
-        partial=True,
-    )
+        return Suite(
+            problem=problem.id,
+            cases=cases,
+            points=problem.points,
+            files=problem.files,
+            comparison=problem.comparison,
+            groups=(),
+            tool_limits=problem.tool_limits,
+            checkers=tuple(map(gathered, problem.checkers)),
+            interactor=gathered(problem.interactor) if problem.interactor else None,
+            partial=True,
+            kind=problem.kind,
+        )

@@ -9,7 +9,8 @@ from judge.model.checking import Difference
 from judge.model.language import Language
 from judge.model.limits import Limits
 from judge.model.verdict import Verdict
-from judge.sandbox.launch import MAX_FOLDER_ENTRIES, MAX_TASKS, Breach, RunResult
+from judge.sandbox.launch import MAX_FOLDER_ENTRIES, MAX_TASKS, Breach
+from judge.sandbox.run import RunResult
 
 
 class Outcome(NamedTuple):

@@ -1,8 +1,7 @@
-"""The `groups:` key, and patterns over case names."""
+"""The `groups:` key."""
 
 import math
-from collections.abc import Iterable, Sequence
-from fnmatch import fnmatchcase
+from collections.abc import Sequence
 from graphlib import CycleError, TopologicalSorter
 
 from msgspec.structs import replace
@@ -12,20 +11,9 @@ from judge.loaders.blocks import narrowed_block
 from judge.loaders.document import Document, Keys
 from judge.loaders.spec import GroupSpec, ProblemSpec
 from judge.model.input_block import InputBlock
-from judge.model.problem import Group
+from judge.model.problem import Group, matches_any
 
 _DEFAULT_POINTS = 100.0
-
-
-def matches_any(case_name: str, globs: Iterable[str]) -> bool:
-    """A folder selects what is in it, and a case may be named without its folder."""
-    spellings = (case_name, case_name.rpartition("/")[2])
-    return any(
-        glob in spellings
-        or case_name.startswith(glob.rstrip("/") + "/")
-        or any(fnmatchcase(spelling, glob) for spelling in spellings)
-        for glob in globs
-    )
 
 
 def total_points(spec: ProblemSpec, document: Document) -> float:

@@ -17,15 +17,16 @@ def load_languages(overrides: dict[str, LanguageSpec], document: Document) -> di
     """The workspace's own come first, so that they win an extension from a built-in one."""
     specs = Document(Path(__file__).with_suffix(".yaml")).read(dict[str, LanguageSpec])
     built_in = {name: _stated(spec) for name, spec in specs.items()}
-    merged = {}
+    merged: dict[str, dict[str, Any]] = {}
     for name, spec in overrides.items():
         base, own = built_in.get(name, {}), _stated(spec)
         if not base and not {"extensions", "run"} <= own.keys():
-            hint = did_you_mean(name, built_in)
-            cause = f"a new language needs 'extensions' and 'run'; to change a built-in one{hint}"
-            raise document.error(("languages", name), cause.replace("one; ", "one, "))
+            hint = did_you_mean(name, built_in).removeprefix(";")
+            cause = f"a new language needs 'extensions' and 'run'; to change a built-in one,{hint}"
+            raise document.error(("languages", name), cause)
         _check_placeholders(name, spec, document)
-        merged[name] = base | own | {"env": base.get("env", {}) | own.get("env", {})}
+        env = base.get("env", {}) | own.get("env", {})
+        merged[name] = base | own | {"env": env, "stated": own}
     merged |= {name: keys for name, keys in built_in.items() if name not in merged}
     return {name: Language(name=name, **keys) for name, keys in merged.items()}
 

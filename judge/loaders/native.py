@@ -12,11 +12,9 @@ from judge.loaders.recipes import generated_cases, own_program, seeded_generator
 from judge.loaders.referees import checkers, comparison, interactor
 from judge.loaders.solutions import load_solutions
 from judge.loaders.spec import FilesSpec, LimitsSpec, ProblemSpec
-from judge.loaders.workspace import spec_document
+from judge.loaders.workspace import SPEC_FILE, spec_document
 from judge.model.limits import TOOL_LIMITS
 from judge.model.problem import IoFiles, Problem, Program, Validator, Workspace
-
-SPEC_FILE = "problem.yaml"
 
 
 def load_native(folder: Path, workspace: Workspace) -> Problem:
@@ -46,6 +44,7 @@ def load_native(folder: Path, workspace: Workspace) -> Problem:
         comparison=comparison(spec, document),
         checkers=checkers(spec, folder, document),
         interactor=interactor(spec, folder, document),
+        kind="interactive" if spec.interactor else "batch",
         groups=groups,
         input_block=block,
         validators=(Validator(validator),) if validator else (),
@@ -53,6 +52,7 @@ def load_native(folder: Path, workspace: Workspace) -> Problem:
         tool_limits=(spec.tool_limits or LimitsSpec()).over(TOOL_LIMITS),
         generated_folder=folder / "generated",
         lock_file=folder / "generated.lock",
+        is_writable=True,
         warnings=tuple(warnings),
     )
 

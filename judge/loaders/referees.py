@@ -5,7 +5,7 @@ from pathlib import Path
 from judge.loaders.document import Document
 from judge.loaders.recipes import own_program
 from judge.loaders.spec import CheckerSpec, ProblemSpec
-from judge.model.checking import Comparison, Protocol, Referee
+from judge.model.checking import Comparison, Protocol, Referee, Tolerance
 from judge.model.problem import Program
 
 _DEFAULT_TOLERANCE = 1e-6
@@ -16,7 +16,7 @@ def comparison(spec: ProblemSpec, document: Document) -> Comparison:
     kind = checker.type or ("tokens" if checker.tolerance is None else "float")
     if kind == "float":
         tolerance = _DEFAULT_TOLERANCE if checker.tolerance is None else float(checker.tolerance)
-        return Comparison(kind, checker.ignore_case, tolerance)
+        return Comparison("tokens", checker.ignore_case, Tolerance(tolerance, tolerance, "decimal"))
     if checker.tolerance is not None:
         raise document.error(("checker", "tolerance"), "a tolerance needs 'type: float'")
     if kind == "testlib" or kind == "icpc":

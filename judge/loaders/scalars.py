@@ -79,7 +79,7 @@ class ByteCount(Scalar, int):
         return cls(byte_count)
 
 
-class Tolerance(Scalar, float):
+class ErrorBound(Scalar, float):
     schema: ClassVar = {"type": ["number", "string"], "minimum": 0, "maximum": 1}
 
     @classmethod

@@ -7,18 +7,19 @@ from msgspec import Struct
 from judge.loaders.scalars import (
     ByteCount,
     CommandLine,
+    ErrorBound,
     Factor,
     FileName,
     Jobs,
     Pattern,
     Points,
     Seconds,
-    Tolerance,
 )
 from judge.model.checking import ComparisonKind, Protocol
 from judge.model.limits import Limits, SandboxMode
 
 ExpectedVerdict = Literal["AC", "WA", "TLE", "MLE", "OLE", "RE", "CE"]
+BuiltInChecker = Literal[ComparisonKind, "float"]
 
 
 class Spec(Struct, forbid_unknown_fields=True):
@@ -70,9 +71,9 @@ class FilesSpec(Spec):
 
 
 class CheckerSpec(Spec):
-    type: Literal[ComparisonKind, Protocol] | None = None
+    type: Literal[BuiltInChecker, Protocol] | None = None
     ignore_case: bool = False
-    tolerance: Tolerance | None = None
+    tolerance: ErrorBound | None = None
     run: CommandLine | None = None
 
 
@@ -124,7 +125,7 @@ class ProblemSpec(LimitsSpec):
     title: str = ""
     points: Points | None = None
     files: FilesSpec | None = None
-    checker: ComparisonKind | CheckerSpec = "tokens"
+    checker: BuiltInChecker | CheckerSpec = "tokens"
     interactor: InteractorSpec | None = None
     validator: CommandLine | None = None
     tool_limits: LimitsSpec | None = None

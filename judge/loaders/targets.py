@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from judge.errors import UsageError, did_you_mean
 from judge.files.text import shown
-from judge.loaders.native import SPEC_FILE, load_native
+from judge.loaders.table import load_path
 from judge.loaders.workspace import find_root, load_workspace, problem_folders
 from judge.model.language import language_of
 from judge.model.problem import Problem, Program, Solution, Workspace
@@ -25,13 +27,13 @@ def load_problem(word: str, root: Path | None = None) -> Problem:
         workspace = load_workspace(root)
         folders = {folder.name: folder for folder in problem_folders(workspace)}
         if word.rstrip("/") in folders:
-            return _load(folders[word.rstrip("/")], workspace)
+            return load_path(folders[word.rstrip("/")], workspace)
         if not path.exists():
             hint = did_you_mean(word, folders) or ", and no workspace here; 'judge init' makes one"
             raise UsageError(f"no problem or path '{word}'{hint}")
     if root is None and path.parent.name == "problems":
         root = path.parent.parent
-    return _load(path, load_workspace(root or find_root(path)))
+    return load_path(path, load_workspace(root or find_root(path)))
 
 
 def _located(word: str) -> Path:
@@ -40,38 +42,39 @@ def _located(word: str) -> Path:
     return given.parent.resolve() / given.name
 
 
-def _load(path: Path, workspace: Workspace) -> Problem:
-    """Tell the format by its files. The loaders of other formats are loaded only when needed."""
-    is_icpc = any((path / "data" / part).is_dir() for part in ("secret", "sample"))
-    is_native = any((path / name).exists() for name in (SPEC_FILE, "samples", "cases"))
-    is_at_home = path.parent == workspace.root / "problems" and (path / "statement.md").exists()
-    if (is_native or is_at_home) and not is_icpc and not (path / "problem.xml").exists():
-        return load_native(path, workspace)
-    from judge.loaders.packages.formats import load_package
-
-    return load_package(path, workspace, _load)
-
-
 def load_problems(words: Sequence[str], root: Path | None = None) -> list[Problem]:
     """The named problems, or all of the workspace's."""
     if words:
         return list({(each := load_problem(word, root)).folder: each for word in words}.values())
     workspace = load_workspace(root)
     if folders := problem_folders(workspace):
-        return [_load(folder, workspace) for folder in folders]
+        return [load_path(folder, workspace) for folder in folders]
     raise UsageError(
         f"no problems in {workspace.root / 'problems'}; 'judge init' makes a workspace"
     )
 
 
-def select(words: Sequence[str], root: Path | None = None) -> list[Selection]:
-    """What `judge run WORDS` judges."""
+def select(words: Sequence[str], root: Path | None = None, language: str = "") -> list[Selection]:
+    """What `judge run WORDS` judges. `language` is for these solutions, not the problem's own."""
     if words and _solutions_folder(words[0]):
-        return _select_by_solutions(words, root)
-    if len(words) < 2:
-        return [Selection(problem, problem.solutions) for problem in load_problems(words, root)]
-    problem = load_problem(words[0], root)
-    return [Selection(problem, find_solutions(problem, words[1:]))]
+        selections = _select_by_solutions(words, root, language)
+    elif len(words) < 2:
+        selections = [Selection(each, each.solutions) for each in load_problems(words, root)]
+    else:
+        problem = load_problem(words[0], root)
+        selections = [Selection(problem, find_solutions(problem, words[1:], language))]
+    return [_in_language(each, language) for each in selections] if language else selections
+
+
+def _in_language(selection: Selection, name: str) -> Selection:
+    languages = selection.problem.workspace.languages
+    if name not in languages:
+        raise UsageError(f"unknown language '{name}'{did_you_mean(name, languages)}")
+    solutions = tuple(
+        replace(each, program=replace(each.program, language=languages[name]), unsupported="")
+        for each in selection.solutions
+    )
+    return Selection(selection.problem, solutions)
 
 
 def _solutions_folder(word: str) -> Path | None:
@@ -84,7 +87,7 @@ def _solutions_folder(word: str) -> Path | None:
     return None
 
 
-def _select_by_solutions(words: Sequence[str], root: Path | None) -> list[Selection]:
+def _select_by_solutions(words: Sequence[str], root: Path | None, language: str) -> list[Selection]:
     by_folder: dict[Path, list[str]] = {}
     for word in words:
         folder = _solutions_folder(word)
@@ -95,12 +98,14 @@ def _select_by_solutions(words: Sequence[str], root: Path | None) -> list[Select
     for folder, named in by_folder.items():
         problem = load_problem(str(folder.parent.parent / "problems" / folder.name), root)
         whole = any(Path(os.path.abspath(word)) == folder for word in named)
-        solutions = problem.solutions if whole else find_solutions(problem, named)
+        solutions = problem.solutions if whole else find_solutions(problem, named, language)
         selections.append(Selection(problem, solutions))
     return selections
 
 
-def find_solutions(problem: Problem, words: Sequence[str]) -> tuple[Solution, ...]:
+def find_solutions(
+    problem: Problem, words: Sequence[str], language: str = ""
+) -> tuple[Solution, ...]:
     """Each word is a path, or the name of one of the problem's own solutions."""
     by_path = {solution.program.path: solution for solution in problem.solutions}
     by_name = {
@@ -122,7 +127,7 @@ def find_solutions(problem: Problem, words: Sequence[str]) -> tuple[Solution, ..
             )
             raise UsageError(f"{word}: no such file, nor a solution of {problem.id}{hint}")
         found[solution.name] = solution
-    if len(words) == 1 and not solution.unsupported:
+    if len(words) == 1 and not solution.unsupported and not language:
         _require_known_language(solution.program, problem.workspace)
     return tuple(found.values())
 

@@ -11,6 +11,7 @@ from judge.model.limits import DEFAULT_LIMITS
 from judge.model.problem import Workspace
 
 CONFIG_FILE = "judge.yaml"
+SPEC_FILE = "problem.yaml"
 
 
 def find_root(start: Path) -> Path | None:

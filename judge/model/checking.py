@@ -4,7 +4,7 @@ from typing import Generic, Literal, TypeVar
 
 from msgspec import Struct
 
-ComparisonKind = Literal["tokens", "lines", "exact", "unordered", "float"]
+ComparisonKind = Literal["tokens", "lines", "exact", "unordered"]
 
 Protocol = Literal["testlib", "icpc"]
 P = TypeVar("P")
@@ -14,14 +14,22 @@ EXCERPT_CONTEXT_LINES = 2
 EXCERPT_WIDTH = 60
 
 
+class Tolerance(Struct, frozen=True):
+    """Two numbers match if they are within either error, inclusive."""
+
+    absolute: float
+    relative: float
+    # "decimal" is exact, has one figure for both errors, and holds two integers to be equal.
+    arithmetic: Literal["decimal", "binary"]
+
+
 class Comparison(Struct, frozen=True):
     """A built-in checker."""
 
-    kind: ComparisonKind | Literal["icpc"] = "tokens"
+    kind: ComparisonKind = "tokens"
     ignore_case: bool = False
-    tolerance: float = 0.0
-    # For "icpc", the default validator of that format: absolute and relative, or None for text.
-    tolerances: tuple[float, float] | None = None
+    # These two are for tokens.
+    tolerance: Tolerance | None = None
     space_sensitive: bool = False
 
 
@@ -47,3 +55,5 @@ class Difference(Struct, frozen=True, omit_defaults=True):
     token: int | None = None
     expected: str = ""
     actual: str = ""
+    # What the answer and the output have at that place. Unordered lines have no common place.
+    quotes: tuple[str, str] | None = None

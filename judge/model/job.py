@@ -68,6 +68,11 @@ class Suite(Struct, frozen=True):
     interactor: Referee[Tool] | None = None
     # Only some of the problem's cases were selected.
     partial: bool = False
+    kind: str = "batch"
+
+    @property
+    def referees(self) -> tuple[Referee[Tool], ...]:
+        return (*self.checkers, self.interactor) if self.interactor else self.checkers
 
     def worth(self, case: ReadyCase) -> float:
         """The points that a checker's score for this case is out of."""

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from typing import Any
 
 from msgspec import Struct
 
@@ -26,6 +27,10 @@ class Language(Struct, frozen=True):
     exception_pattern: str = ""
     out_of_memory_pattern: str = ""
     self_test: str = ""
+    # Those of the keys above that are not the judge's own defaults, as they were stated.
+    stated: dict[str, Any] = {}
+    # The version of the language that a package asks for, in place of the default.
+    standard: str = ""
 
 
 def language_of(file_name: str, languages: Mapping[str, Language]) -> Language | None:

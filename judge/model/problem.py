@@ -1,7 +1,8 @@
 """A problem as every loader gives it, whatever format it was stored in."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Literal
 
@@ -24,6 +25,17 @@ def combine(scoring: Scoring, points: Sequence[float]) -> float:
     return (max if scoring == "max" else min)(points, default=0.0)
 
 
+def matches_any(case_name: str, globs: Iterable[str]) -> bool:
+    """A folder selects what is in it, and a case may be named without its folder."""
+    spellings = (case_name, case_name.rpartition("/")[2])
+    return any(
+        glob in spellings
+        or case_name.startswith(glob.rstrip("/") + "/")
+        or any(fnmatchcase(spelling, glob) for spelling in spellings)
+        for glob in globs
+    )
+
+
 class Workspace(Struct, frozen=True):
     root: Path
     limits: Limits
@@ -39,7 +51,7 @@ class Program(Struct, frozen=True):
     path: Path
     args: tuple[str, ...] = ()
     # These two are worked out from the files when left empty.
-    language: str = ""
+    language: Language | None = None
     entry: str = ""
     # Files laid over the program's own, by the name of the language; "" serves any other.
     overlays: dict[str, dict[str, Path]] = {}
@@ -163,6 +175,8 @@ class Problem(Struct, frozen=True):
     # Programs that take the place of the comparison; all must accept.
     checkers: tuple[Referee[Program], ...] = ()
     interactor: Referee[Program] | None = None
+    # How a solution is run: a row of `grading.kinds.KINDS`.
+    kind: str = "batch"
     groups: tuple[Group, ...] = ()
     input_block: InputBlock | None = None
     validators: tuple[Validator, ...] = ()
@@ -172,6 +186,10 @@ class Problem(Struct, frozen=True):
     # Where generated cases and their lock go. Without them, the cases go to the cache.
     generated_folder: Path | None = None
     lock_file: Path | None = None
+    # Whether the judge may add cases to its folder.
+    is_writable: bool = False
+    # An answer may be only a hint to the checker, and not itself a right output.
+    answers_may_be_hints: bool = False
     # In place of the time limit in `limits`.
     derived_limit: DerivedLimit | None = None
     # Laid over every solution, as in `Program`.
@@ -180,12 +198,10 @@ class Problem(Struct, frozen=True):
     archive: Path | None = None
     warnings: tuple[str, ...] = ()
 
-    @property
-    def needs_answers(self) -> bool:
-        """A dialogue has none, unless a checker compares its log with that of the reference."""
-        return not self.interactor or bool(self.checkers and self.reference)
+    def cases_matching(self, globs: Sequence[str]) -> list[Case]:
+        """All of them, if there are no globs."""
+        return [case for case in self.cases if not globs or matches_any(case.name, globs)]
 
     @property
-    def is_package(self) -> bool:
-        """In another format than the judge's own; such a problem is never written into."""
-        return self.generated_folder is None
+    def referees(self) -> tuple[Referee[Program], ...]:
+        return (*self.checkers, self.interactor) if self.interactor else self.checkers

@@ -73,6 +73,8 @@ class SolutionResult(Struct, frozen=True):
     host: str = ""
     # The cluster's worker on that host, if one ran it.
     worker: str = ""
+    # The lowest and the highest score that was expected, if one was stated.
+    expected_score: tuple[float, float] | None = None
 
     @property
     def first_failure(self) -> CaseResult | None:

@@ -17,7 +17,8 @@ from judge.model.limits import Limits
 from judge.programs.executable import Executable
 from judge.programs.toolchain import MissingToolchainError, Toolchain, find_toolchain
 from judge.sandbox.box import Box
-from judge.sandbox.launch import RunResult
+from judge.sandbox.folder import Scratch
+from judge.sandbox.run import RunResult
 
 BUILD_LIMITS = Limits(time_s=60, memory_bytes=2048 * MIB, output_bytes=512 * MIB)
 
@@ -54,45 +55,46 @@ class Builder:
             language.build,
             language.env,
             toolchain.identity,
-            box.confinement.landlock_abi > 0,
+            box.sandbox.confinement.landlock_abi > 0,
         )
         key = fingerprint(source.files, source.main, source.sources, recipe)[:32]
         folder = self._builds / key
         with self._locks.setdefault(key, threading.Lock()):
             if not folder.is_dir():
-                _compile(Executable(source, toolchain, "."), box)
-                _keep(source, Path(box.scratch.work) if language.build else None, folder)
+                _keep(source, _compile(Executable(source, toolchain, "."), box), folder)
         return Executable(source, toolchain, str(folder))
 
 
-def _compile(unbuilt: Executable, box: Box) -> None:
+def _compile(unbuilt: Executable, box: Box) -> Scratch | None:
     source = unbuilt.source
     for name, blob in source.files.items():
         if blob_at(Path(blob.path)).digest != blob.digest:
             raise JudgeError(f"{name} changed while it was being judged; run again")
     if not source.language.build:
-        return
+        return None
     files = tuple((name, blob.path) for name, blob in source.files.items())
     run = box.run(replace(unbuilt.command(source.language.build, BUILD_LIMITS), files=files))
     if run.status != 0 or run.stopped_for or run.overflowed:
-        raise CompileError(_complaint(run, box))
+        raise CompileError(_complaint(run))
+    return run.files
 
 
-def _complaint(run: RunResult, box: Box) -> str:
-    said = box.scratch.stderr_ends()[0]
-    with open(box.scratch.stdout, "rb") as stdout:
+def _complaint(run: RunResult) -> str:
+    said = run.files.stderr_ends()[0]
+    with open(run.files.stdout, "rb") as stdout:
         said += stdout.read(len(said) + 4096)
-    box.scratch.require_room(said)
+    run.files.require_room(said)
     text = head(said, lines=30, width=200)
     if breach := run.stopped_for or run.overflowed:
         return f"the compiler was stopped at its {breach} limit\n{text}".strip()
     return text or f"the compiler failed with status {run.status}"
 
 
-def _keep(source: Source, built: Path | None, folder: Path) -> None:
+def _keep(source: Source, built: Scratch | None, folder: Path) -> None:
     products = {name: Path(blob.path) for name, blob in source.files.items()}
+    products |= _regular_files(Path(built.work)) if built else {}
     with partial_folder(folder) as partial:
-        for name, path in (products | _regular_files(built) if built else products).items():
+        for name, path in products.items():
             (partial / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(path, partial / name)
             (partial / name).chmod(0o555)

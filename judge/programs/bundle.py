@@ -70,8 +70,12 @@ class _Bundle:
         classes = java.Classes("", "")
         if "{class}" in language.run:
             classes = java.classes_in(self._read(main).decode(errors="replace"))
-        if language.rename and not self._is_folder and not laid_over:
-            renamed = language.rename.replace("{class}", classes.public or "Main")
+        rename = language.rename
+        if self._program.language and language.extensions and not _is_source(main, language):
+            # Compilers go by the extension.
+            rename = rename or Path(main).stem + language.extensions[0]
+        if rename and not self._is_folder and not laid_over:
+            renamed = rename.replace("{class}", classes.public or "Main")
             self._files[renamed] = self._files.pop(main)
             main, sources = renamed, [renamed]
         main_class = classes.main or "Main"
@@ -132,7 +136,7 @@ class _Bundle:
 
     def _language(self, names: list[str]) -> Language:
         if self._program.language:
-            return self._languages[self._program.language]
+            return self._program.language
         found = {name: language_of(name, self._languages) for name in names}
         candidates = {language.name: name for name, language in found.items() if language}
         if "cpp" in candidates:

@@ -24,6 +24,11 @@ class Executable(NamedTuple):
     # The build in the cache; "." while it is being built.
     folder: str
 
+    @property
+    def quickest_launcher(self) -> str:
+        language = self.source.language
+        return "warm" if language.name == "python" and language.run[1:] == ("{main}",) else "fresh"
+
     def launch(self, limits: Limits, args: Sequence[str] = ()) -> Launch:
         return self.command(self.source.language.run, limits, args)
 

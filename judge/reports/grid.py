@@ -16,7 +16,7 @@ _NAME_WIDTH = 50
 _FIXED_WIDTH = 42
 
 
-def plain_rows(results: Sequence[SolutionResult]) -> Iterator[str]:
+def plain_rows(results: Sequence[SolutionResult], *, with_groups: bool = True) -> Iterator[str]:
     name_width = min(_NAME_WIDTH, max(len(wording.short_name(result)) for result in results))
     score_width = max(len(wording.score_text(result)) for result in results)
     for result in results:
@@ -26,7 +26,8 @@ def plain_rows(results: Sequence[SolutionResult]) -> Iterator[str]:
             f" {wording.score_text(result):>{score_width}}  {_time(result)} {_memory(result)}"
             f"  {shortened(wording.cause(result), 120)}"
         ).rstrip()
-        yield from _group_rows(result)
+        if with_groups:
+            yield from _group_rows(result)
 
 
 def grid_rows(results: Sequence[SolutionResult], width: int) -> Iterator[str]:

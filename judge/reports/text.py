@@ -58,7 +58,7 @@ def _batch_summary(
     urgency = {Verdict.JE: 0, Verdict.CE: 1}
     shown = sorted(unexpected, key=lambda result: urgency.get(result.verdict, 2))[:_MOST_BATCH_ROWS]
     if shown:
-        yield from (row for row in plain_rows(shown) if not row.startswith(" " * 8))
+        yield from plain_rows(shown, with_groups=False)
     if more := len(unexpected) - len(shown):
         yield f"  … and {more:,} more; --csv, --html or --json saves every row"
 

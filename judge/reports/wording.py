@@ -17,11 +17,10 @@ def by_problem(report: Report) -> Iterator[tuple[ProblemSummary | None, list[Sol
         yield summaries.get(problem_id), results
 
 
-def problem_facts(problem: ProblemSummary) -> str:
-    limits = problem.limits
-    facts = (
-        f"{counted(problem.case_count, 'case')}, {limits.time_s:g} s, {size(limits.memory_bytes)}"
-    )
+def problem_facts(problem: ProblemSummary, time: str = "") -> str:
+    """`time` stands in for the time limit."""
+    time = time or f"{problem.limits.time_s:g} s"
+    facts = f"{counted(problem.case_count, 'case')}, {time}, {size(problem.limits.memory_bytes)}"
     return facts if problem.title == problem.id else f"{printable(problem.title)} ({facts})"
 
 
@@ -59,7 +58,7 @@ def headline(result: SolutionResult) -> str:
     got = str(result.verdict)
     if failure := result.first_failure:
         got += f" on {failure.name}"
-    if result.groups or 0 < result.score < result.max_score or "score" in result.expected:
+    if result.groups or 0 < result.score < result.max_score or result.expected_score:
         got += f" with score {score_text(result)}"
     return printable(f"{got}, expected {result.expected}")
 

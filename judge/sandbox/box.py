@@ -1,54 +1,50 @@
-"""A place where programs run, one at a time: a supervisor and its scratch folder."""
+"""The sandbox, and its boxes: places where programs run, one at a time."""
 
 import os
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from judge.errors import JudgeError
-from judge.sandbox.confinement import Confinement
-from judge.sandbox.folder import Scratch, open_input
-from judge.sandbox.launch import CancelledError, Launch, RunResult, SupervisorLostError
-from judge.sandbox.link import SupervisorLink
+from judge.errors import JudgeError, UsageError
+from judge.model.limits import DEFAULT_LIMITS, SandboxMode
+from judge.sandbox.confinement import Confinement, strongest
+from judge.sandbox.folder import open_input
+from judge.sandbox.launch import BASE_ENVIRONMENT, CancelledError, Launch, SupervisorLostError
+from judge.sandbox.launchers import LAUNCHERS
+from judge.sandbox.launchers.fresh import Launcher, Startup
 from judge.sandbox.rlimits import rlimits
-from judge.sandbox.run import Run
+from judge.sandbox.run import Run, RunResult
 from judge.sandbox.stages import Stages
 from judge.sandbox.supervisor.removal import remove_tree
 
 T = TypeVar("T")
 
 _TRIES = 3
-_ENVIRONMENT = (
-    ("PATH", "/usr/local/bin:/usr/bin:/bin"),
-    ("LANG", "C.UTF-8"),
-    ("TZ", "UTC"),
-    # Numeric libraries otherwise spin up a thread for each core, at the solution's expense.
-    ("OMP_NUM_THREADS", "1"),
-    ("OPENBLAS_NUM_THREADS", "1"),
-)
+_ORDINARY = Launch((), DEFAULT_LIMITS)
 
 
 class Box:
-    """`scratch` holds the files of the latest run, until the next one starts."""
-
-    scratch: Scratch
-
-    def __init__(self, temp_folder: str, private: frozenset[str]) -> None:
-        self.confinement = Confinement()
-        self._root = f"{temp_folder}/judge-{os.urandom(8).hex()}"
-        self._private = private
-        self._link: SupervisorLink | None = None
+    def __init__(self, sandbox: "Sandbox") -> None:
+        self.sandbox = sandbox
+        self._root = f"{sandbox.temp_folder}/judge-{os.urandom(8).hex()}"
+        self._launchers: dict[Startup, Launcher] = {}
+        self._unusable: set[Startup] = set()
         self._run: Run | None = None
         self._stages: Stages | None = None
         self._cancelled = False
 
-    def supervisor(self) -> SupervisorLink:
-        """The supervisor, which starts in the background at the first call."""
-        if self._link is None and not self._cancelled:
-            os.mkdir(self._root, 0o700)
-            self._link = SupervisorLink(self._root)
-        if self._link is None or self._cancelled:
+    def launcher(self, launch: Launch = _ORDINARY) -> Launcher:
+        """Its supervisor starts in the background at the first call."""
+        kind = LAUNCHERS[launch.launcher]
+        if (startup := kind.startup(launch)) in self._unusable:
+            return self.launcher()
+        if startup not in self._launchers and not self._cancelled:
+            if not self._launchers:
+                os.mkdir(self._root, 0o700)
+            self._launchers[startup] = kind(startup, self._root)
+        if self._cancelled:
             raise CancelledError("judging was cancelled")
-        return self._link
+        return self._launchers[startup]
 
     def run(self, launch: Launch) -> RunResult:
         return surviving_supervisors(lambda: self.start(launch).wait(), self)
@@ -57,46 +53,51 @@ class Box:
         """Start a program in a fresh folder. `pipes` replace its stdin and its stdout."""
         if self._run is not None and self._run.result is None:
             self.reset()
-        link = self.supervisor()
-        if self._stages is None:
-            link.configure(self.confinement)
-            self._stages = Stages(self._root, self.confinement.landlock_abi, self._private)
-        stage = self._stages.take(launch, link.child)
-        self.scratch = scratch = stage.scratch
-        given_bytes = scratch.place(launch.files)
-        env = {**dict(_ENVIRONMENT), "HOME": scratch.work, "TMPDIR": scratch.work, **launch.env}
-        message = (launch.argv, env, scratch.work, rlimits(launch.limits, given_bytes))
+        launcher = self._configured(launch)
+        self._stages = self._stages or Stages(self._root, self.sandbox.confinement.landlock_abi)
+        stage = self._stages.take(launch, self.sandbox.private, launcher.child)
+        work = stage.scratch.work
+        given_bytes = stage.scratch.place(launch.files)
+        env = {**dict(BASE_ENVIRONMENT), "HOME": work, "TMPDIR": work, **launch.env}
+        message = (launch.argv, env, work, rlimits(launch.limits, given_bytes))
         stdin = open_input(launch.stdin)
         try:
-            self._run = Run(link, scratch, launch, given_bytes)
-            link.launch(message, (*(pipes or (stdin, stage.stdout)), stage.stderr, *stage.rulesets))
+            self._run = Run(launcher, stage.scratch, launch, given_bytes)
+            streams = (*(pipes or (stdin, stage.stdout)), stage.stderr)
+            launcher.launch(message, (*streams, *stage.rulesets))
         finally:
             os.close(stdin)
         self._stages.turn_over()
         return self._run
 
-    def keep(self, name: str) -> str:
-        """Save a file that the program wrote from being removed, until the next is kept."""
-        if (written := self.scratch.written(name)) is None:
-            return os.devnull
-        os.replace(written, kept := f"{self._root}/kept")
-        return kept
+    def _configured(self, launch: Launch) -> Launcher:
+        launcher = self.launcher(launch)
+        try:
+            if not launcher.child:
+                launcher.configure(self.sandbox.confinement)
+        except SupervisorLostError:
+            # Such as an interpreter too old for the supervisor. The ordinary launcher stands in.
+            if launch.launcher != _ORDINARY.launcher:
+                self._unusable.add(LAUNCHERS[launch.launcher].startup(launch))
+            raise
+        return launcher
 
     def cancel(self) -> None:
         """Kill the run and refuse further ones. Any thread may call this."""
         self._cancelled = True
-        if link := self._link:
-            link.hang_up()
+        for launcher in list(self._launchers.values()):
+            launcher.hang_up()
 
     def reset(self) -> None:
-        """End the supervisor and remove the files. The next run starts afresh."""
-        link, self._link, self._run = self._link, None, None
-        if link:
-            link.close()
+        """End the supervisors and remove the files. The next run starts afresh."""
+        launchers, self._launchers, self._run = self._launchers, {}, None
+        for launcher in launchers.values():
+            launcher.close()
         stages, self._stages = self._stages, None
         if stages:
             stages.close()
-        remove_tree(self._root)
+        if os.path.lexists(self._root):
+            remove_tree(self._root)
 
 
 def surviving_supervisors(work: Callable[[], T], *boxes: Box) -> T:
@@ -108,3 +109,67 @@ def surviving_supervisors(work: Callable[[], T], *boxes: Box) -> T:
             for box in boxes:
                 box.reset()
     raise JudgeError(f"the process that supervises runs died {_TRIES} times in a row")
+
+
+class Sandbox:
+    """One confinement, and as many boxes as are asked for."""
+
+    def __init__(self, mode: SandboxMode) -> None:
+        self.mode = mode
+        chosen = os.environ.get("TMPDIR", "")
+        self.temp_folder = os.path.realpath(
+            chosen if os.access(chosen, os.W_OK | os.X_OK) else "/tmp"
+        )
+        self._lock = threading.Lock()
+        self.private: frozenset[str] = frozenset()
+        self.hide((os.path.expanduser("~"), self.temp_folder))
+        self._cancelled = False
+        first = Box(self)
+        self._boxes = [first]
+        self._unused = [first]
+        self.confinement = Confinement()
+        try:
+            if mode != "off":
+                # Hoping for the best lets the filter compile while the supervisor starts.
+                launcher = first.launcher()
+                self.confinement = strongest(can_trace=True)
+                if not launcher.can_trace():
+                    self.confinement = strongest(can_trace=False)
+            if mode == "strict" and (missing := self.confinement.shortfall()):
+                raise UsageError(f"the strict sandbox is not possible here: {missing}")
+        except BaseException:
+            self.close()
+            raise
+
+    def hide(self, folders: Iterable[os.PathLike[str] | str]) -> None:
+        """From now on these are unreadable, even where they lie inside a system folder."""
+        with self._lock:
+            self.private |= set(map(os.path.realpath, folders))
+
+    def new_box(self) -> Box:
+        with self._lock:
+            if self._unused:
+                box = self._unused.pop()
+            else:
+                self._boxes.append(box := Box(self))
+            if self._cancelled:
+                box.cancel()
+            return box
+
+    def discard(self, box: Box) -> None:
+        with self._lock:
+            self._boxes.remove(box)
+        box.reset()
+
+    def cancel(self) -> None:
+        """Kill every run; the threads that wait on them get `CancelledError`."""
+        with self._lock:
+            self._cancelled = True
+            for box in self._boxes:
+                box.cancel()
+
+    def close(self) -> None:
+        """Call this once no thread uses a box."""
+        self.cancel()
+        for box in self._boxes:
+            box.reset()

@@ -30,6 +30,16 @@ class Confinement(Struct, frozen=True):
         }
         return {guarantee: reason for guarantee, reason in reasons.items() if reason}
 
+    def shortfall(self) -> str:
+        """The gaps in words; empty when there are none."""
+        by_reason: dict[str, list[str]] = {}
+        for guarantee, reason in self.gaps().items():
+            by_reason.setdefault(reason, []).append(guarantee)
+        return "; ".join(
+            f"{reason}, so these guarantees do not hold: {', '.join(guarantees)}"
+            for reason, guarantees in by_reason.items()
+        )
+
 
 def strongest(*, can_trace: bool, landlock_abi: int | None = None) -> Confinement:
     """All that the host has. A lower `landlock_abi` confines as an older kernel would."""

@@ -10,25 +10,23 @@ from judge.display import KIB, MIB
 from judge.errors import JudgeError
 from judge.sandbox.launch import MAX_FOLDER_ENTRIES
 from judge.sandbox.supervisor import linux
-from judge.sandbox.supervisor.removal import remove_tree
 
 _NEARLY_NOTHING_BYTES = 64 * KIB
 _TIGHT_BYTES = 512 * MIB
 
 
 class Scratch:
-    """The files of one run, all new."""
+    """The files of one run, all new. They last while this is held, or until their box closes."""
 
-    def __init__(self, prefix: str) -> None:
+    def __init__(self, prefix: str, unowned: list[str]) -> None:
+        self._unowned = unowned
         self.work = f"{prefix}-work"
         self.stdout = f"{prefix}-stdout"
         self.stderr = f"{prefix}-stderr"
         os.mkdir(self.work, 0o700)
 
-    def remove(self) -> None:
-        remove_tree(self.work)
-        os.unlink(self.stdout)
-        os.unlink(self.stderr)
+    def __del__(self) -> None:
+        self._unowned += (self.work, self.stdout, self.stderr)
 
     def place(self, files: tuple[tuple[str, str], ...]) -> int:
         """Copy `files` into the working folder, and return their size.

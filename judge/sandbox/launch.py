@@ -1,4 +1,4 @@
-"""What goes into a run, and what comes out."""
+"""What goes into a run, and the ways in which one can come to nothing."""
 
 from collections.abc import Mapping
 from typing import Literal
@@ -11,6 +11,14 @@ from judge.model.limits import Limits
 MAX_TASKS = 256
 MAX_OPEN_FILES = 256
 MAX_FOLDER_ENTRIES = 10_000
+BASE_ENVIRONMENT = (
+    ("PATH", "/usr/local/bin:/usr/bin:/bin"),
+    ("LANG", "C.UTF-8"),
+    ("TZ", "UTC"),
+    # Numeric libraries otherwise spin up a thread for each core, at the solution's expense.
+    ("OMP_NUM_THREADS", "1"),
+    ("OPENBLAS_NUM_THREADS", "1"),
+)
 
 Breach = Literal["cpu", "wall", "memory", "stdout", "stderr", "files", "tasks", "signal"]
 
@@ -29,20 +37,8 @@ class Launch(Struct, frozen=True):
     overrun: float = 1.1
     # Only a problem's own programs may execute what they write.
     trusted: bool = False
-
-
-class RunResult(Struct, frozen=True):
-    # The exit status, or minus the signal that ended the program.
-    status: int
-    cpu_s: float
-    wall_s: float
-    memory_bytes: int
-    # The limit for which the program was stopped.
-    stopped_for: Breach | None
-    # The size limit that it had passed by the time it ended.
-    overflowed: Breach | None
-    # On the monotonic clock, to order the ends of two programs.
-    ended_at: float
+    # How it is started: a row of `launchers.LAUNCHERS`.
+    launcher: str = "fresh"
 
 
 class SupervisorLostError(JudgeError):
@@ -50,4 +46,4 @@ class SupervisorLostError(JudgeError):
 
 
 class CancelledError(Exception):
-    """The sandbox was closed under a run. It is no JudgeError, so nothing takes it for JE."""
+    """The work was cancelled under a run. It is no JudgeError, so nothing takes it for JE."""

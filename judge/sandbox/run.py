@@ -5,10 +5,12 @@ import select
 import time
 from typing import TYPE_CHECKING, Any
 
+from msgspec import Struct
+
 from judge.errors import JudgeError
 from judge.sandbox.folder import Scratch
-from judge.sandbox.launch import MAX_TASKS, Breach, Launch, RunResult
-from judge.sandbox.link import SupervisorLink
+from judge.sandbox.launch import MAX_TASKS, Breach, Launch
+from judge.sandbox.launchers.fresh import Launcher
 
 if TYPE_CHECKING:
     from judge.sandbox.monitor import Monitor
@@ -16,11 +18,24 @@ if TYPE_CHECKING:
 _SAMPLE_INTERVAL_MS = 10
 
 
+class RunResult(Struct, frozen=True):
+    # The exit status, or minus the signal that ended the program.
+    status: int
+    cpu_s: float
+    wall_s: float
+    memory_bytes: int
+    # The limit for which the program was stopped.
+    stopped_for: Breach | None
+    # The size limit that it had passed by the time it ended.
+    overflowed: Breach | None
+    files: Scratch
+
+
 class Run:
     def __init__(
-        self, link: SupervisorLink, scratch: Scratch, launch: Launch, given_bytes: int
+        self, launcher: Launcher, scratch: Scratch, launch: Launch, given_bytes: int
     ) -> None:
-        self._link = link
+        self._launcher = launcher
         self._scratch = scratch
         self._launch = launch
         self._given_bytes = given_bytes
@@ -40,7 +55,7 @@ class Run:
         self.wall_credit_s = 0.0
 
     def fileno(self) -> int:
-        return self._link.fileno()
+        return self._launcher.fileno()
 
     def wait(self) -> RunResult:
         while self.result is None:
@@ -50,17 +65,17 @@ class Run:
     def stop(self, breach: Breach | None = None) -> None:
         if self.result is None and not self._stopping:
             self._stopping, self._stopped_for = True, breach
-            self._link.ask("stop")
+            self._launcher.ask("stop")
 
     def on_tick(self, now: float) -> None:
         if now - self._started_at > self._launch.limits.wall_s + self.wall_credit_s:
             self.stop("wall")
         elif now - self._sampled_at >= _SAMPLE_INTERVAL_MS / 1000 and not self._census_pending:
             self._sampled_at, self._census_pending = now, True
-            self._link.ask("census")
+            self._launcher.ask("census")
 
     def on_message(self) -> None:
-        kind, *fields = self._link.receive()
+        kind, *fields = self._launcher.receive()
         if kind == "ended":
             self._finish(*fields)
         else:
@@ -76,7 +91,7 @@ class Run:
             # Most runs end before the first sample, and then psutil is never loaded.
             from judge.sandbox.monitor import Monitor
 
-            self._monitor = Monitor(self._link.pid, self._scratch.work, limits.scratch_bytes)
+            self._monitor = Monitor(self._launcher.pid, self._scratch.work, limits.scratch_bytes)
         sample = self._monitor.sample(members, shared_bytes)
         self.cpu_s, self.processes = sample.cpu_s + ended_cpu_s, self._monitor.pids()
         if members is None:
@@ -103,7 +118,7 @@ class Run:
 
     def _finish(self, *fields: Any) -> None:
         status, ended_at, cpu_s, peak_bytes, shared_bytes, breach, setup_error, next_child = fields
-        self._link.child = next_child
+        self._launcher.child = next_child
         if setup_error:
             raise JudgeError(f"cannot start {self._launch.argv[0]}: {setup_error.decode()}")
         sampled_bytes = self._monitor.peak_bytes if self._monitor else 0
@@ -114,7 +129,7 @@ class Run:
             memory_bytes=max(peak_bytes, sampled_bytes, shared_bytes, self._excess_memory_bytes),
             stopped_for=breach or self._stopped_for,
             overflowed=self._overflow(),
-            ended_at=ended_at,
+            files=self._scratch,
         )
 
 

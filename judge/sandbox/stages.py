@@ -12,11 +12,12 @@ from judge.sandbox import landlock
 from judge.sandbox.folder import Scratch
 from judge.sandbox.launch import Launch, SupervisorLostError
 from judge.sandbox.readable import SYSTEM_PATHS, without_private
+from judge.sandbox.supervisor.removal import remove_tree
 
 
 class Stage:
-    def __init__(self, prefix: str) -> None:
-        self.scratch = Scratch(prefix)
+    def __init__(self, prefix: str, unowned: list[str]) -> None:
+        self.scratch = Scratch(prefix, unowned)
         self._fds: list[int] = []
         create = os.O_WRONLY | os.O_CREAT | os.O_EXCL
         self.stdout = self.hold(os.open(self.scratch.stdout, create, 0o600))
@@ -34,25 +35,25 @@ class Stage:
 
 
 class Stages:
-    def __init__(self, root: str, landlock_abi: int, private: frozenset[str]) -> None:
+    def __init__(self, root: str, landlock_abi: int) -> None:
         self._prefixes = (f"{root}/{number}" for number in itertools.count())
         self._landlock = landlock.Landlock(landlock_abi) if landlock_abi else None
-        self._private = private
-        self._access: tuple[tuple[str, ...], bool] | None = None
+        self._access: tuple[tuple[str, ...], frozenset[str], bool] | None = None
+        self._unowned: list[str] = []
         self._used: list[Stage] = []
         self._next: Stage | None = None
 
-    def take(self, launch: Launch, child: int) -> Stage:
+    def take(self, launch: Launch, private: frozenset[str], child: int) -> Stage:
         """A fresh stage for this launch, which the process `child` is to carry out."""
-        stage, self._next = self._next or Stage(next(self._prefixes)), None
+        stage, self._next = self._next or Stage(next(self._prefixes), self._unowned), None
         self._used.append(stage)
         if self._landlock is None:
             return stage
-        if self._access != (launch.readable, launch.trusted):
-            paths = without_private((*SYSTEM_PATHS, *launch.readable), self._private)
+        if self._access != (access := (launch.readable, private, launch.trusted)):
+            paths = without_private((*SYSTEM_PATHS, *launch.readable), private)
             rules = [(path, landlock.READ) for path in paths]
             self._landlock.allow_always([*rules, (os.devnull, landlock.REOPEN)])
-            self._access, stage.rulesets = (launch.readable, launch.trusted), ()
+            self._access, stage.rulesets = access, ()
         if not stage.rulesets:
             self._confine(stage)
         try:
@@ -64,14 +65,14 @@ class Stages:
         return stage
 
     def turn_over(self) -> None:
-        """Remove the earlier stages, and set up the next for a launch like the latest."""
+        """Remove the files that no result holds, and set up for a launch like the latest."""
         while len(self._used) > 1:
-            stage = self._used.pop(0)
-            stage.close()
-            stage.scratch.remove()
+            self._used.pop(0).close()
+        while self._unowned:
+            remove_tree(self._unowned.pop())
         # If this fails, `take` meets the same error and reports it for the right run.
         with contextlib.suppress(OSError):
-            self._next = Stage(next(self._prefixes))
+            self._next = Stage(next(self._prefixes), self._unowned)
             self._confine(self._next)
 
     def close(self) -> None:
@@ -85,7 +86,7 @@ class Stages:
             return
         ruleset = stage.hold(self._landlock.ruleset())
         folder = stage.hold(os.open(stage.scratch.work, os.O_PATH))
-        _, trusted = self._access
+        *_, trusted = self._access
         self._landlock.allow(ruleset, folder, landlock.WRITE | (landlock.EXECUTE if trusted else 0))
         for stream in (stage.stdout, stage.stderr):
             self._landlock.allow(ruleset, stream, landlock.REOPEN)

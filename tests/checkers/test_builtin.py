@@ -8,8 +8,8 @@ from io import BytesIO
 import pytest
 
 from judge.checkers.builtin import compare, compare_tokens
-from judge.checkers.source import Buffers, Source
-from judge.model.checking import Comparison
+from judge.checkers.source import Buffers, Text
+from tests.support import comparison
 
 FORGIVING = ["tokens", "lines", "unordered", "float"]
 KINDS = [*FORGIVING, "exact"]
@@ -18,7 +18,7 @@ END = "the end of the output"
 
 def check(kind, answer, output, **options):
     files = (BytesIO(text.encode(errors="surrogateescape")) for text in (answer, output))
-    return compare(Comparison(kind, **options), *files)
+    return compare(comparison(kind, **options), *files)
 
 
 @pytest.mark.parametrize("output", ["1 2\r\n3\r\n", "1 2 \t\n3 \n", "1 2\n3", "1 2\n3\n\n \n"])
@@ -137,7 +137,7 @@ def test_the_rule_for_unequal_tokens_can_be_replaced():
         pairs = enumerate(zip(expected, actual, strict=True))
         return next((index for index, (a, b) in pairs if len(a) != len(b)), None)
 
-    answer, output = Source.of(BytesIO(b"ab c d")), Source.of(BytesIO(b"xy z 10"))
+    answer, output = Text.of(BytesIO(b"ab c d")), Text.of(BytesIO(b"xy z 10"))
     assert compare_tokens(answer, output, first_of_another_length).token == 3
 
 
@@ -151,10 +151,10 @@ def test_memory_does_not_grow_with_the_files(kind, unit):
         body = unit * (size // len(unit))
     answer, output = BytesIO(body + b"1"), BytesIO(body + b"2")
     buffers = Buffers(chunk_bytes=4096, item_bytes=4096, tally_bytes=4096)
-    compare(Comparison(kind), BytesIO(b"1" * 5000), BytesIO(b"2"), buffers=buffers)  # Imports.
+    compare(comparison(kind), BytesIO(b"1" * 5000), BytesIO(b"2"), buffers=buffers)  # Imports.
     tracemalloc.start()
     try:
-        assert compare(Comparison(kind), answer, output, buffers=buffers)
+        assert compare(comparison(kind), answer, output, buffers=buffers)
         assert tracemalloc.get_traced_memory()[1] < size // 2
     finally:
         tracemalloc.stop()

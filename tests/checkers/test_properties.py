@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from judge.checkers.builtin import compare
 from judge.checkers.source import Buffers
 from judge.model.checking import Comparison
+from tests.support import comparison
 
 seeded = settings(derandomize=True, max_examples=250, deadline=None, database=None)
 
@@ -101,8 +102,8 @@ def test_unordered(texts, ignore_case, buffers, data):
 @seeded
 @given(st.sampled_from(["tokens", "lines", "exact", "float"]), similar_texts(), tiny_buffers)
 def test_reports_are_printable_and_independent_of_buffers(kind, texts, buffers):
-    difference = run(Comparison(kind), texts, buffers)
-    assert difference == run(Comparison(kind), texts, Buffers())
+    difference = run(comparison(kind), texts, buffers)
+    assert difference == run(comparison(kind), texts, Buffers())
     if difference:
         assert difference.message.isprintable()
         assert (difference.expected + difference.actual).replace("\n", "").isprintable()
@@ -136,5 +137,5 @@ def test_float(tolerance, data):
     texts = [" ".join(side).encode() for side in zip(*pairs, strict=True)]
     buffers = Buffers(chunk_bytes=data.draw(st.sampled_from([1, 5, 40, 1000])))
     rejected = (n for n, pair in enumerate(pairs, 1) if not tokens_match(*pair, tolerance))
-    difference = run(Comparison("float", tolerance=tolerance), texts, buffers)
+    difference = run(comparison("float", tolerance=tolerance), texts, buffers)
     assert (difference and difference.token) == next(rejected, None)

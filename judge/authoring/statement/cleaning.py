@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from judge.authoring.statement.fences import stacked_sample, stretches
-from judge.authoring.statement.headings import INPUTS, Kind, read_heading, sample_columns
+from judge.authoring.statement.headings import INPUTS, HeadingKind, read_heading, sample_columns
 from judge.authoring.statement.html_text import as_markdown, has_html, unescaped
 
 _INVISIBLE = re.compile(
@@ -39,7 +39,7 @@ def _is_html(text: str) -> bool:
     for row in text.split("\n"):
         if has_html(row) or "<pre" in row:
             return has_html(text)
-        if (heading := read_heading(row)) and heading.kind is Kind.SAMPLE_INPUT:
+        if (heading := read_heading(row)) and heading.kind is HeadingKind.SAMPLE_INPUT:
             return "</pre>" in text or (row.lstrip()[0] in "#*" and has_html(text))
     return False
 
@@ -76,7 +76,7 @@ def _without_margins(rows: list[str]) -> list[str]:
 def _holds_samples(rows: list[str]) -> bool:
     headings = [read_heading(_LINE_BREAK.sub("", row)) for row in rows if row]
     kinds = [heading.kind if heading else None for heading in headings]
-    return kinds.count(None) >= 2 and any(kind in (*INPUTS, Kind.COLUMNS) for kind in kinds)
+    return kinds.count(None) >= 2 and any(kind in (*INPUTS, HeadingKind.COLUMNS) for kind in kinds)
 
 
 def _with_tables_stacked(rows: list[str]) -> Iterator[str]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from judge.authoring.statement.headings import INPUT_FILE, OUTPUT_FILE, Kind, read_heading
+from judge.authoring.statement.headings import INPUT_FILE, OUTPUT_FILE, HeadingKind, read_heading
 from judge.authoring.statement.prose import is_program_text
 from judge.authoring.statement.sections import Section
 from judge.authoring.statement.vocabulary import any_of, finder, letters, meanings, phrases
@@ -84,7 +84,7 @@ def _file_name(written: str) -> str:
 
 def title(sections: list[Section]) -> str:
     for section in sections:
-        if section.heading.kind is Kind.TITLE:
+        if section.heading.kind is HeadingKind.TITLE:
             return _as_title(section.text.strip().partition("\n")[0])
     rows = [row for each in sections[:2] for row in (each.label, *each.text.split("\n"))]
     for row in rows:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from judge.authoring.statement.vocabulary import any_of, letters, meanings, phrases
 
 
-class Kind(StrEnum):
+class HeadingKind(StrEnum):
     SAMPLE_INPUT = "sample_input"
     SAMPLE_OUTPUT = "sample_output"
     INPUT = "input"
@@ -20,13 +20,13 @@ class Kind(StrEnum):
     COLUMNS = "columns"
 
 
-INPUTS = (Kind.SAMPLE_INPUT, Kind.INPUT)
-OUTPUTS = (Kind.SAMPLE_OUTPUT, Kind.OUTPUT)
+INPUTS = (HeadingKind.SAMPLE_INPUT, HeadingKind.INPUT)
+OUTPUTS = (HeadingKind.SAMPLE_OUTPUT, HeadingKind.OUTPUT)
 INPUT_FILE = r"(?:[\w-]{1,40}\.in|input\.txt)\b"
 OUTPUT_FILE = r"(?:[\w-]{1,40}\.out|output\.txt)\b"
 
 _LONGEST = 100
-_KINDS = {letters(phrase): Kind(kind) for phrase, kind in meanings("headings").items()}
+_KINDS = {letters(phrase): HeadingKind(kind) for phrase, kind in meanings("headings").items()}
 _LABELS = frozenset(map(letters, phrases("sample_labels")))
 _SIDE_COLUMNS = frozenset(map(letters, phrases("side_columns"))) | {""}
 _COPY_BUTTON = re.compile(any_of(phrases("copy_buttons")), re.IGNORECASE)
@@ -38,7 +38,7 @@ _PROGRAM_TEXT = re.compile(r"[;{}<>\"']|\w ?=|\(\)")
 
 
 class Heading(NamedTuple):
-    kind: Kind
+    kind: HeadingKind
     number: int | None = None
     # What follows on the same line, as in "Input: 3 4".
     rest: str = ""
@@ -51,7 +51,7 @@ def read_heading(text: str) -> Heading | None:
         heading = _whole_heading(text[: colon.start()])
         if heading and not is_copy_button(rest) and rest.strip("*_#】]-"):
             is_pair = heading.kind in INPUTS and _kind(rest) in OUTPUTS
-            return Heading(Kind.COLUMNS) if is_pair else heading._replace(rest=rest)
+            return Heading(HeadingKind.COLUMNS) if is_pair else heading._replace(rest=rest)
     return _whole_heading(text)
 
 
@@ -63,17 +63,17 @@ def _whole_heading(text: str) -> Heading | None:
         return Heading(kind, int(numbers[-1]) if numbers else None)
     for gap in re.finditer(r"[\s|]+", text):
         if _kind(text[: gap.start()]) in INPUTS and _kind(text[gap.end() :]) in OUTPUTS:
-            return Heading(Kind.COLUMNS)
+            return Heading(HeadingKind.COLUMNS)
     return None
 
 
-def _kind(text: str) -> Kind | None:
+def _kind(text: str) -> HeadingKind | None:
     text = _HAN_NUMBER.sub("", _COPY_BUTTON.sub("", _ASIDE.sub("", text[:_LONGEST])))
     name = text.strip(" \t#*_`|:№").lower()
     if re.fullmatch(INPUT_FILE, name):
-        return Kind.INPUT
+        return HeadingKind.INPUT
     if re.fullmatch(OUTPUT_FILE, name):
-        return Kind.OUTPUT
+        return HeadingKind.OUTPUT
     return _KINDS.get(letters(text))
 
 

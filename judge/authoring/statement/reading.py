@@ -8,7 +8,7 @@ from judge.authoring.statement import facts
 from judge.authoring.statement.bodies import UnsureError
 from judge.authoring.statement.cleaning import cleaned
 from judge.authoring.statement.constraints import read_bounds
-from judge.authoring.statement.headings import Kind
+from judge.authoring.statement.headings import HeadingKind
 from judge.authoring.statement.prose import is_program_text
 from judge.authoring.statement.samples import Sample, read_samples
 from judge.authoring.statement.sections import Section, read_sections
@@ -62,7 +62,7 @@ def _description(sections: list[Section]) -> Iterator[str]:
     """The lines that are neither a sample's data nor part of a solution."""
     for section in sections:
         yield section.label
-        is_sample = section.heading.kind in (Kind.SAMPLE_INPUT, Kind.SAMPLE_OUTPUT)
+        is_sample = section.heading.kind in (HeadingKind.SAMPLE_INPUT, HeadingKind.SAMPLE_OUTPUT)
         in_program = False
         for text, block in section.lines:
             in_program |= section is not sections[0] and is_program_text(text)

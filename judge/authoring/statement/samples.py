@@ -14,7 +14,7 @@ from judge.authoring.statement.bodies import (
     read_input,
 )
 from judge.authoring.statement.columns import side_by_side
-from judge.authoring.statement.headings import INPUTS, OUTPUTS, Kind
+from judge.authoring.statement.headings import INPUTS, OUTPUTS, HeadingKind
 from judge.authoring.statement.legend import Legend
 from judge.authoring.statement.prose import is_numbers, is_program_text, is_sentence
 from judge.authoring.statement.sections import Section
@@ -60,34 +60,42 @@ def _sample_sections(sections: list[Section]) -> list[Section]:
     in_examples = is_described = False
     for section, following in zip(sections, [*sections[1:], None], strict=True):
         kind = section.heading.kind
-        if kind is Kind.INPUT:
+        if kind is HeadingKind.INPUT:
             is_expected = in_examples or section.heading.number is not None
             is_sample = _is_bare_sample(section, following, is_expected, is_described)
-        elif kind is Kind.OUTPUT:
+        elif kind is HeadingKind.OUTPUT:
             is_awaited = bool(found) and found[-1].heading.kind in INPUTS
             is_sample = is_awaited or (section.heading.number is not None and _has_data(section))
         elif following and _is_repeated_by(kind, following.heading.kind):
             is_sample = bool(section.text.strip())
         else:
-            is_sample = kind in (Kind.SAMPLE_INPUT, Kind.SAMPLE_OUTPUT, Kind.COLUMNS)
+            is_sample = kind in (
+                HeadingKind.SAMPLE_INPUT,
+                HeadingKind.SAMPLE_OUTPUT,
+                HeadingKind.COLUMNS,
+            )
         if is_sample:
             _refuse_cut_input(section, following)
             found.append(section)
-        if kind in (Kind.FORMAT, Kind.OUTPUT) and not is_sample:
+        if kind in (HeadingKind.FORMAT, HeadingKind.OUTPUT) and not is_sample:
             in_examples, is_described = False, True
-        in_examples |= kind in (Kind.EXAMPLES, Kind.SAMPLE_INPUT)
+        in_examples |= kind in (HeadingKind.EXAMPLES, HeadingKind.SAMPLE_INPUT)
     return found
 
 
-def _is_repeated_by(kind: Kind, following: Kind) -> bool:
+def _is_repeated_by(kind: HeadingKind, following: HeadingKind) -> bool:
     """As when "Sample Input" stands above "Sample Input 1"."""
-    family = {Kind.SAMPLE_INPUT: INPUTS, Kind.SAMPLE_OUTPUT: OUTPUTS}.get(kind, ())
+    family = {HeadingKind.SAMPLE_INPUT: INPUTS, HeadingKind.SAMPLE_OUTPUT: OUTPUTS}.get(kind, ())
     return following in family
 
 
 def _refuse_cut_input(section: Section, following: Section | None) -> None:
     """A line of an unfenced input may look like a heading."""
-    is_cut = following and following.heading.kind in (Kind.SECTION, Kind.EXAMPLES, Kind.TITLE)
+    is_cut = following and following.heading.kind in (
+        HeadingKind.SECTION,
+        HeadingKind.EXAMPLES,
+        HeadingKind.TITLE,
+    )
     if section.heading.kind in INPUTS and is_cut and not blocks(section):
         raise UnsureError(f"cannot tell where the data under {quoted(section.label)} ends")
 
@@ -116,7 +124,7 @@ def _has_data(section: Section) -> bool:
 def _pairs(parts: list[Section], legend: Legend) -> Iterator[Sample]:
     waiting: deque[Section] = deque()
     for section in parts:
-        if section.heading.kind is Kind.COLUMNS:
+        if section.heading.kind is HeadingKind.COLUMNS:
             yield from map(Sample._make, side_by_side(section, legend))
         elif section.heading.kind in INPUTS:
             if waiting and section.heading.number in (None, waiting[-1].heading.number):

@@ -9,7 +9,7 @@ from judge.authoring.statement.headings import (
     INPUTS,
     OUTPUTS,
     Heading,
-    Kind,
+    HeadingKind,
     is_copy_button,
     is_sample_label,
     read_heading,
@@ -39,13 +39,13 @@ class Section(NamedTuple):
 
 
 def read_sections(markdown: str) -> list[Section]:
-    sections = [Section(Heading(Kind.SECTION), "", [])]
+    sections = [Section(Heading(HeadingKind.SECTION), "", [])]
     for line in _lines(markdown):
         heading = None if line.block else _heading(line.text)
         if heading is None:
             sections[-1].lines.append(line)
             continue
-        if heading.kind in (*INPUTS, Kind.COLUMNS):
+        if heading.kind in (*INPUTS, HeadingKind.COLUMNS):
             _drop_sample_label(sections[-1].lines)
         rest = [Line(heading.rest)] if heading.rest else []
         sections.append(Section(heading, line.text.strip(), rest))
@@ -61,9 +61,12 @@ def read_sections(markdown: str) -> list[Section]:
 def _heading(text: str) -> Heading | None:
     if heading := read_heading(text):
         # Unadorned and in lower case, "source" or "note 3" is a line of data.
-        is_data = heading.kind in (Kind.SECTION, Kind.TITLE) and _PLAIN_WORDS.fullmatch(text)
+        is_data = heading.kind in (
+            HeadingKind.SECTION,
+            HeadingKind.TITLE,
+        ) and _PLAIN_WORDS.fullmatch(text)
         return None if is_data else heading
-    return Heading(Kind.SECTION) if _MARKDOWN_HEADING.match(text) else None
+    return Heading(HeadingKind.SECTION) if _MARKDOWN_HEADING.match(text) else None
 
 
 def _lines(markdown: str) -> Iterator[Line]:
@@ -83,7 +86,7 @@ def _has_own_headings(block: Stretch) -> bool:
     headings = [read_heading(row) for row in block.rows if row.strip()]
     kinds = {heading.kind for heading in headings if heading}
     has_both = not kinds.isdisjoint(INPUTS) and not kinds.isdisjoint(OUTPUTS)
-    is_whole_statement = Kind.EXAMPLES in kinds or Kind.SAMPLE_INPUT in kinds
+    is_whole_statement = HeadingKind.EXAMPLES in kinds or HeadingKind.SAMPLE_INPUT in kinds
     return has_both and (headings[0] is not None or is_whole_statement)
 
 

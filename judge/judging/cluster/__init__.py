@@ -1,18 +1,18 @@
 """Run jobs on a Dask cluster. Dask schedules; the judge vets workers and moves files."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Sequence
 from importlib.util import find_spec
 
 from judge.errors import UsageError
-from judge.judging.engine import Engine
-from judge.judging.observer import Observer
+from judge.judging.runner import Cancellation, Runner
+from judge.judging.runner import Observer as Observer
 from judge.model.job import Job
 from judge.model.report import SolutionResult
 
 
 def judge_on_cluster(
-    address: str, engine: Engine, jobs: Sequence[Job], observer: Observer
-) -> Iterator[tuple[int, SolutionResult]]:
+    address: str, runner: Runner, jobs: Sequence[Job], cancellation: Cancellation
+) -> Generator[tuple[int, SolutionResult], None, None]:
     """Yield each job's index and result as it finishes."""
     if find_spec("distributed") is None:
         raise UsageError(
@@ -22,6 +22,6 @@ def judge_on_cluster(
     from judge.judging.cluster.connection import connected
     from judge.judging.cluster.dispatch import Dispatch
 
-    observer.status(f"connecting to {address}")
-    with connected(address, engine.jobs) as client:
-        yield from Dispatch(client, engine, jobs, observer).results()
+    runner.observer.status(f"connecting to {address}")
+    with connected(address, runner.jobs) as client:
+        yield from Dispatch(client, runner, jobs).results(cancellation)

@@ -15,12 +15,12 @@ from judge.judging.cluster import worker
 from judge.judging.cluster.parcels import pack
 from judge.judging.cluster.roster import Roster
 from judge.judging.conclusion import conclude_unrun
-from judge.judging.engine import Engine
-from judge.judging.observer import Observer
+from judge.judging.runner import Cancellation, Runner
 from judge.model.job import Blob, Job, Refusal
 from judge.model.language import Language
 from judge.model.report import SolutionResult
 from judge.model.verdict import Verdict
+from judge.sandbox.launch import CancelledError
 
 # Only this many tasks for each thread are with Dask at once: a task names the workers that may run
 # it, and that list must be able to take in workers that join later.
@@ -39,12 +39,10 @@ class _Task(NamedTuple):
 
 
 class Dispatch:
-    def __init__(
-        self, client: Any, engine: Engine, jobs: Sequence[Job], observer: Observer
-    ) -> None:
+    def __init__(self, client: Any, runner: Runner, jobs: Sequence[Job]) -> None:
         self._client = client
         self._jobs = jobs
-        self._observer = observer
+        self._observer = runner.observer
         self._languages: list[Language] = []
         # For each job, the indices of the languages that it takes.
         self._needs = [tuple(map(self._language_index, _languages_of(job))) for job in jobs]
@@ -52,10 +50,10 @@ class Dispatch:
         self._suite_digests: dict[int, str] = {}
         for identity, suite in {id(job.suite): job.suite for job in jobs}.items():
             parcel = pack(suite)
-            stored = engine.cache.store([parcel.data])
+            stored = runner.cache.store([parcel.data])
             files |= parcel.files | {stored.digest: stored}
             self._suite_digests[identity] = stored.digest
-        self._roster = Roster(client, engine, self._languages, files, observer)
+        self._roster = Roster(client, runner, self._languages, files)
         self._unsent = deque(range(len(jobs)))
         self._sent: dict[Any, _Task] = {}
         self._done: queue.SimpleQueue[Any] = queue.SimpleQueue()
@@ -63,9 +61,11 @@ class Dispatch:
         self._staffed_at = time.monotonic()
         self._called_roll_at = 0.0
 
-    def results(self) -> Iterator[Finished]:
+    def results(self, cancellation: Cancellation) -> Iterator[Finished]:
         try:
             while self._unsent or self._sent:
+                if cancellation.is_requested:
+                    raise CancelledError("judging was cancelled")
                 if time.monotonic() - self._called_roll_at > _ROLL_CALL_S:
                     self._call_roll()
                 yield from self._send()
@@ -148,5 +148,4 @@ class Dispatch:
 def _languages_of(job: Job) -> list[Language]:
     if isinstance(source := job.submission.source, Refusal):
         return []
-    referees = filter(None, (*job.suite.checkers, job.suite.interactor))
-    return [source.language, *(referee.program.source.language for referee in referees)]
+    return [source.language, *(each.program.source.language for each in job.suite.referees)]

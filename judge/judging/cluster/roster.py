@@ -10,8 +10,7 @@ import msgspec
 from judge.display import MIB
 from judge.judging.cluster import worker
 from judge.judging.cluster.parcels import release
-from judge.judging.engine import Engine
-from judge.judging.observer import Observer
+from judge.judging.runner import Runner
 from judge.model.job import Blob
 from judge.model.language import Language
 
@@ -24,20 +23,15 @@ class _UnfitError(Exception):
 
 class Roster:
     def __init__(
-        self,
-        client: Any,
-        engine: Engine,
-        languages: Sequence[Language],
-        files: Mapping[str, Blob],
-        observer: Observer,
+        self, client: Any, runner: Runner, languages: Sequence[Language], files: Mapping[str, Blob]
     ) -> None:
         self._client = client
         self._languages = languages
         self._files = files
-        self._observer = observer
+        self._observer = runner.observer
         self._release = release()
         self.token = os.urandom(8).hex()
-        sandbox, encoded = engine.sandbox, msgspec.msgpack.encode(languages)
+        sandbox, encoded = runner.sandbox, msgspec.msgpack.encode(languages)
         self._request = worker.Request(
             self.token, sandbox.mode, tuple(sandbox.private), encoded, tuple(files)
         )

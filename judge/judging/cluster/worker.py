@@ -3,7 +3,6 @@
 import asyncio
 import threading
 import time
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import msgspec
@@ -14,7 +13,7 @@ from judge.errors import JudgeError
 from judge.files.atomic import PARTIAL_PREFIX
 from judge.files.cache import blob_at
 from judge.judging.cluster.parcels import unpack
-from judge.judging.engine import Engine
+from judge.judging.runner import Observer, Runner
 from judge.judging.schedule import judge_in_turn
 from judge.model.job import Job, Submission, Suite
 from judge.model.language import Language
@@ -43,17 +42,18 @@ class Welcome(NamedTuple):
 
 class _Visit:
     def __init__(self, request: Request, threads: int) -> None:
-        self.engine = Engine(request.mode, threads, map(Path, request.private))
+        self.runner = Runner(request.mode, threads, Observer())
+        self.runner.sandbox.hide(request.private)
         self.suites: dict[str, Suite] = {}
         self.active_at = time.monotonic()
         self.tasks = 0
         self.changed = threading.Condition()
 
     def close(self) -> None:
-        self.engine.sandbox.cancel()
+        self.runner.sandbox.cancel()
         with self.changed:
             self.changed.wait_for(lambda: not self.tasks)
-            self.engine.close()
+            self.runner.close()
 
 
 class _Visits(dict[str, _Visit]):
@@ -76,31 +76,31 @@ async def arrive(request: Request, dask_worker: Any) -> Welcome:
             await leave(token, dask_worker)
     if request.token not in visits:
         visits[request.token] = await asyncio.to_thread(_Visit, request, dask_worker.state.nthreads)
-    return await asyncio.to_thread(_welcome, visits[request.token].engine, request)
+    return await asyncio.to_thread(_welcome, visits[request.token].runner, request)
 
 
-def _welcome(engine: Engine, request: Request) -> Welcome:
+def _welcome(runner: Runner, request: Request) -> Welcome:
     def complaint(language: Language) -> str:
         try:
-            engine.builder.toolchain(language)
+            runner.builder.toolchain(language)
         except MissingToolchainError as error:
             return str(error)
         return ""
 
     def is_held(digest: str) -> bool:
-        path = engine.cache.blob_path(digest)
+        path = runner.cache.blob_path(digest)
         return path.exists() and blob_at(path).digest == digest
 
     return Welcome(
         tuple(map(complaint, msgspec.msgpack.decode(request.languages, type=list[Language]))),
-        engine.sandbox.shortfall() if request.mode == "auto" else "",
+        runner.sandbox.confinement.shortfall() if request.mode == "auto" else "",
         tuple(digest for digest in request.digests if not is_held(digest)),
     )
 
 
 def receive(token: str, pieces: list[tuple[str, bytes, bool]], dask_worker: Any) -> None:
     """Each piece is (digest, content, whether it is the file's last)."""
-    cache = _visits(dask_worker)[token].engine.cache
+    cache = _visits(dask_worker)[token].runner.cache
     for digest, content, is_last in pieces:
         path = cache.blob_path(digest)
         partial = path.with_name(f"{PARTIAL_PREFIX}{token}-{dask_worker.id}")
@@ -129,7 +129,7 @@ def judge_job(
     with visit.changed:
         visit.tasks += 1
     try:
-        cache = visit.engine.cache
+        cache = visit.runner.cache
         for digest, content in files.items():
             if not cache.blob_path(digest).exists():
                 cache.store([content])
@@ -137,7 +137,7 @@ def judge_job(
             data = cache.blob_path(suite_digest).read_bytes()
             visit.suites[suite_digest] = unpack(data, Suite, cache)
         job = Job(visit.suites[suite_digest], unpack(submission, Submission, cache))
-        result = judge_in_turn(visit.engine, job)
+        result = judge_in_turn(visit.runner, job)
         return msgspec.msgpack.encode(replace(result, worker=str(worker.name)))
     except CancelledError:
         return None

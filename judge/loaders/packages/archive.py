@@ -8,12 +8,16 @@ import zipfile
 import zlib
 from pathlib import Path, PurePosixPath
 
+from msgspec.structs import replace
+
 from judge.display import MIB, printable, size
 from judge.errors import UsageError
 from judge.files.atomic import partial_folder
 from judge.files.cache import blob_at, cache_folder
 from judge.files.names import children
 from judge.files.text import shown
+from judge.loaders.table import load_path
+from judge.model.problem import Problem, Workspace
 
 MAX_ENTRIES = 100_000
 MAX_UNPACKED_BYTES = 4096 * MIB
@@ -22,6 +26,17 @@ MAX_DEPTH = 32
 _SUSPECT_BYTES = 512 * MIB
 _MAX_RATIO = 500
 _DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError)
+
+
+def load_archive(path: Path, workspace: Workspace) -> Problem:
+    if path.suffix.lower() not in (".zip", ".kpp"):
+        raise UsageError(f"{shown(path)}: not a problem; use: judge run PROBLEM SOLUTION")
+    folder = unpacked(path)
+    try:
+        problem = load_path(folder, workspace)
+    except UsageError as error:
+        raise UsageError(str(error).replace(shown(folder), shown(path))) from None
+    return replace(problem, archive=path, generated_folder=None, lock_file=None, is_writable=False)
 
 
 def unpacked(archive: Path) -> Path:

@@ -27,6 +27,7 @@ _LEGACY_MULTIPLIER = 5.0
 
 
 def load_icpc(folder: Path, workspace: Workspace) -> Problem:
+    folder = folder.resolve()
     package, document = Package(folder, workspace), Document(folder / "problem.yaml")
     spec = document.read(IcpcSpec)
     limits = spec.limits or IcpcLimits()
@@ -51,7 +52,7 @@ def load_icpc(folder: Path, workspace: Workspace) -> Problem:
         id=printable(folder.name),
         title=_title(spec) or printable(folder.name),
         folder=folder,
-        workspace=package.workspace(),
+        workspace=workspace,
         limits=Limits(time_s or 1.0, int(limits.memory * MIB), int(limits.output * MIB)),
         cases=cases,
         solutions=solutions,
@@ -59,6 +60,8 @@ def load_icpc(folder: Path, workspace: Workspace) -> Problem:
         comparison=next((each.settings.comparison for each in cases), None) or Comparison(),
         checkers=() if is_interactive else referees,
         interactor=referees[0] if is_interactive else None,
+        kind="interactive" if is_interactive else "batch",
+        answers_may_be_hints=True,
         groups=scheme.groups if scheme else (),
         validators=validators,
         tool_limits=replace(

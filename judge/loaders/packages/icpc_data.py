@@ -13,7 +13,7 @@ from judge.loaders.document import Document
 from judge.loaders.packages.icpc_spec import GroupSettings, IcpcSpec, laid_over, words
 from judge.loaders.packages.package import Package
 from judge.loaders.pairs import files_under
-from judge.model.checking import Comparison
+from judge.model.checking import Comparison, Tolerance
 from judge.model.problem import Case, CaseSettings
 
 _MAX_DEPTH = 16
@@ -130,12 +130,10 @@ def default_validator(flags: tuple[str, ...], where: str) -> Comparison:
             tolerances |= dict.fromkeys(kinds, _tolerance(next(remaining, ""), flag, where))
         else:
             raise UsageError(f"{where}: the default output validator has no flag '{flag}'")
+    absolute, relative = (tolerances.get(kind, 0.0) for kind in ("absolute", "relative"))
     return Comparison(
-        "icpc",
         ignore_case=not switches["case_sensitive"],
-        tolerances=(tolerances.get("absolute", 0.0), tolerances.get("relative", 0.0))
-        if tolerances
-        else None,
+        tolerance=Tolerance(absolute, relative, "binary") if tolerances else None,
         space_sensitive=switches["space_change_sensitive"],
     )
 

@@ -28,14 +28,14 @@ class Programs:
         language = stated or self._package.language_of(path)
         if isinstance(language, str):
             return Program(path), language
-        key = self._key(language)
-        if key == "python" and shutil.which(languages["pypy"].run[0]):
-            key = "pypy"
-        elif key == "python":
+        language = self._as_the_jury_has_it(language)
+        if language.name == "python" and shutil.which(languages["pypy"].run[0]):
+            language = languages["pypy"]
+        elif language.name == "python":
             self._package.warn(
                 "PyPy is not installed, so the jury's Python runs on CPython and may be too slow"
             )
-        return Program(path, (), key, entry, constants=self._constants, follow_links=True), ""
+        return Program(path, (), language, entry, constants=self._constants, follow_links=True), ""
 
     def input_validators(self) -> Iterator[Validator]:
         for folder in ("input_validators", "input_format_validators"):
@@ -73,16 +73,15 @@ class Programs:
 
     def _tool(self, path: Path) -> Program | str:
         if scripts := [name for name in ("build", "run") if (path / name).is_file()]:
-            key = f"scripts ({scripts[0]})"
-            build = _BUILD_SCRIPT if "build" in scripts else ()
-            self._package.languages[key] = Language("scripts", (), ("{folder}/run",), build)
-            return Program(path, (), key, scripts[0], constants=self._constants)
+            run, build = ("{folder}/run",), _BUILD_SCRIPT if "build" in scripts else ()
+            scripted = Language("scripts", (), run, build, stated={"run": run, "build": build})
+            return Program(path, (), scripted, scripts[0], constants=self._constants)
         if path.suffix in (".ctd", ".viva"):
             return f"{path.suffix} validators are not supported"
         language = self._package.language_of(path)
         if isinstance(language, str):
             return language
-        return Program(path, (), self._key(language), constants=self._constants)
+        return Program(path, (), self._as_the_jury_has_it(language), constants=self._constants)
 
-    def _key(self, language: Language) -> str:
-        return self._package.cpp_standard("gnu++2b") if language.name == "cpp" else language.name
+    def _as_the_jury_has_it(self, language: Language) -> Language:
+        return self._package.cpp_standard("gnu++2b") if language.name == "cpp" else language

@@ -26,11 +26,8 @@ class Package:
     def __init__(self, folder: Path, workspace: Workspace) -> None:
         self.folder = folder
         self.warnings: list[str] = []
-        self.languages = dict(workspace.languages)
-        self._workspace = workspace
-
-    def workspace(self) -> Workspace:
-        return replace(self._workspace, languages=self.languages)
+        self.workspace = workspace
+        self.languages = workspace.languages
 
     def inside(self, path: Path) -> Path:
         """The path, once it is known not to lead out of the package."""
@@ -40,7 +37,7 @@ class Package:
 
     def name_of(self, path: Path) -> str:
         """As a report shows it: from the workspace's root, or else from the package's."""
-        root = self._workspace.root
+        root = self.workspace.root
         is_at_home = self.folder.is_relative_to(root) and not self.folder.is_relative_to(
             cache_folder()
         )
@@ -53,12 +50,11 @@ class Package:
         if message not in self.warnings:
             self.warnings.append(message)
 
-    def cpp_standard(self, standard: str) -> str:
-        """The key of C++ as the workspace has it, but for the version that a jury wrote in."""
-        cpp, key = self.languages["cpp"], f"cpp ({standard})"
+    def cpp_standard(self, standard: str) -> Language:
+        """C++ as the workspace has it, but for the version that a jury wrote in."""
+        cpp = self.languages["cpp"]
         build = tuple(f"-std={standard}" if word == "-std=gnu++20" else word for word in cpp.build)
-        self.languages[key] = replace(cpp, build=build)
-        return key
+        return replace(cpp, build=build, standard=standard)
 
     def python_2(self) -> Language | str:
         """It runs only where the workspace adds it as a language."""

@@ -20,7 +20,14 @@ _WORDED = re.compile(
 )
 
 
+_UNSUPPORTED = (("init.yml", "DMOJ"), ("info.toml", "Library Checker"))
+
+
 def load_plain(folder: Path, workspace: Workspace) -> Problem:
+    folder = folder.resolve()
+    for marker, name in _UNSUPPORTED:
+        if (folder / marker).exists():
+            raise UsageError(f"{shown(folder / marker)}: {name} packages are not supported")
     inputs: dict[str, Path] = {}
     answers: dict[str, Path] = {}
     for relative, path in files_under(folder):

@@ -47,6 +47,7 @@ _TAGS = {
 
 
 def load_polygon(folder: Path, workspace: Workspace) -> Problem:
+    folder = folder.resolve()
     return _Reader(Package(folder, workspace), Descriptor(folder / "problem.xml")).problem()
 
 
@@ -87,7 +88,7 @@ class _Reader:
             id=problem_id,
             title=names.get("english") or next(iter(names.values()), None) or problem_id,
             folder=self._package.folder,
-            workspace=self._package.workspace(),
+            workspace=self._package.workspace,
             limits=self._limits(),
             cases=cases,
             solutions=solutions,
@@ -98,6 +99,8 @@ class _Reader:
             ),
             checkers=checkers,
             interactor=next(iter(interactors), None),
+            kind="interactive" if interactors else "batch",
+            answers_may_be_hints=True,
             groups=groups,
             validators=validators,
             warnings=tuple(self._package.warnings),
@@ -108,7 +111,7 @@ class _Reader:
             self._xml.number(self._xml.text(self._testset, tag), f"<{tag}>", 1)
             for tag in ("time-limit", "memory-limit")
         )
-        defaults = self._package.workspace().limits
+        defaults = self._package.workspace.limits
         return replace(defaults, time_s=milliseconds / 1000, memory_bytes=int(memory_bytes))
 
     def _file_name(self, judging: Element, attribute: str) -> str:
@@ -131,10 +134,12 @@ class _Reader:
             language = self._package.python_2()
         if isinstance(language, str):
             return language
-        key = "pypy" if language.name == "python" and "pypy" in compiler else language.name
+        if language.name == "python" and "pypy" in compiler:
+            language = self._package.languages["pypy"]
         if language.name == "cpp":
             year = re.search(r"(?:\+\+|gcc.*-)(11|14|17|20|23)", compiler)
-            key = self._package.cpp_standard(f"gnu++{year[1] if year else 14}".replace("23", "2b"))
+            standard = f"gnu++{year[1] if year else 14}".replace("23", "2b")
+            language = self._package.cpp_standard(standard)
         resources = (
             self._path(each.get("path", "")) for each in self._root.findall("files/resources/file")
         )
@@ -143,7 +148,7 @@ class _Reader:
             for each in resources
             if each.suffix in language.headers and each.is_file()
         }
-        return Program(path, language=key, overlays={"": headers}, follow_links=True)
+        return Program(path, language=language, overlays={"": headers}, follow_links=True)
 
     def _tool(self, source: Element) -> Program:
         if isinstance(program := self._program(source), str):

@@ -16,7 +16,7 @@ _Span = tuple[int, int]
 _CUT = "…"
 # A row that is cut keeps at least this many characters before the difference.
 _LEAD_WIDTH = EXCERPT_WIDTH // 2
-# A message quotes only part of a long word.
+# Only part of a long word is quoted.
 _QUOTED_WIDTH = 20
 
 
@@ -24,16 +24,15 @@ def marked_excerpts(difference: Difference) -> tuple[Marked, Marked]:
     """The expected side and the actual side."""
     expected = printable(difference.expected, keep_lines=True)
     actual = printable(difference.actual, keep_lines=True)
-    return _marked(expected, actual, difference), _marked(actual, expected, difference)
+    return _marked(expected, actual, difference, 0), _marked(actual, expected, difference, 1)
 
 
-def _marked(excerpt: str, other: str, difference: Difference) -> Marked:
+def _marked(excerpt: str, other: str, difference: Difference, side: int) -> Marked:
     span = None
-    # Only such a message sets one place against another; unordered lines have no common place.
-    if difference.line is not None and "expected " in difference.message:
+    if difference.line is not None and difference.quotes:
         offset, row = _row_at(excerpt, difference.line)
         if difference.token is not None and not row.startswith(_CUT):
-            span = _quoted_word(row, difference.token, difference.message)
+            span = _quoted_word(row, difference.token, difference.quotes[side])
         else:
             span = _departure(row, _row_at(other, difference.line)[1])
     if span is None:
@@ -51,9 +50,9 @@ def _row_at(excerpt: str, line: int) -> tuple[int, str]:
     return sum(len(row) + 1 for row in rows[:index]), rows[index] if index < len(rows) else ""
 
 
-def _quoted_word(row: str, number: int, message: str) -> _Span | None:
+def _quoted_word(row: str, number: int, quote: str) -> _Span | None:
     words = list(re.finditer(r"\S+", row))
-    if 1 <= number <= len(words) and (word := words[number - 1])[0][:_QUOTED_WIDTH] in message:
+    if 1 <= number <= len(words) and (word := words[number - 1])[0][:_QUOTED_WIDTH] in quote:
         return word.span()
     return None
 

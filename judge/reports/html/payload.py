@@ -31,14 +31,14 @@ class Note(Struct, frozen=True, omit_defaults=True):
     stderr: str = ""
 
 
-class Group(Struct):
+class PageGroup(Struct):
     name: str
     verdict: Verdict
     score: str
     message: str
 
 
-class Solution(Struct, rename="camel"):
+class PageSolution(Struct, rename="camel"):
     name: str
     path: str
     language: str
@@ -47,7 +47,7 @@ class Solution(Struct, rename="camel"):
     headline: str
     score: float
     score_text: str
-    groups: list[Group]
+    groups: list[PageGroup]
     message: str
     location: str
     reproduce: str
@@ -62,15 +62,15 @@ class Solution(Struct, rename="camel"):
     notes: dict[int, int]
 
 
-class Problem(Struct):
+class PageProblem(Struct):
     id: str
     facts: str
     cases: list[str]
-    solutions: list[Solution]
+    solutions: list[PageSolution]
 
 
 class Payload(Struct):
-    problems: list[Problem]
+    problems: list[PageProblem]
     notes: list[Note]
 
 
@@ -84,11 +84,11 @@ def pack(report: Report) -> Payload:
 
 def _problem(
     summary: ProblemSummary | None, results: Sequence[SolutionResult], notes: dict[Note, int]
-) -> Problem:
+) -> PageProblem:
     # Solutions may have run different cases. The one that ran most knows their order best.
     fullest_first = sorted(results, key=lambda result: -len(result.cases))
     names = list(dict.fromkeys(case.name for result in fullest_first for case in result.cases))
-    return Problem(
+    return PageProblem(
         id=printable(results[0].problem),
         facts=wording.problem_facts(summary) if summary else "",
         cases=list(map(printable, names)),
@@ -101,12 +101,12 @@ def _solution(
     summary: ProblemSummary | None,
     case_names: Sequence[str],
     notes: dict[Note, int],
-) -> Solution:
+) -> PageSolution:
     by_name = {case.name: case for case in result.cases}
     cases = [by_name.get(name, _ABSENT) for name in case_names]
     limits = result.limits or (summary.limits if summary else None)
     location = result.location
-    return Solution(
+    return PageSolution(
         name=wording.short_name(result),
         path=printable(result.solution),
         language=printable(result.language),
@@ -134,9 +134,9 @@ def _solution(
     )
 
 
-def _groups(result: SolutionResult) -> list[Group]:
+def _groups(result: SolutionResult) -> list[PageGroup]:
     return [
-        Group(
+        PageGroup(
             name=printable(group.name),
             verdict=group.verdict,
             score=f"{wording.points(group.score)}/{wording.points(group.max_score)}",

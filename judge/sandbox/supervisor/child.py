@@ -6,18 +6,27 @@ from _socket import socket, socketpair
 
 from . import linux, wire
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    # `os.execve`, or something that stands in for it.
+    Start = Callable[[str, tuple[str, ...], dict[str, str]], object]
+
 # Written to the set-up pipe just before exec. Whatever follows it is an error's text.
 LAUNCHED = b"+"
 
 _DOOMED_LAUNCH = (("/", "rehearsal"), {"REHEARSAL": "yes"}, "/", ((resource.RLIMIT_CORE, 0, 0),))
 
 
-def become_program(launches: socket, setup_pipe: int, syscall_filter: bytes) -> None:
+def become_program(
+    launches: socket, setup_pipe: int, syscall_filter: bytes, start: "Start"
+) -> None:
     try:
         if syscall_filter:
             linux.install_filter(syscall_filter)
         _rehearse(setup_pipe)
-        _execute(launches, setup_pipe, LAUNCHED)
+        _execute(launches, setup_pipe, LAUNCHED, start)
     except EOFError:
         pass
     except Exception as error:
@@ -31,14 +40,14 @@ def _rehearse(setup_pipe: int) -> None:
     ours, theirs = socketpair()
     wire.send(ours, _DOOMED_LAUNCH)
     try:
-        _execute(theirs, setup_pipe, b"")
+        _execute(theirs, setup_pipe, b"", os.execve)
     except OSError:
         ours.close()
-        theirs.close()
 
 
-def _execute(launches: socket, setup_pipe: int, announcement: bytes) -> None:
+def _execute(launches: socket, setup_pipe: int, announcement: bytes, start: "Start") -> None:
     (argv, env, folder, rlimits), fds = wire.receive(launches)
+    launches.close()
     os.chdir(folder)
     for ruleset in fds[3:]:
         linux.enter_ruleset(ruleset)
@@ -49,4 +58,4 @@ def _execute(launches: socket, setup_pipe: int, announcement: bytes) -> None:
     for kind, soft, hard in rlimits:
         resource.setrlimit(kind, (soft, hard))
     os.write(setup_pipe, announcement)
-    os.execve(argv[0], argv, env)
+    start(argv[0], argv, env)

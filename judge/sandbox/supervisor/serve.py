@@ -21,8 +21,12 @@ from .lean import signal
 from .removal import remove_tree
 from .trees import TracedTree, Tree
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .child import Start
 
-def main(control_fd: str, launches_fd: str, scratch: str) -> None:
+
+def main(control_fd: str, launches_fd: str, scratch: str, *, start: "Start" = os.execve) -> None:
     control, launches = socket(fileno=int(control_fd)), socket(fileno=int(launches_fd))
     for channel in (control, launches):
         os.set_inheritable(channel.fileno(), False)
@@ -34,12 +38,22 @@ def main(control_fd: str, launches_fd: str, scratch: str) -> None:
             linux.adopt_orphans()
             if confined:
                 linux.renounce_privileges()
-        Supervisor(control, launches, syscall_filter, max_tasks if traced else None).serve()
+        Supervisor(control, launches, syscall_filter, max_tasks if traced else None, start).serve()
     except (EOFError, ConnectionError):
         pass
     finally:
-        remove_tree(scratch)
+        _remove(scratch)
     os._exit(0)
+
+
+def _remove(scratch: str) -> None:
+    """The box's other supervisors may be at it too."""
+    for _ in range(10):
+        try:
+            remove_tree(scratch)
+            return
+        except OSError:
+            continue
 
 
 def _reset_signals() -> None:
@@ -77,8 +91,14 @@ def _can_trace() -> bool:
 
 class Supervisor:
     def __init__(
-        self, control: socket, launches: socket, syscall_filter: bytes, max_tasks: int | None
+        self,
+        control: socket,
+        launches: socket,
+        syscall_filter: bytes,
+        max_tasks: int | None,
+        start: "Start",
     ) -> None:
+        self._start = start
         self._control = control
         self._launches = launches
         self._syscall_filter = syscall_filter
@@ -114,7 +134,7 @@ class Supervisor:
         pid = os.fork()
         if pid == 0:
             self._control.close()
-            become_program(self._launches, child_end, self._syscall_filter)
+            become_program(self._launches, child_end, self._syscall_filter, self._start)
         os.close(child_end)
         os.setpgid(pid, pid)
         tree = Tree(pid) if self._max_tasks is None else TracedTree(pid, self._max_tasks)

@@ -8,20 +8,19 @@ from judge.display import head
 from judge.grammar.compiler import compile_block
 from judge.grammar.errors import InvalidInputError
 from judge.grammar.validation import every_bound, validate
-from judge.judging.engine import Engine, Slot
 from judge.judging.execution import execute, tool_launch
+from judge.judging.runner import Runner, Slot
 from judge.judging.tools import Toolbox
 from judge.judging.verdicts import breach_of
 from judge.model.job import ReadyCase
 from judge.model.problem import Problem
 
 
-class Validity:
-    def __init__(self, engine: Engine, problem: Problem) -> None:
-        self._engine = engine
+class InputValidator:
+    def __init__(self, runner: Runner, problem: Problem, toolbox: Toolbox) -> None:
+        self._runner = runner
         self._limits = problem.tool_limits
         self._grammar = compile_block(problem.input_block) if problem.input_block else None
-        toolbox = Toolbox(problem, engine.cache)
         self._validators = [(each, toolbox.tool(each.program)) for each in problem.validators]
         self._reached: set[str] = set()
 
@@ -34,7 +33,7 @@ class Validity:
             except InvalidInputError as error:
                 return str(error)
         for validator, tool in self._validators:
-            executable = self._engine.build_tool(tool, slot.box)
+            executable = self._runner.build_tool(tool, slot.box)
             own = by_name.get(validator.program.path.stem, by_name.get("", ()))
             launch = tool_launch(executable, self._limits, (*tool.args, *own, *case.settings.args))
             launch = replace(launch, stdin=path, files=(*launch.files, *case.placed_files()))

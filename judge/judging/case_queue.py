@@ -18,7 +18,7 @@ _COSTLY = (Verdict.TLE, Verdict.MLE)
 _MOST_COSTLY = 3
 
 
-class Agenda:
+class CaseQueue:
     def __init__(self, job: Job) -> None:
         suite, submission = job.suite, job.submission
         self._names = [case.name for case in suite.cases]

@@ -1,4 +1,4 @@
-"""The judge's end of one supervisor process."""
+"""The ordinary launcher: the judge's end of a supervisor that executes each program."""
 
 import contextlib
 import os
@@ -6,10 +6,10 @@ import signal
 import socket
 import subprocess
 import sys
-from typing import Any
+from typing import Any, NamedTuple
 
 from judge.sandbox.confinement import Confinement
-from judge.sandbox.launch import MAX_TASKS, SupervisorLostError
+from judge.sandbox.launch import MAX_TASKS, Launch, SupervisorLostError
 from judge.sandbox.supervisor import wire
 
 _BOOT = (
@@ -17,22 +17,34 @@ _BOOT = (
     "from supervisor.serve import main; main(*sys.argv[2:])"
 )
 _LOST = "the process that supervises runs died"
+_HOLDS_SUPERVISOR = os.path.dirname(os.path.dirname(__file__))
 
 
-class SupervisorLink:
-    def __init__(self, scratch: str) -> None:
+class Startup(NamedTuple):
+    """How a supervisor is started. Launches that agree on this share one."""
+
+    argv: tuple[str, ...]
+    env: tuple[tuple[str, str], ...]
+
+
+class Launcher:
+    @staticmethod
+    def startup(launch: Launch) -> Startup:
+        env = tuple((key, os.environ[key]) for key in ("LD_LIBRARY_PATH",) if key in os.environ)
+        return Startup((sys.executable, "-S", "-I", "-X", "utf8", "-c", _BOOT), env)
+
+    def __init__(self, startup: Startup, scratch: str) -> None:
         self._control, control = socket.socketpair()
         self._launches, launches = socket.socketpair()
         fds = (control.fileno(), launches.fileno())
-        arguments = (os.path.dirname(__file__), *map(str, fds), scratch)
         with control, launches:
             self._process = subprocess.Popen(
-                [sys.executable, "-S", "-I", "-X", "utf8", "-c", _BOOT, *arguments],
+                [*startup.argv, _HOLDS_SUPERVISOR, *map(str, fds), scratch],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 pass_fds=fds,
                 cwd="/",
-                env={key: os.environ[key] for key in ("LD_LIBRARY_PATH",) if key in os.environ},
+                env=dict(startup.env),
                 # Ctrl-C is for the judge, which then ends the supervisor in good order.
                 start_new_session=True,
             )

@@ -1,52 +1,75 @@
 """Run a solution against an interactor. The verdict follows whichever of them failed first."""
 
 import contextlib
+import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from pathlib import Path
 
 from judge.checkers.protocols import OUTPUT
 from judge.errors import JudgeError
+from judge.judging.case import BuiltSolution
 from judge.judging.channels import Channel, RecordedChannel, Transcript
-from judge.judging.engine import Slot
-from judge.judging.entrant import Entrant
 from judge.judging.execution import Execution
 from judge.judging.jury import BuiltReferee
+from judge.judging.runner import Slot
 from judge.judging.verdicts import Outcome, breach_of
 from judge.model.job import ReadyCase
+from judge.model.problem import Problem
 from judge.model.verdict import Verdict
 from judge.sandbox import procfs
 from judge.sandbox.box import surviving_supervisors
-from judge.sandbox.run import watch
+from judge.sandbox.run import RunResult, watch
+
+COMPARES_OUTPUTS = False
 
 # How long an interactor may sleep before it is taken to be waiting for input.
 _IDLE_S = 1.0
 _FLUSH_HINT = "; if both sides are waiting, flush the output after each line"
 
 
-def interact(slot: Slot, entrant: Entrant, case: ReadyCase) -> tuple[Execution, Outcome]:
-    return _converse(slot, entrant, case, lambda _: Channel())
+def needs_answers(problem: Problem) -> bool:
+    """A dialogue has none, unless a checker compares its log with that of the reference."""
+    return bool(problem.checkers and problem.reference)
 
 
-def transcript_of(slot: Slot, entrant: Entrant, case: ReadyCase, verdict: Verdict) -> str:
+def run(slot: Slot, solution: BuiltSolution, case: ReadyCase) -> tuple[Execution, Outcome]:
+    return _converse(slot, solution, case, lambda _: Channel())[:2]
+
+
+def answer(slot: Slot, reference: BuiltSolution, case: ReadyCase, who: str) -> Iterator[bytes]:
+    """What a testlib interactor writes for the checker when it talks to the reference."""
+    execution, outcome, interactor = _converse(slot, reference, case, lambda _: Channel())
+    if outcome.verdict is not Verdict.AC:
+        raise execution.error(who, outcome.message)
+    yield Path(_log_of(interactor)).read_bytes()
+
+
+def _log_of(interactor: RunResult) -> str:
+    return interactor.files.written(OUTPUT) or os.devnull
+
+
+def transcript(slot: Slot, solution: BuiltSolution, case: ReadyCase, verdict: Verdict) -> str:
     """Listening in would slow every run down, so a failed case is run once more for it."""
-    transcript = Transcript()
+    heard = Transcript()
     try:
-        _, again = _converse(slot, entrant, case, lambda mark: RecordedChannel(transcript, mark))
+        again = _converse(slot, solution, case, lambda mark: RecordedChannel(heard, mark))[1]
     except JudgeError:
         again = Outcome(Verdict.JE)
     caveat = f"\n(from a second run, which got {again.verdict})" * (again.verdict != verdict)
-    return transcript.end() + caveat
+    return heard.end() + caveat
 
 
 def _converse(
-    slot: Slot, entrant: Entrant, case: ReadyCase, channel: Callable[[bytes], Channel]
-) -> tuple[Execution, Outcome]:
-    interactor = entrant.jury.interactor
+    slot: Slot, solution: BuiltSolution, case: ReadyCase, channel: Callable[[bytes], Channel]
+) -> tuple[Execution, Outcome, RunResult]:
+    """The last is the interactor's run."""
+    interactor = solution.checker.interactor
     assert interactor is not None
 
-    def attempt() -> tuple[Execution, Outcome]:
+    def attempt() -> tuple[Execution, Outcome, RunResult]:
         with contextlib.closing(channel(b"> ")) as up, contextlib.closing(channel(b"< ")) as down:
-            return _Dialogue(slot, entrant, interactor, case, up, down).hold()
+            return _Dialogue(slot, solution, interactor, case, up, down).hold()
 
     return surviving_supervisors(attempt, slot.box, slot.tool_box)
 
@@ -55,7 +78,7 @@ class _Dialogue:
     def __init__(
         self,
         slot: Slot,
-        entrant: Entrant,
+        solution: BuiltSolution,
         interactor: BuiltReferee,
         case: ReadyCase,
         up: Channel,
@@ -63,25 +86,24 @@ class _Dialogue:
     ) -> None:
         """`up` carries what the solution writes, and `down` what the interactor writes."""
         self._slot = slot
-        self._entrant = entrant
+        self._built = solution
         self._interactor = interactor
         self._case = case
         self._up, self._down = up, down
-        self._launch = interactor.launch(case, entrant.suite.tool_limits)
+        self._launch = interactor.launch(case, solution.suite.tool_limits)
         self._ours = slot.tool_box.start(self._launch, (up.reader_end, down.writer_end))
-        self._theirs = slot.box.start(entrant.launch_for(case), (down.reader_end, up.writer_end))
-        self._ours.wall_credit_s = entrant.launch.limits.wall_s
+        self._theirs = slot.box.start(solution.launch_for(case), (down.reader_end, up.writer_end))
+        self._ours.wall_credit_s = solution.launch.limits.wall_s
 
-    def hold(self) -> tuple[Execution, Outcome]:
+    def hold(self) -> tuple[Execution, Outcome, RunResult]:
         self._until(lambda: bool(self._ours.result or self._theirs.result))
         if self._theirs.result and self._solution().failure():
             # It may have died of being told that it is wrong. That shows if the interactor goes on
             # to reject it without needing the end of its input.
             self._down.discard_the_rest()
             self._until(self._interactor_settles())
-        if self._ours.result:
-            return self._after_the_interactor()
-        return self._after_the_solution()
+        ending = self._after_the_interactor if self._ours.result else self._after_the_solution
+        return *ending(), self._ours.wait()
 
     def _after_the_interactor(self) -> tuple[Execution, Outcome]:
         try:
@@ -129,8 +151,8 @@ class _Dialogue:
         return has_settled
 
     def _solution(self) -> Execution:
-        entrant = self._entrant
-        return Execution(self._slot.box, entrant.executable, entrant.launch, self._theirs.wait())
+        solution = self._built
+        return Execution(solution.executable, solution.launch, self._theirs.wait())
 
     def _solution_failure(self) -> Outcome | None:
         solution = self._solution()
@@ -140,9 +162,9 @@ class _Dialogue:
         return failure
 
     def _ruling(self) -> Outcome:
-        box, jury = self._slot.tool_box, self._entrant.jury
-        execution = Execution(box, self._interactor.executable, self._launch, self._ours.wait())
-        outcome = self._interactor.outcome(execution, jury.suite.worth(self._case))
-        if outcome.verdict is Verdict.AC and outcome.share is None and jury.checkers:
-            return jury.check(self._slot, self._case, box.keep(OUTPUT))
+        checker = self._built.checker
+        execution = Execution(self._interactor.executable, self._launch, self._ours.wait())
+        outcome = self._interactor.outcome(execution, checker.suite.worth(self._case))
+        if outcome.verdict is Verdict.AC and outcome.share is None and checker.checkers:
+            return checker.check(self._slot, self._case, _log_of(execution.run))
         return outcome
