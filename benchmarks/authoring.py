@@ -9,10 +9,10 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.harness import JUDGE, Figure, ratio
-from judge.grammar.compiler import compile_block
-from judge.grammar.generation import Generator
-from judge.grammar.plan import Plan
-from judge.grammar.validation import validate
+from judge.inputs.generate.generator import Generator
+from judge.inputs.generate.plan import Plan
+from judge.inputs.language.compiler import compile_block
+from judge.inputs.validate import validate
 from judge.model.input_block import InputBlock, VariableSpec
 
 _COUNT = 2_000_000

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.harness import Figure, ratio, write
-from judge.checkers.builtin import compare
+from judge.compare.checkers import compare
 from judge.model.checking import Comparison, Tolerance
 
 

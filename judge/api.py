@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import get_args
 
 from judge.errors import UsageError, did_you_mean, explained_os_errors
-from judge.judging.options import Options
-from judge.judging.runner import Observer
-from judge.judging.session import judge_selections
-from judge.loaders import targets
-from judge.model.limits import SandboxMode
-from judge.model.problem import Problem
+from judge.model.options import Options
+from judge.model.problem import Problem, SandboxMode
 from judge.model.report import Report
+from judge.programs.runner import Observer
+from judge.running import selection
+from judge.running.selection import Selection, find_solutions
+from judge.running.session import judge_selections
 
 PathLike = str | os.PathLike[str]
 
@@ -25,7 +25,7 @@ class _WarningObserver(Observer):
 def load_problem(problem: PathLike, *, root: PathLike | None = None) -> Problem:
     """Load a problem by its path, or by its id in the workspace at `root` or around here."""
     with explained_os_errors():
-        return targets.load_problem(os.fspath(problem), None if root is None else Path(root))
+        return selection.load_problem(os.fspath(problem), None if root is None else Path(root))
 
 
 def judge_solutions(
@@ -44,6 +44,6 @@ def judge_solutions(
         raise UsageError(f"jobs must be at least 1, got {jobs}")
     options = Options(jobs=jobs, sandbox=sandbox, all_cases=all_cases)
     with explained_os_errors():
-        named = targets.find_solutions(problem, [os.fspath(each) for each in solutions])
-        selection = targets.Selection(problem, named or problem.solutions)
-        return judge_selections([selection], options, _WarningObserver())
+        named = find_solutions(problem, [os.fspath(each) for each in solutions])
+        chosen = Selection(problem, named or problem.solutions)
+        return judge_selections([chosen], options, _WarningObserver())

@@ -11,11 +11,11 @@ import sys
 import psutil
 import pytest
 
-from judge.model.limits import DEFAULT_LIMITS
+from judge.model.problem import DEFAULT_LIMITS
 from judge.sandbox.box import Sandbox
-from judge.sandbox.confinement import strongest
 from judge.sandbox.launch import Launch
-from judge.sandbox.readable import without_private
+from judge.sandbox.policy.confinement import strongest
+from judge.sandbox.policy.landlock import without_private
 from tests.support import (
     ADD,
     WITHOUT_LANDLOCK,

@@ -7,7 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 from judge.model.checking import Difference
-from judge.model.limits import DEFAULT_LIMITS
+from judge.model.problem import DEFAULT_LIMITS
 from judge.model.report import (
     CaseResult,
     Evidence,

@@ -5,8 +5,8 @@ import shutil
 
 import pytest
 
-from judge.checkers.builtin import compare
-from judge.loaders.packages.icpc_data import default_validator
+from judge.compare.checkers import compare
+from judge.formats.icpc.data import default_validator
 from tests.support import ADD, needs, snapshot
 
 MODERN = "problem_format_version: 2025-09\n"

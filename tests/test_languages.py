@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
-from judge.loaders.workspace import load_workspace
 from judge.programs.java import classes_in
+from judge.spec.workspace import load_workspace
 from tests.support import ADD, REPOSITORY, needs
 
 LANGUAGES = load_workspace(REPOSITORY).languages

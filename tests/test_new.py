@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from judge.loaders.targets import load_problem
+from judge.running.selection import load_problem
 from tests.support import ADD, MIB, snapshot
 
 STATEMENT = """\

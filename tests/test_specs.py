@@ -10,7 +10,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from judge import UsageError, load_problem
-from judge.loaders.schema import json_schema
+from judge.spec.schema import json_schema
 from tests.support import ADD, MIB, REPOSITORY
 
 

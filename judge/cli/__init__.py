@@ -41,7 +41,7 @@ class _LazyGroup(click.Group):
             return None
         # Imports leave no garbage, so collecting during them, or over them later, only costs time.
         gc.disable()
-        command: click.Command = importlib.import_module(f"judge.cli.{cmd_name}").command
+        command: click.Command = importlib.import_module(f"judge.cli.commands.{cmd_name}").command
         gc.freeze()
         gc.enable()
         return command

@@ -15,9 +15,9 @@ from rich.table import Column
 from rich.text import Text
 
 from judge.display import printable
-from judge.judging.runner import Observer
 from judge.model.job import Job
 from judge.model.report import SolutionResult
+from judge.programs.runner import Observer
 
 
 class LiveObserver(Observer):

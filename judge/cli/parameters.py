@@ -7,8 +7,8 @@ from typing import Any, TypeVar, get_args
 
 import click
 
-from judge.loaders.scalars import ByteCount, Factor, Jobs, Scalar, Seconds
-from judge.model.limits import SandboxMode
+from judge.model.problem import SandboxMode
+from judge.spec.scalars import ByteCount, Factor, Jobs, Scalar, Seconds
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 

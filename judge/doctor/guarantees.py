@@ -10,11 +10,11 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from judge.doctor.languages import Check
-from judge.judging.execution import execute
-from judge.judging.runner import Runner
+from judge.grading.execution import execute
 from judge.model.job import Source
 from judge.model.language import Language
-from judge.model.limits import DEFAULT_LIMITS
+from judge.model.problem import DEFAULT_LIMITS
+from judge.programs.runner import Runner
 
 _PROMISES = (
     ("reads", "reads only its own files, its input and its toolchain"),
@@ -28,7 +28,7 @@ _PROMISES = (
 def check_guarantees(runner: Runner, python: Language) -> Iterator[Check]:
     """The trial runs on the judge's own interpreter, which is sure to be there."""
     language = replace(python, run=(sys.executable, "{main}"), build=())
-    script = runner.cache.text(Path(__file__).with_name("trespasser.py"))
+    script = runner.cache.text(Path(__file__).with_name("probe.py"))
     source = Source(language, {"main.py": script}, "main.py", ("main.py",))
     gaps = runner.sandbox.confinement.gaps()
     with (

@@ -2,16 +2,15 @@
 
 from typing import Literal, NamedTuple
 
-from judge.judging.runner import Runner
-from judge.judging.schedule import judge_in_turn
 from judge.model.checking import Comparison
 from judge.model.job import Job, ReadyCase, Source, Submission, Suite
 from judge.model.language import Language
-from judge.model.limits import DEFAULT_LIMITS, TOOL_LIMITS
-from judge.model.problem import IoFiles
+from judge.model.problem import DEFAULT_LIMITS, TOOL_LIMITS, IoFiles
 from judge.model.verdict import Verdict
+from judge.programs.runner import Runner
 from judge.programs.toolchain import MissingToolchainError
 from judge.reports.failure import failure_lines
+from judge.running.scheduler import judge_in_turn
 
 
 class Check(NamedTuple):

@@ -1,4 +1,4 @@
-"""The `input:` block as it was written. `judge.grammar` gives it meaning."""
+"""The `input:` block as it was written. `judge.inputs` gives it meaning."""
 
 from msgspec import Struct
 

@@ -4,8 +4,7 @@ from msgspec import Struct
 
 from judge.model.checking import Comparison, Referee
 from judge.model.language import Language
-from judge.model.limits import Limits
-from judge.model.problem import CaseSettings, Group, IoFiles
+from judge.model.problem import CaseSettings, Group, IoFiles, Limits
 from judge.model.verdict import Expectation, Verdict
 
 

@@ -4,16 +4,39 @@ import math
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from judge.display import MIB
 from judge.model.checking import Comparison, Referee
 from judge.model.input_block import InputBlock
 from judge.model.language import Language
-from judge.model.limits import TOOL_LIMITS, Limits, SandboxMode
 from judge.model.verdict import Expectation
+
+SandboxMode = Literal["strict", "auto", "off"]
+
+
+class Limits(Struct, frozen=True):
+    time_s: Annotated[float, Meta(gt=0)]
+    memory_bytes: Annotated[int, Meta(gt=0)]
+    output_bytes: Annotated[int, Meta(gt=0)]
+
+    @property
+    def wall_s(self) -> float:
+        return 2 * self.time_s + 1
+
+    @property
+    def scratch_bytes(self) -> int:
+        """The cap on stderr, and on all the files in the working folder together."""
+        return max(self.output_bytes, 16 * MIB)
+
+
+DEFAULT_LIMITS = Limits(time_s=2.0, memory_bytes=256 * MIB, output_bytes=64 * MIB)
+# For a problem's own programs: generators, validators, checkers and interactors.
+TOOL_LIMITS = Limits(time_s=15.0, memory_bytes=2048 * MIB, output_bytes=1024 * MIB)
+
 
 Scoring = Literal["all", "sum", "min", "max", "avg"]
 

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from judge.model.checking import Difference
-from judge.model.limits import Limits
+from judge.model.problem import Limits
 from judge.model.verdict import Verdict
 
 REPORT_FORMAT = 1

@@ -1,24 +1,76 @@
-"""Build programs in the sandbox, and keep the builds by content."""
+"""Build programs in the sandbox, keep the builds by content, and fill in their commands."""
 
 import os
+import re
 import shutil
 import threading
+from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from judge.display import MIB, head
+from judge.display import KIB, MIB, head
 from judge.errors import JudgeError
 from judge.files.atomic import partial_folder
 from judge.files.cache import Cache, blob_at, fingerprint
 from judge.model.job import Source
 from judge.model.language import Language
-from judge.model.limits import Limits
-from judge.programs.executable import Executable
+from judge.model.problem import Limits
 from judge.programs.toolchain import MissingToolchainError, Toolchain, find_toolchain
 from judge.sandbox.box import Box
-from judge.sandbox.folder import Scratch
+from judge.sandbox.launch import Launch
+from judge.sandbox.policy.confinement import stack_bytes
 from judge.sandbox.run import RunResult
+from judge.sandbox.work_folder import Scratch
+
+_PLACEHOLDER = re.compile(r"\{(\w+)\}")
+_SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin"
+_BINARY = "a.out"
+# The JVM refuses a larger one.
+_MAX_STACK_BYTES = 1024 * MIB
+
+
+class Executable(NamedTuple):
+    source: Source
+    toolchain: Toolchain
+    # The build in the cache; "." while it is being built.
+    folder: str
+
+    @property
+    def quickest_launcher(self) -> str:
+        language = self.source.language
+        return "warm" if language.name == "python" and language.run[1:] == ("{main}",) else "fresh"
+
+    def launch(self, limits: Limits, args: Sequence[str] = ()) -> Launch:
+        return self.command(self.source.language.run, limits, args)
+
+    def command(self, template: Sequence[str], limits: Limits, args: Sequence[str] = ()) -> Launch:
+        language, memory_mib = self.source.language, limits.memory_bytes // MIB
+        values = {
+            "folder": self.folder,
+            "main": f"{self.folder}/{self.source.main}",
+            "binary": f"{self.folder}/{_BINARY}",
+            "class": self.source.main_class,
+            "heap_mib": str(max(memory_mib - language.runtime_mib, memory_mib // 4, 8)),
+            # A little is held back for the frames that a runtime does not count.
+            "stack_kib": str(min(stack_bytes(limits), _MAX_STACK_BYTES) * 15 // 16 // KIB),
+        }
+
+        def filled(text: str) -> str:
+            return _PLACEHOLDER.sub(lambda match: values.get(match[1], match[0]), text)
+
+        argv = [self.toolchain.tools.get(template[0]) or filled(template[0])]
+        for word in template[1:]:
+            if word == "{sources}":
+                argv += [f"{self.folder}/{name}" for name in self.source.sources]
+            else:
+                argv.append(filled(word))
+        env = {key: filled(value) for key, value in language.env.items()}
+        env.setdefault("PATH", f"{self.toolchain.search_path}:{_SYSTEM_PATH}".lstrip(":"))
+        own = () if self.folder == "." else (self.folder,)
+        return Launch((*argv, *args), limits, env, (*self.toolchain.readable, *own))
+
 
 BUILD_LIMITS = Limits(time_s=60, memory_bytes=2048 * MIB, output_bytes=512 * MIB)
 

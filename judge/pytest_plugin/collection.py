@@ -8,12 +8,12 @@ import pytest
 
 from judge.api import judge_solutions
 from judge.errors import JudgeError, explained_os_errors
-from judge.loaders.targets import load_problems
-from judge.loaders.workspace import find_root
 from judge.model.problem import Problem, Solution
 from judge.model.verdict import Verdict
 from judge.reports import wording
 from judge.reports.failure import failure_lines
+from judge.running.selection import load_problems
+from judge.spec.workspace import find_root
 
 
 class Collection:

@@ -1,15 +1,15 @@
 """The report for a person at a terminal, or for a log."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 from click import style
 
-from judge.display import counted, printable
-from judge.model.report import Finding, ProblemSummary, Report, SolutionResult
+from judge.display import MIB, counted, printable, shortened
+from judge.model.report import CaseResult, Finding, ProblemSummary, Report, SolutionResult
 from judge.model.verdict import Verdict
 from judge.reports import wording
 from judge.reports.failure import failure_lines
-from judge.reports.grid import grid_rows, plain_rows
 
 # A problem with more solutions than this is a batch, and gets a summary.
 _MOST_ROWS = 50
@@ -67,3 +67,94 @@ def finding_line(finding: Finding) -> str:
     level = style(f"{finding.level}:", fg=dict(_FINDING_COLOURS)[finding.level], bold=True)
     message = printable(finding.message, keep_lines=True).replace("\n", "\n  ")
     return f"{level} {printable(finding.problem)}: {message}"
+
+
+_METER_CELLS = 5
+_NAME_WIDTH = 50
+# Everything on a row but the name, the score and the cases.
+_FIXED_WIDTH = 42
+
+
+def plain_rows(results: Sequence[SolutionResult], *, with_groups: bool = True) -> Iterator[str]:
+    name_width = min(_NAME_WIDTH, max(len(wording.short_name(result)) for result in results))
+    score_width = max(len(wording.score_text(result)) for result in results)
+    for result in results:
+        mark = "skip" if result.verdict is Verdict.SKIP else "ok" if result.as_expected else "FAIL"
+        yield (
+            f"  {mark:4}  {wording.short_name(result):{name_width}}  {result.verdict:4}"
+            f" {wording.score_text(result):>{score_width}}  {_time(result)} {_memory(result)}"
+            f"  {shortened(wording.cause(result), 120)}"
+        ).rstrip()
+        if with_groups:
+            yield from _group_rows(result)
+
+
+def grid_rows(results: Sequence[SolutionResult], width: int) -> Iterator[str]:
+    name_width = max(len(wording.short_name(result)) for result in results)
+    name_width = min(name_width, _NAME_WIDTH, max(12, width // 3))
+    is_scored = any(result.groups or 0 < result.score < result.max_score for result in results)
+    score_width = max(len(wording.score_text(result)) + 1 for result in results) * is_scored
+    room = max(5, width - _FIXED_WIDTH - name_width - score_width)
+    for result in results:
+        colour = "green" if result.as_expected else "red"
+        mark = "-" if result.verdict is Verdict.SKIP else "✓" if result.as_expected else "✗"
+        name = wording.short_name(result)
+        name = name if len(name) <= name_width else "…" + name[1 - name_width :]
+        row = f"  {style(mark, fg=colour)} {name:{name_width}} "
+        row += style(f"{result.verdict:4}", fg=_colour(result.verdict, result), bold=True)
+        row += f"{wording.score_text(result):>{score_width}} " if is_scored else ""
+        if all(case.verdict is Verdict.SKIP for case in result.cases) or not result.limits:
+            yield f"{row} {shortened(wording.cause(result), room + 30)}"
+            continue
+        time = _meter(result.cpu_s / result.limits.time_s)
+        memory = _meter(result.memory_bytes / result.limits.memory_bytes)
+        yield f"{row}{_cells(result, room)} {_time(result)} {time} {_memory(result)} {memory}"
+        yield from (style(line, dim=True) for line in _group_rows(result))
+
+
+def _group_rows(result: SolutionResult) -> Iterator[str]:
+    groups = [
+        f"{printable(group.name)} {group.verdict} "
+        f"{wording.points(group.score)}/{wording.points(group.max_score)}"
+        for group in result.groups
+    ]
+    for start in range(0, len(groups), 4):
+        yield "        " + " | ".join(groups[start : start + 4])
+
+
+def _cells(result: SolutionResult, room: int) -> str:
+    """One cell for each case, or for each run of cases where there are too many."""
+    per_cell = math.ceil(len(result.cases) / room)
+    starts = range(0, len(result.cases), per_cell)
+    return "".join(_cell(result.cases[start : start + per_cell], result) for start in starts)
+
+
+def _cell(cases: Sequence[CaseResult], result: SolutionResult) -> str:
+    for case in cases:
+        if case.verdict.is_failure:
+            return style(case.verdict[0], fg=_colour(case.verdict, result), bold=True)
+    if any(case.share is not None and case.share < 1 for case in cases):
+        return style("~", fg="yellow")
+    if any(case.verdict is Verdict.AC for case in cases):
+        return style("▪", fg="green")
+    return style("·", dim=True)
+
+
+def _colour(verdict: Verdict, result: SolutionResult) -> str:
+    if verdict is Verdict.AC:
+        return "green"
+    return "yellow" if result.as_expected else "red"
+
+
+def _meter(share: float) -> str:
+    filled = min(_METER_CELLS, math.ceil(share * _METER_CELLS))
+    colour = "red" if share > 1 else "yellow" if share > 0.5 else "cyan"
+    return style("━" * filled, fg=colour) + style("┄" * (_METER_CELLS - filled), dim=True)
+
+
+def _time(result: SolutionResult) -> str:
+    return f"{result.cpu_s:5.2f} s"
+
+
+def _memory(result: SolutionResult) -> str:
+    return f"{result.memory_bytes / MIB:4.0f} MiB"

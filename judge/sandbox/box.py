@@ -6,16 +6,14 @@ from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 from judge.errors import JudgeError, UsageError
-from judge.model.limits import DEFAULT_LIMITS, SandboxMode
-from judge.sandbox.confinement import Confinement, strongest
-from judge.sandbox.folder import open_input
+from judge.model.problem import DEFAULT_LIMITS, SandboxMode
 from judge.sandbox.launch import BASE_ENVIRONMENT, CancelledError, Launch, SupervisorLostError
 from judge.sandbox.launchers import LAUNCHERS
 from judge.sandbox.launchers.fresh import Launcher, Startup
-from judge.sandbox.rlimits import rlimits
+from judge.sandbox.policy.confinement import Confinement, rlimits, strongest
 from judge.sandbox.run import Run, RunResult
-from judge.sandbox.stages import Stages
 from judge.sandbox.supervisor.removal import remove_tree
+from judge.sandbox.work_folder import Stages, open_input
 
 T = TypeVar("T")
 

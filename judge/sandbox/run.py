@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 from msgspec import Struct
 
 from judge.errors import JudgeError
-from judge.sandbox.folder import Scratch
 from judge.sandbox.launch import MAX_TASKS, Breach, Launch
 from judge.sandbox.launchers.fresh import Launcher
+from judge.sandbox.work_folder import Scratch
 
 if TYPE_CHECKING:
     from judge.sandbox.monitor import Monitor

@@ -7,8 +7,8 @@ from io import BytesIO
 
 import pytest
 
-from judge.checkers.builtin import compare, compare_tokens
-from judge.checkers.source import Buffers, Text
+from judge.compare.checkers import compare, compare_tokens
+from judge.compare.text import Buffers, Text
 from tests.support import comparison
 
 FORGIVING = ["tokens", "lines", "unordered", "float"]

@@ -10,8 +10,8 @@ from itertools import zip_longest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from judge.checkers.builtin import compare
-from judge.checkers.source import Buffers
+from judge.compare.checkers import compare
+from judge.compare.text import Buffers
 from judge.model.checking import Comparison
 from tests.support import comparison
 

@@ -1,6 +1,6 @@
 """Blocks that between them use every feature."""
 
-from judge.grammar.compiler import compile_block
+from judge.inputs.language.compiler import compile_block
 from judge.model.input_block import InputBlock, VariableSpec
 
 

@@ -2,12 +2,12 @@ import hashlib
 
 import pytest
 
-from judge.grammar.edges import EDGE_PLANS, edge_plans
-from judge.grammar.errors import GenerationError
-from judge.grammar.generation import Generator
-from judge.grammar.plan import Plan
-from judge.grammar.shrinking import Shrinker
-from judge.grammar.validation import every_bound, validate
+from judge.inputs.errors import GenerationError
+from judge.inputs.generate.edges import EDGE_PLANS, edge_plans
+from judge.inputs.generate.generator import Generator
+from judge.inputs.generate.plan import Plan
+from judge.inputs.shrink import Shrinker
+from judge.inputs.validate import every_bound, validate
 from judge.model.input_block import GENERATOR_VERSION
 from tests.grammar.blocks import BLOCKS, EDGES, grammar
 

@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from judge.grammar.errors import BlockError, GenerationError, InvalidInputError
-from judge.grammar.generation import Generator
-from judge.grammar.plan import Plan
-from judge.grammar.rendering import render
-from judge.grammar.validation import every_bound, is_valid, validate
+from judge.inputs.errors import BlockError, GenerationError, InvalidInputError
+from judge.inputs.generate.generator import Generator
+from judge.inputs.generate.plan import Plan
+from judge.inputs.rendering import render
+from judge.inputs.validate import every_bound, is_valid, validate
 from tests.grammar.blocks import BLOCKS, EDGES, grammar
 
 TABLE = grammar("N/repeat N:/  x y", N="0..10^12", x="1..9", y="1..9")

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from judge.authoring.new_problem import create_problem
+from judge.authoring.new import create_problem
 from judge.authoring.statement.reading import MAX_STATEMENT_BYTES, read_statement
 from judge.errors import UsageError
-from judge.loaders.targets import load_problem
+from judge.running.selection import load_problem
 
 PIECES = [
     *("Sample Input", "Sample Output", "Input", "Output", "Example", "№\tВвод\tВывод", "Copy"),

@@ -7,7 +7,7 @@ from judge.authoring.statement.headings import INPUT_FILE, OUTPUT_FILE, HeadingK
 from judge.authoring.statement.prose import is_program_text
 from judge.authoring.statement.sections import Section
 from judge.authoring.statement.vocabulary import any_of, finder, letters, meanings, phrases
-from judge.loaders.scalars import ByteCount, Scalar, Seconds
+from judge.spec.scalars import ByteCount, Scalar, Seconds
 
 # In a table, the other columns' heads come between a limit's name and its value.
 _REACH = 160

@@ -1,8 +1,9 @@
 """Tell data from the sentences and the program text around it."""
 
 import re
+from itertools import pairwise
 
-from judge.authoring.statement.vocabulary import any_of, phrases
+from judge.authoring.statement.vocabulary import any_of, finder, phrases
 
 _WORD = re.compile(r"[^\W\d_]+")
 _IDEOGRAPH = re.compile("[\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af]")
@@ -44,3 +45,24 @@ def is_explanation(line: str) -> bool:
 
 def is_program_text(line: str) -> bool:
     return _PROGRAM.match(line.strip()) is not None
+
+
+_BLANK_LINES = finder("blank_lines")
+
+
+class Legend:
+    def __init__(self, text: str) -> None:
+        every = words(text)
+        self.has_blank_lines = _BLANK_LINES.search(text) is not None
+        self._words = frozenset(every)
+        self._runs = _runs(every)
+
+    def quotes(self, line: str) -> bool:
+        """Whether the line may be a message that the statement asks for."""
+        own = words(line)
+        return _runs(own) <= self._runs if len(own) >= 3 else self._words.issuperset(own)
+
+
+def _runs(every: list[str]) -> frozenset[tuple[str, str]]:
+    # A single letter may stand for a number.
+    return frozenset(pairwise(word for word in every if len(word) > 1))

@@ -8,8 +8,8 @@ import subprocess
 import sys
 from typing import Any, NamedTuple
 
-from judge.sandbox.confinement import Confinement
 from judge.sandbox.launch import MAX_TASKS, Launch, SupervisorLostError
+from judge.sandbox.policy.confinement import Confinement
 from judge.sandbox.supervisor import wire
 
 _BOOT = (

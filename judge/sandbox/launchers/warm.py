@@ -9,7 +9,7 @@ import os
 from judge.display import KIB
 from judge.sandbox.launch import BASE_ENVIRONMENT, Launch
 from judge.sandbox.launchers.fresh import Launcher, Startup
-from judge.sandbox.rlimits import stack_bytes
+from judge.sandbox.policy.confinement import stack_bytes
 
 _BOOT = (
     "import sys; loaded = set(sys.modules); sys.path.append(sys.argv[1]); "

@@ -1,0 +1,1 @@
+"""`judge stress`: find an input on which a solution fails."""

@@ -1,0 +1,117 @@
+"""Set a solution against a trusted one, on one input at a time."""
+
+import contextlib
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from judge.display import KIB, head
+from judge.errors import JudgeError
+from judge.grading.case import BuiltSolution, run_case
+from judge.grading.execution import Execution
+from judge.grading.kinds.batch import execute_on
+from judge.model.job import Blob, ReadyCase
+from judge.model.report import CaseResult
+from judge.model.verdict import Verdict
+from judge.prepare.problem import PreparedProblem
+from judge.programs.runner import Slot
+
+
+class Counterexample(NamedTuple):
+    input: bytes
+    answer: bytes
+    # The start of what the solution printed.
+    output: bytes
+    result: CaseResult
+
+
+class OracleTooSlowError(Exception):
+    """The trusted solution passed a limit, as a brute force will on a large input."""
+
+
+@contextlib.contextmanager
+def differential_test(
+    prepared: PreparedProblem, slot: Slot, solution: BuiltSolution, oracle: BuiltSolution | None
+) -> Iterator["DifferentialTest"]:
+    # A box is quickest when it runs the same program again, so the oracle has its own.
+    with tempfile.TemporaryDirectory() as folder, prepared.runner.slot() as oracle_slot:
+        yield DifferentialTest(
+            prepared, (slot, oracle_slot), solution, oracle, Path(folder, "input")
+        )
+
+
+class DifferentialTest:
+    """It belongs to one thread. An interactive problem has no `oracle`."""
+
+    def __init__(
+        self,
+        prepared: PreparedProblem,
+        slots: tuple[Slot, Slot],
+        solution: BuiltSolution,
+        oracle: BuiltSolution | None,
+        input_file: Path,
+    ) -> None:
+        self._prepared = prepared
+        self._slot, self._oracle_slot = slots
+        self._solution = solution
+        self._oracle = oracle
+        self._input_file = input_file
+
+    def fails_on(self, text: bytes, *, quickly: bool = True) -> Counterexample | None:
+        """Whatever is returned comes from ordinary runs on a valid input."""
+        # Writing over a file makes ext4 flush it to disk.
+        self._input_file.unlink(missing_ok=True)
+        self._input_file.write_bytes(text)
+        case = self._prepared.new_case("stress", Blob("", str(self._input_file)))
+        if quickly and self._passes_warm(case):
+            return None
+        try:
+            found = self._failure(text, case)
+        except (JudgeError, OracleTooSlowError) as error:
+            if self._prepared.validator.complaint(self._slot, case):
+                return None
+            if isinstance(error, OracleTooSlowError):
+                raise
+            raise JudgeError(f"{error}\non this input:\n{head(text[: 4 * KIB])}") from None
+        return None if found and self._prepared.validator.complaint(self._slot, case) else found
+
+    def _failure(self, text: bytes, case: ReadyCase) -> Counterexample | None:
+        if self._oracle:
+            trusted, case = self._answered(self._oracle, case)
+            if failure := trusted.failure():
+                if failure.verdict in (Verdict.TLE, Verdict.MLE):
+                    raise OracleTooSlowError
+                raise trusted.error("the trusted solution", failure.message)
+        execution, result = run_case(self._prepared.runner, self._slot, self._solution, case)
+        if result.verdict is Verdict.AC and (result.share is None or result.share >= 1):
+            return None
+        with execution.output(self._solution.suite.files.output) as output:
+            return Counterexample(
+                text, Path(case.answer.path).read_bytes(), output.read(4 * KIB), result
+            )
+
+    def _passes_warm(self, case: ReadyCase) -> bool:
+        if not self._oracle:
+            return False
+        solution, oracle = (
+            each.launched(launcher=each.executable.quickest_launcher)
+            for each in (self._solution, self._oracle)
+        )
+        if (solution, oracle) == (self._solution, self._oracle):
+            return False
+        with contextlib.suppress(JudgeError):
+            trusted, case = self._answered(oracle, case)
+            if not trusted.failure():
+                outcome = solution.kind.run(self._slot, solution, case)[1]
+                return outcome.verdict is Verdict.AC and outcome.share is None
+        return False
+
+    def _answered(self, oracle: BuiltSolution, case: ReadyCase) -> tuple[Execution, ReadyCase]:
+        """The case's answer lasts for as long as the execution is held."""
+        with self._prepared.runner.machine.shared():
+            execution = execute_on(self._oracle_slot, oracle, case)
+        path = execution.run.files.output_path(oracle.suite.files.output)
+        return execution, replace(case, answer=Blob("", path))

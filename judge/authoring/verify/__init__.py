@@ -1,0 +1,1 @@
+"""The checks that `judge verify` adds to a run."""

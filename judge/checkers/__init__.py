@@ -1,1 +1,0 @@
-"""Decide whether an output is right, and say where it is not."""

@@ -1,0 +1,85 @@
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+
+from judge.authoring.add import NewCase, add_case, case_name, tidy
+from judge.cli import console
+from judge.cli.console import progress
+from judge.cli.parameters import runner_options
+from judge.display import KIB, MIB, counted, head, listed, printable
+from judge.errors import UsageError
+from judge.files.text import read_clean, shown
+from judge.model.options import Options
+from judge.model.problem import Solution
+from judge.model.report import SolutionResult
+from judge.model.verdict import Verdict
+from judge.reports.wording import short_name
+from judge.running.selection import load_problem
+from judge.running.session import Session
+
+MAX_CASE_BYTES = 256 * MIB
+
+
+@click.command("add")
+@click.argument("word", metavar="PROBLEM")
+@click.argument("input_file", metavar="[INPUT]", default="-")
+@click.option("--answer", metavar="FILE", help="Default: what the reference prints.")
+@click.option("--name", metavar="NAME", help="Default: the file's name, or a number.")
+@click.option("--sample", is_flag=True, help="Put it in samples/, not in cases/.")
+@runner_options
+def command(
+    word: str,
+    input_file: str,
+    answer: str | None,
+    name: str | None,
+    sample: bool,
+    root: Path | None,
+    **arguments: Any,
+) -> None:
+    """Add a case, and show which solutions it catches.
+
+    INPUT is a file, or stdin. It is tidied and validated; a duplicate is refused.
+    """
+    problem = load_problem(word, root)
+    stem = "" if sample or input_file == "-" else Path(input_file).stem
+    full_name = case_name(problem, "samples" if sample else "cases", name, stem)
+    origin = "stdin" if input_file == "-" else input_file
+    if not (given := tidy(_read(input_file))):
+        raise UsageError(f"{origin}: the input is empty")
+    stated = None if answer is None else _read(answer)
+    if stated is not None and problem.comparison.kind != "exact":
+        stated = tidy(stated)
+    options = Options(**arguments, skip_missing=True)
+    with progress() as observer, Session(problem.workspace, options, observer) as session:
+        prepared = session.prepare(problem)
+        case = add_case(prepared, NewCase(full_name, given, stated, origin))
+        suite = prepared.tools.trial_suite(case)
+        results = session.judge([prepared.job(each, suite) for each in problem.solutions])
+    console.say(f"added {shown(problem.folder / full_name)}.in and .out")
+    with open(case.answer.path, "rb") as file:
+        if start := head(file.read(KIB), lines=3):
+            console.say("answer: " + start.replace("\n", "\n        "))
+    console.say(_catches(list(zip(problem.solutions, results, strict=True))))
+
+
+def _read(name: str) -> bytes:
+    if name != "-":
+        with open(name, "rb") as file:
+            return read_clean(file, name, MAX_CASE_BYTES)
+    if sys.stdin.isatty():
+        console.say("Type or paste the text, then press Ctrl-D.", err=True)
+    return read_clean(sys.stdin.buffer, "stdin", MAX_CASE_BYTES)
+
+
+def _catches(trials: list[tuple[Solution, SolutionResult]]) -> Iterator[str]:
+    caught = [(solution, result) for solution, result in trials if result.verdict.is_failure]
+    yield f"it catches {len(caught)} of {counted(len(trials), 'solution')}" + ":" * bool(caught)
+    for solution, result in caught:
+        is_news = solution.expectation.verdicts == (Verdict.AC,)
+        surprise = click.style("  (expected to be AC)", fg="red") if is_news else ""
+        yield f"  {result.verdict:4}{short_name(result)}{surprise}"
+    if skipped := [short_name(result) for _, result in trials if result.verdict is Verdict.SKIP]:
+        yield printable(f"not tried, for want of a toolchain: {listed(skipped)}")

@@ -1,0 +1,44 @@
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from judge.cli import console
+from judge.cli.parameters import root_option
+from judge.display import printable
+from judge.grading.scoring import describe
+from judge.model.problem import Problem
+from judge.model.report import ProblemSummary
+from judge.reports.wording import problem_facts
+from judge.running.selection import load_problems
+
+
+@click.command("list")
+@click.argument("words", nargs=-1, metavar="[PROBLEM]...")
+@root_option
+def command(words: tuple[str, ...], root: Path | None) -> None:
+    """List problems with their cases and solutions.
+
+    Name a problem to see each of its cases.
+    """
+    for problem in load_problems(words, root):
+        for warning in problem.warnings:
+            console.remark("warning", "yellow", warning)
+        console.say(_lines(problem, every_case=bool(words)))
+
+
+def _lines(problem: Problem, *, every_case: bool) -> Iterator[str]:
+    summary = ProblemSummary(problem.id, problem.title, problem.limits, len(problem.cases))
+    facts = problem_facts(summary, "time limit to be derived" if problem.derived_limit else "")
+    yield f"{click.style(printable(problem.id), bold=True)}: {facts}"
+    folders = Counter(case.name.rpartition("/")[0] or "." for case in problem.cases)
+    yield "  cases: " + (", ".join(f"{n:,} in {name}/" for name, n in folders.items()) or "none")
+    if every_case:
+        yield from (f"    {printable(case.name)}" for case in problem.cases)
+    yield "  solutions:" + ("" if problem.solutions else " none")
+    width = max((len(solution.name) for solution in problem.solutions), default=0)
+    for solution in problem.solutions:
+        is_reference = problem.reference and problem.reference.path == solution.program.path
+        role = ", the reference" if is_reference else ""
+        yield printable(f"    {solution.name:{width}}  {describe(solution.expectation)}{role}")

@@ -1,0 +1,69 @@
+import shlex
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from judge.authoring.new import blank_statement, create_problem, vacant_folder
+from judge.authoring.statement.reading import MAX_STATEMENT_BYTES, Statement, read_statement
+from judge.cli import console
+from judge.cli.parameters import root_option
+from judge.display import printable, size
+from judge.files.text import decoded, read_clean, read_text, shown
+from judge.model.problem import Limits
+from judge.spec.workspace import load_workspace
+
+
+@click.command("new")
+@click.argument("problem_id", metavar="ID")
+@click.option(
+    "--from",
+    "source",
+    metavar="STATEMENT",
+    help=f"Text, Markdown or HTML, up to {size(MAX_STATEMENT_BYTES)}: a file, or - for stdin.",
+)
+@root_option
+def command(problem_id: str, source: str | None, root: Path | None) -> None:
+    """Start a problem, empty or from a pasted statement.
+
+    The samples, title, limits, points and file names are taken from the statement where it
+    states them clearly. Nothing is overwritten.
+    """
+    workspace = load_workspace(root)
+    folder = vacant_folder(workspace.root, problem_id)
+    statement = blank_statement(problem_id) if source is None else _read(source)
+    create_problem(workspace.root, problem_id, statement)
+    console.say(f"created {shown(folder)}")
+    if source is not None:
+        console.say(printable(line) for line in _findings(statement, workspace.limits))
+    console.say("\nNext:")
+    if not statement.samples:
+        console.say(f"  write a sample as 1.in and 1.out in {shown(folder / 'samples')}/")
+    console.say(f"  put a solution in {shown(workspace.root / 'solutions' / problem_id)}/")
+    elsewhere = ["--root", str(root)] if root else []
+    console.say("  " + printable(shlex.join(["judge", "run", problem_id, *elsewhere])))
+
+
+def _read(source: str) -> Statement:
+    if source != "-":
+        return read_statement(read_text(Path(source), MAX_STATEMENT_BYTES), source)
+    if sys.stdin.isatty():
+        console.say("Paste the statement, then press Ctrl-D.", err=True)
+    content = read_clean(sys.stdin.buffer, "stdin", MAX_STATEMENT_BYTES)
+    return read_statement(decoded(content, "stdin"), "stdin")
+
+
+def _findings(statement: Statement, defaults: Limits) -> Iterator[str]:
+    drafted = ", ".join(statement.bounds)
+    found_or_default = {
+        "title": statement.title or "not found; using the id",
+        "time limit": statement.time_limit or f"not found; default {defaults.time_s:g}s",
+        "memory limit": statement.memory_limit
+        or f"not found; default {size(defaults.memory_bytes)}",
+        "points": "not found" if statement.points is None else statement.points,
+        "files": ", ".join(statement.files or ["not found; stdin and stdout"]),
+        "constraints": f"{drafted}: a commented draft in problem.yaml" if drafted else "not found",
+        "samples": len(statement.samples) or f"none imported: {statement.why_no_samples}",
+    }
+    return (f"  {label:14}{value}" for label, value in found_or_default.items())

@@ -1,0 +1,159 @@
+import os
+import shlex
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+
+from judge.authoring.add import NewCase, add_case, case_name
+from judge.authoring.stress.differential import Counterexample
+from judge.authoring.stress.search import Search, SearchResult, Stress
+from judge.cli import console
+from judge.cli.console import progress
+from judge.cli.outputs import Outputs, json_option
+from judge.cli.parameters import Parsed, limit_options, runner_options
+from judge.display import KIB, counted, head, printable, size
+from judge.errors import UsageError
+from judge.files.text import shown
+from judge.grading.kinds import KINDS
+from judge.model.options import Options
+from judge.model.problem import Problem, Program, Solution
+from judge.prepare.problem import PreparedProblem
+from judge.reports.failure import block
+from judge.running.selection import find_solutions, load_problem
+from judge.running.session import Session
+from judge.spec.scalars import CommandLine
+
+
+def _positive(_: object, __: object, seconds: float) -> float:
+    if not seconds > 0:
+        raise click.BadParameter(f"must be above 0, got {seconds:g}")
+    return seconds
+
+
+@click.command("stress")
+@click.argument("word", metavar="PROBLEM")
+@click.argument("solution")
+@click.option("--against", metavar="SOLUTION", help="The one to trust. Default: the reference.")
+@click.option(
+    "--seconds",
+    type=float,
+    callback=_positive,
+    default=20,
+    metavar="S",
+    help="How long to search. Default: 20.",
+)
+@click.option("--seed", type=int, metavar="N", help="Repeat an earlier search.")
+@click.option(
+    "--generator",
+    type=Parsed(CommandLine, str, "COMMAND"),
+    help="A program that prints inputs, such as 'gen.py 10 {seed}'.",
+)
+@click.option("--save", is_flag=True, help="Keep the input as a case.")
+@json_option
+@limit_options
+@runner_options
+def command(
+    word: str,
+    solution: str,
+    against: str | None,
+    seconds: float,
+    seed: int | None,
+    generator: str | None,
+    save: bool,
+    root: Path | None,
+    **arguments: Any,
+) -> int:
+    """Find an input on which a solution fails, and shrink it.
+
+    Inputs come from the problem's input block, or else from its generators. Exits with 1 if one
+    is found.
+    """
+    outputs, problem = Outputs(arguments), load_problem(word, root)
+    options = Options(**arguments)
+    search = Search(
+        solution=find_solutions(problem, [solution])[0],
+        oracle=_oracle(problem, against),
+        seconds=seconds,
+        seed=int.from_bytes(os.urandom(3)) if seed is None else seed,
+        generator=_generator(problem, generator) if generator else None,
+    )
+    with progress() as observer, Session(problem.workspace, options, observer) as session:
+        prepared = session.prepare(problem)
+        outcome = Stress(prepared, search).run()
+        found = outcome.counterexample
+        saved = _save(prepared, found) if found and save else None
+    console.say(_story(search, outcome, saved), err=outputs.text_to_stderr)
+    outputs.save_json(
+        {
+            "format": 1,
+            "found": found is not None,
+            "input": found and found.input.decode(errors="replace"),
+            "iterations": outcome.iterations,
+            "seconds": round(outcome.seconds, 3),
+            "seed": search.seed,
+            "verdict": found and found.result.verdict,
+            "message": found and found.result.message,
+            "saved": saved,
+        }
+    )
+    return 1 if found else 0
+
+
+def _oracle(problem: Problem, against: str | None) -> Solution | None:
+    if not KINDS[problem.kind].COMPARES_OUTPUTS:
+        if against:
+            raise UsageError(
+                "--against has no use in an interactive problem: the interactor decides"
+            )
+        return None
+    if against:
+        return find_solutions(problem, [against])[0]
+    if problem.reference is None:
+        raise UsageError(f"{problem.id} has no reference; give --against SOLUTION")
+    return Solution(shown(problem.reference.path), problem.reference)
+
+
+def _generator(problem: Problem, command_line: str) -> Program:
+    name, *args = shlex.split(command_line)
+    for path in (Path(name), problem.folder / name):
+        if path.exists():
+            return Program(path.resolve(), tuple(args) if args else ("{seed}",))
+    raise UsageError(f"--generator: no file '{name}', here or in {shown(problem.folder)}")
+
+
+def _save(prepared: PreparedProblem, found: Counterexample) -> str | None:
+    name = case_name(prepared.problem, "cases", None, "stress")
+    answer = None if prepared.problem.reference else found.answer
+    try:
+        add_case(prepared, NewCase(name, found.input, answer, "the input"))
+    except UsageError as error:
+        prepared.runner.observer.warning(f"not saved: {error}")
+        return None
+    return name
+
+
+def _story(search: Search, outcome: SearchResult, saved: str | None) -> Iterator[str]:
+    effort = (
+        f"{counted(outcome.iterations, 'input')} in {outcome.seconds:.1f} s, seed {search.seed}"
+    )
+    if (found := outcome.counterexample) is None:
+        yield click.style("no failure found", fg="green", bold=True) + f" ({effort})"
+        return
+    result = found.result
+    got = f"only {result.share:.0%} of the points" if result.share is not None else result.verdict
+    yield (
+        click.style(f"{printable(search.solution.name)}: {got}", fg="red", bold=True)
+        + f" ({effort})"
+    )
+    yield printable(result.message, keep_lines=True)
+    label = "input" if len(found.input) < 2 * KIB else f"input ({size(len(found.input))})"
+    yield from block(label, head(found.input[: 16 * KIB], lines=40, width=200))
+    if search.oracle:
+        yield from block("expected", head(found.answer[: 4 * KIB]) or "(nothing)")
+        yield from block("output", head(found.output) or "(nothing)")
+    if evidence := result.evidence:
+        yield from block("transcript (> solution, < interactor)", evidence.transcript)
+        yield from block("stderr", evidence.stderr)
+    yield f"saved as {saved}" if saved else f"keep it with: --seed {search.seed} --save"

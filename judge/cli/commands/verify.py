@@ -1,0 +1,32 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from judge.authoring.verify.inspection import inspect_problem
+from judge.authoring.verify.strength import review
+from judge.cli.console import progress
+from judge.cli.outputs import Outputs, output_options
+from judge.cli.parameters import judging_options
+from judge.model.options import Options
+from judge.running.selection import Selection, load_problems
+from judge.running.session import Checks, judge_selections
+
+
+@click.command("verify")
+@click.argument("words", nargs=-1, metavar="[PROBLEM]...")
+@judging_options
+@output_options
+def command(words: tuple[str, ...], root: Path | None, **arguments: Any) -> int:
+    """Judge every solution, and check the problems themselves.
+
+    Inputs must be valid, answers must agree with the reference, and generators must repeat
+    themselves and match the lock. It also shows which cases catch which solutions, and gives
+    advice on bounds and the time limit. A fault exits with 1; advice does not.
+    """
+    outputs = Outputs(arguments)
+    selections = [Selection(problem, problem.solutions) for problem in load_problems(words, root)]
+    with progress() as observer:
+        options = Options(**arguments, thorough=True)
+        report = judge_selections(selections, options, observer, Checks(inspect_problem, review))
+    return outputs.publish(report)

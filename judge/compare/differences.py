@@ -1,0 +1,162 @@
+"""Word a mismatch for the person who has to fix it, with short views of the text around it."""
+
+import re
+from collections.abc import Callable
+
+from judge.compare.positions import line_number, line_offset, token_number, token_offset
+from judge.compare.text import Text, shared_length
+from judge.compare.unordered import Unmatched
+from judge.display import printable, shortened
+from judge.model.checking import EXCERPT_CONTEXT_LINES, EXCERPT_WIDTH, Difference
+
+_END = "the end of the output"
+
+
+def token_difference(answer: Text, output: Text, index: int) -> Difference:
+    answer, output = answer.trimmed(), output.trimmed()
+    wanted, given = token_offset(answer, index), token_offset(output, index)
+    place = output.size if given is None else given
+    line, token = line_number(output, place), token_number(output, place)
+    if given is None and wanted is not None and index and token_number(answer, wanted) == 1:
+        line, token = line + 1, 1  # The output is short of a line, not its last line of a token.
+    wanted, given = _where_they_part(answer, wanted, output, given)
+    return _contrast(answer, wanted, output, given, token_at, line, token)
+
+
+def line_difference(answer: Text, output: Text, index: int) -> Difference:
+    answer, output = answer.trimmed(), output.trimmed()
+    wanted, given = line_offset(answer, index), line_offset(output, index)
+    line = index + 1
+    # Once one side has ended, empty lines on the other are not the fault: the text after them is.
+    if wanted is None and given is not None:
+        given, line = _next_text(output, given)
+    elif given is None and wanted is not None:
+        wanted, line = _next_text(answer, wanted)
+    wanted, given = _where_they_part(answer, wanted, output, given)
+    return _contrast(answer, wanted, output, given, line_at, line)
+
+
+def byte_difference(answer: Text, output: Text, offset: int) -> Difference:
+    starts_line = output.read(offset - 1, offset) in (b"", b"\n")
+    wanted = None if starts_line and offset == answer.size else offset
+    given = None if starts_line and offset == output.size else offset
+    return _contrast(answer, wanted, output, given, raw_line_at, line_number(output, offset))
+
+
+def unordered_difference(answer: Text, output: Text, unmatched: Unmatched) -> Difference:
+    faults = []
+    line = None
+    wanted = given = 0
+    if unmatched.extra is not None:
+        line = unmatched.extra + 1
+        given = line_offset(output, unmatched.extra) or 0
+        faults.append(f"line {line}: extra line {line_at(output, given)}")
+    if unmatched.missing is not None:
+        wanted = line_offset(answer, unmatched.missing) or 0
+        faults.append(f"missing line {line_at(answer, wanted)}")
+    return Difference(
+        "; ".join(faults), line, expected=excerpt(answer, wanted), actual=excerpt(output, given)
+    )
+
+
+def _next_text(source: Text, start: int) -> tuple[int, int]:
+    """The offset and the line of the first text from `start` on."""
+    offset = token_offset(source, 0, start) or start
+    return offset, line_number(source, offset)
+
+
+def _where_they_part(
+    answer: Text, wanted: int | None, output: Text, given: int | None
+) -> tuple[int | None, int | None]:
+    """Move from the starts of two unequal items to their first unequal byte: they may be huge."""
+    if wanted is None or given is None:
+        return wanted, given
+    shared = shared_length(answer, wanted, output, given)
+    return wanted + shared, given + shared
+
+
+def _contrast(
+    answer: Text,
+    wanted: int | None,
+    output: Text,
+    given: int | None,
+    quote: Callable[[Text, int], str],
+    line: int,
+    token: int | None = None,
+) -> Difference:
+    """Set the text at two offsets against each other. None stands for a side that has ended."""
+    place = f"line {line}" if token is None else f"line {line}, token {token}"
+    expected = _END if wanted is None else quote(answer, wanted)
+    actual = _END if given is None else quote(output, given)
+    return Difference(
+        f"{place}: expected {expected}, got {actual}",
+        line,
+        token,
+        expected=excerpt(answer, answer.size if wanted is None else wanted),
+        actual=excerpt(output, output.size if given is None else given),
+        quotes=("" if wanted is None else expected, "" if given is None else actual),
+    )
+
+
+_QUOTE_WIDTH = 40
+# Read on each side of the offset: far more than is shown of a line, so the cut is never seen.
+_REACH = 2048
+
+
+def token_at(source: Text, offset: int) -> str:
+    before, after = _surroundings(source, offset)
+    return _window(re.split(rb"\s", before)[-1], re.split(rb"\s", after)[0], _QUOTE_WIDTH)
+
+
+def line_at(source: Text, offset: int) -> str:
+    """The line in quotes, without the whitespace at its end."""
+    before, after = _surroundings(source, offset)
+    before = before.rpartition(b"\n")[2]
+    after, newline, _ = after.partition(b"\n")
+    if newline or len(after) < _REACH:
+        after = after.rstrip()
+        before = before if after else before.rstrip()
+    return f'"{_window(before, after, _QUOTE_WIDTH)}"'
+
+
+def raw_line_at(source: Text, offset: int) -> str:
+    """The line in quotes, with its ending spelled out."""
+    before, after = _surroundings(source, offset)
+    after, newline, _ = after.partition(b"\n")
+    text = _window(before.rpartition(b"\n")[2], after + newline, _QUOTE_WIDTH)
+    return f'"{text}"'
+
+
+def excerpt(source: Text, offset: int) -> str:
+    """The line that holds `offset`, and the lines next to it."""
+    before, after = _surroundings(source, offset)
+    *above, left = before.split(b"\n")
+    right, *below = after.split(b"\n")
+    # The outermost lines may be only partly read.
+    if offset > _REACH:
+        above = above[1:]
+    if offset + _REACH < source.size:
+        below = below[:-1]
+    rows = [
+        *((b"", line) for line in above[-EXCERPT_CONTEXT_LINES:]),
+        (left, right) if right else (left.removesuffix(b"\r"), right),
+        *((b"", line) for line in below[:EXCERPT_CONTEXT_LINES]),
+    ]
+    shown = (_window(start, rest.removesuffix(b"\r"), EXCERPT_WIDTH) for start, rest in rows)
+    return "\n".join(shown).rstrip("\n")
+
+
+def _surroundings(source: Text, offset: int) -> tuple[bytes, bytes]:
+    return source.read(offset - _REACH, offset), source.read(offset, offset + _REACH)
+
+
+def _window(before: bytes, after: bytes, width: int) -> str:
+    """`before + after`, cut so that the place where they meet stays in view."""
+    # They may meet inside a UTF-8 character, whose first bytes then move across.
+    if started := re.search(rb"[\xc0-\xff][\x80-\xbf]{0,2}\Z", before):
+        before, after = before[: started.start()], started[0] + after
+    left, right = printable(before), printable(after)
+    room = max(width // 2, width - len(right))
+    if len(left) > room:
+        left = "…" + left[-(room - 1) :]
+    return shortened(left + right, width)

@@ -1,0 +1,148 @@
+"""The jury's solutions in an ICPC package, and what each is expected to get."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from judge.files.names import children
+from judge.formats.icpc.keys import Claims, JuryVerdict, laid_over
+from judge.formats.icpc.programs import Programs
+from judge.formats.package import Package
+from judge.formats.pairs import files_under
+from judge.model.problem import Solution
+from judge.model.verdict import ANYTHING, CaseRule, Expectation, Verdict
+from judge.spec.document import Document, Node
+
+_FAILURES: list[JuryVerdict] = ["WA", "TLE", "RTE"]
+# The format has no verdicts of its own for the memory and output limits.
+_OURS = {
+    "AC": (Verdict.AC,),
+    "WA": (Verdict.WA, Verdict.OLE),
+    "TLE": (Verdict.TLE,),
+    "RTE": (Verdict.RE, Verdict.MLE, Verdict.OLE),
+    "CE": (Verdict.CE,),
+}
+_DEFAULT_CLAIMS = {
+    "accepted": Claims(["AC"]),
+    "wrong_answer": Claims(["AC", "WA"], ["WA"]),
+    "time_limit_exceeded": Claims(["AC", "TLE"], ["TLE"]),
+    "run_time_error": Claims(["AC", "RTE"], ["RTE"]),
+    "rejected": Claims(None, _FAILURES),
+    "brute_force": Claims(["AC", "RTE", "TLE"], ["RTE", "TLE"]),
+}
+# What a legacy solution's first failure may be.
+_LEGACY_FIRST: dict[str, Sequence[str]] = {
+    "wrong_answer": ["WA"],
+    "time_limit_exceeded": ["TLE", "WA"],
+    "run_time_error": _FAILURES,
+}
+_TAG = re.compile(rb"@EXPECTED_RESULTS@: (.*)", re.IGNORECASE)
+_TAG_WORDS = {"ACCEPTED": "AC", "CORRECT": "AC", "WRONG_ANSWER": "WA", "NO_OUTPUT": "WA"}
+_TAG_WORDS |= {"TIME_LIMIT_EXCEEDED": "TLE", "TIMELIMIT": "TLE", "COMPILER_ERROR": "CE"}
+_TAG_WORDS |= {"RUN_TIME_ERROR": "RTE", "RUN_ERROR": "RTE"}
+
+
+def _ours(jury_verdicts: Sequence[str] | None) -> tuple[Verdict, ...]:
+    return tuple(dict.fromkeys(each for name in jury_verdicts or () for each in _OURS[name]))
+
+
+class Submissions:
+    def __init__(
+        self, package: Package, programs: Programs, case_names: Sequence[str], *, is_legacy: bool
+    ) -> None:
+        self._package = package
+        self._programs = programs
+        self._case_names = case_names
+        self._is_legacy = is_legacy
+        self._folder = package.folder / "submissions"
+        self._document = Document(self._folder / "submissions.yaml")
+        self._entries = self._document.read(dict[str, dict[str, Node] | str])
+        # The names of the solutions that the time limit must leave room for.
+        self.time_setters: list[str] = []
+
+    def read(self) -> Iterator[Solution]:
+        for category in children(self._folder):
+            if category.is_dir():
+                paths = (each for each in children(category) if each.suffix not in (".md", ".txt"))
+                yield from (self._solution(path, category.name) for path in paths)
+            elif not isinstance(self._package.language_of(category), str):
+                yield self._solution(category, "")
+
+    def _solution(self, path: Path, category: str) -> Solution:
+        name = self._package.name_of(self._package.inside(path))
+        claims = list(self._claims(str(path.relative_to(self._folder)), category))
+        entry = next((each.entrypoint for each, _ in claims if each.entrypoint), "")
+        stated_language = next((each.language for each, _ in claims if each.language), "")
+        program, unsupported = self._programs.solution(path, entry, stated_language)
+        expectation = self._expectation(path, category, claims)
+        uses = {each.use_for_time_limit for each, subset in claims if subset is None}
+        is_quick = category == "accepted" or (
+            not self._is_legacy and claims and Verdict.TLE not in expectation.tolerable()
+        )
+        if "lower" in uses or (is_quick and "false" not in uses):
+            self.time_setters.append(name)
+        return Solution(name, program, expectation, unsupported)
+
+    def _expectation(
+        self, path: Path, category: str, claims: list[tuple[Claims, tuple[str, ...] | None]]
+    ) -> Expectation:
+        if category not in ("accepted", *_LEGACY_FIRST) and (tagged := _tagged(path)):
+            return Expectation(_ours(tagged), rules=(CaseRule(permitted=_ours([*tagged, "AC"])),))
+        if self._is_legacy and category in _LEGACY_FIRST:
+            required = _ours(_DEFAULT_CLAIMS[category].required)
+            first = _ours(_LEGACY_FIRST[category])
+            return Expectation(first, rules=(CaseRule(required=required),) * (first != required))
+        if category == "partially_accepted" and not claims:
+            return Expectation((), partial=True)
+        if not claims:
+            place = f"submissions/{category or path.name}"
+            self._package.warn(f"nothing says what {place} must get, so any verdict will do")
+            return ANYTHING
+        return Expectation((), rules=tuple(_rule(each, subset) for each, subset in claims))
+
+    def _claims(
+        self, relative: str, category: str
+    ) -> Iterator[tuple[Claims, tuple[str, ...] | None]]:
+        """Each that applies, with the tests that it is about."""
+        default = _DEFAULT_CLAIMS.get(category)
+        for glob, entry in self._entries.items():
+            if isinstance(entry, str) or not _matches(glob, relative):
+                continue
+            own = self._document.convert(Node(entry, 0), Claims, (glob,))
+            if glob == category and default:
+                own, default = laid_over(own, default), None
+            yield own, None
+            for key, node in entry.items():
+                if isinstance(node.value, dict) and key != "authors":
+                    subset = tuple(name for name in self._case_names if _matches(key, name))
+                    yield self._document.convert(node, Claims, (glob, key)), subset
+        if default:
+            yield default, None
+
+
+def _rule(claims: Claims, subset: tuple[str, ...] | None) -> CaseRule:
+    use = claims.use_for_time_limit
+    permitted = claims.permitted or (["AC", "WA", "RTE"] if use == "lower" else None)
+    required = claims.required or (["TLE"] if use == "upper" else None)
+    score = [claims.score] if isinstance(claims.score, float) else claims.score
+    bounds = (score[0], score[-1]) if score else None
+    return CaseRule(subset, _ours(permitted), _ours(required), claims.message or "", bounds)
+
+
+def _matches(glob: str, name: str) -> bool:
+    """`*` stops at a slash, `{a,b}` is either, and a folder matches all that is in it."""
+
+    def either(braces: re.Match[str]) -> str:
+        return f"(?:{braces[1].replace(',', '|')})"
+
+    pattern = re.escape(re.sub(r"\*+", "*", glob.rstrip("/")[:200])).replace(r"\*", "[^/]*")
+    pattern = re.sub(r"\\\{([^{}]*)\\\}", either, pattern)
+    return re.fullmatch(f"{pattern}(/.*)?", name) is not None
+
+
+def _tagged(path: Path) -> list[str]:
+    files = [each for _, each in files_under(path)] if path.is_dir() else [path]
+    for match in filter(None, (_TAG.search(each.read_bytes()) for each in files)):
+        names = re.findall(r"[A-Z_]+", match[1].decode(errors="replace").upper().replace("-", "_"))
+        return [_TAG_WORDS[name] for name in names if name in _TAG_WORDS]
+    return []

@@ -1,0 +1,191 @@
+"""A problem in the judge's own layout."""
+
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from judge.errors import did_you_mean
+from judge.files.names import children
+from judge.files.text import shown
+from judge.formats.native.generated import (
+    generated_cases,
+    input_block,
+    own_program,
+    seeded_generators,
+)
+from judge.formats.native.groups import load_groups, total_points
+from judge.formats.pairs import paired_cases
+from judge.model.checking import Comparison, Protocol, Referee, Tolerance
+from judge.model.language import language_of
+from judge.model.problem import (
+    TOOL_LIMITS,
+    IoFiles,
+    Problem,
+    Program,
+    Solution,
+    Validator,
+    Workspace,
+)
+from judge.model.verdict import Expectation, Verdict
+from judge.spec.document import Document
+from judge.spec.keys import CheckerSpec, ExpectationSpec, FilesSpec, LimitsSpec, ProblemSpec
+from judge.spec.workspace import SPEC_FILE, spec_document
+
+
+def load_native(folder: Path, workspace: Workspace) -> Problem:
+    document = spec_document(folder / SPEC_FILE)
+    spec = document.read(ProblemSpec)
+    solutions_folder = workspace.root / "solutions" / folder.name
+    warnings: list[str] = []
+    block = input_block(spec, document)
+    cases = (
+        *paired_cases(folder / "samples", "samples/"),
+        *paired_cases(folder / "cases", "cases/"),
+        *generated_cases(spec, block, folder, document),
+    )
+    groups = load_groups(spec, block, [case.name for case in cases], document)
+    validator = spec.validator and own_program(spec.validator, folder, document, ("validator",))
+    return Problem(
+        id=folder.name,
+        title=spec.title or folder.name,
+        folder=folder,
+        workspace=workspace,
+        limits=spec.over(workspace.limits),
+        cases=cases,
+        solutions=load_solutions(solutions_folder, spec, document, workspace, warnings),
+        reference=_reference(spec, solutions_folder, document),
+        points=total_points(spec, document),
+        files=_files(spec.files or FilesSpec(), document),
+        comparison=comparison(spec, document),
+        checkers=checkers(spec, folder, document),
+        interactor=interactor(spec, folder, document),
+        kind="interactive" if spec.interactor else "batch",
+        groups=groups,
+        input_block=block,
+        validators=(Validator(validator),) if validator else (),
+        generators=seeded_generators(spec, folder, document),
+        tool_limits=(spec.tool_limits or LimitsSpec()).over(TOOL_LIMITS),
+        generated_folder=folder / "generated",
+        lock_file=folder / "generated.lock",
+        is_writable=True,
+        warnings=tuple(warnings),
+    )
+
+
+def _reference(spec: ProblemSpec, solutions_folder: Path, document: Document) -> Program | None:
+    if not spec.reference:
+        return None
+    path = solutions_folder / spec.reference
+    if not path.exists():
+        hint = did_you_mean(spec.reference, (each.name for each in children(solutions_folder)))
+        cause = f"no '{spec.reference}' in solutions/{solutions_folder.name}/{hint}"
+        raise document.error(("reference",), cause)
+    return Program(path.resolve())
+
+
+def _files(files: FilesSpec, document: Document) -> IoFiles:
+    if files.input and files.input == files.output:
+        raise document.error(("files",), "the input and the output need different names")
+    return IoFiles(str(files.input or ""), str(files.output or ""))
+
+
+_DEFAULT_TOLERANCE = 1e-6
+
+
+def comparison(spec: ProblemSpec, document: Document) -> Comparison:
+    checker = _checker(spec)
+    kind = checker.type or ("tokens" if checker.tolerance is None else "float")
+    if kind == "float":
+        tolerance = _DEFAULT_TOLERANCE if checker.tolerance is None else float(checker.tolerance)
+        return Comparison("tokens", checker.ignore_case, Tolerance(tolerance, tolerance, "decimal"))
+    if checker.tolerance is not None:
+        raise document.error(("checker", "tolerance"), "a tolerance needs 'type: float'")
+    if kind == "testlib" or kind == "icpc":
+        if checker.ignore_case:
+            raise document.error(("checker", "ignore_case"), "only built-in checkers take this")
+        return Comparison()
+    return Comparison(kind, checker.ignore_case)
+
+
+def checkers(spec: ProblemSpec, folder: Path, document: Document) -> tuple[Referee[Program], ...]:
+    checker = _checker(spec)
+    if checker.type == "testlib" or checker.type == "icpc":
+        if checker.run is None:
+            raise document.error(("checker",), "the key 'run' is required")
+        program = own_program(checker.run, folder, document, ("checker", "run"))
+        return (_referee(checker.type, program),)
+    if checker.run:
+        raise document.error(("checker", "run"), "a program needs 'type: testlib' or 'type: icpc'")
+    return ()
+
+
+def interactor(spec: ProblemSpec, folder: Path, document: Document) -> Referee[Program] | None:
+    if spec.interactor is None:
+        return None
+    if spec.files:
+        raise document.error(("files",), "an interactive problem uses stdin and stdout alone")
+    checker = _checker(spec)
+    if checker != CheckerSpec("tokens") and not (checker.run and spec.interactor.type == "testlib"):
+        cause = "the interactor decides; only a testlib one can hand its log to a checker program"
+        raise document.error(("checker",), cause)
+    program = own_program(spec.interactor.run, folder, document, ("interactor", "run"))
+    return _referee(spec.interactor.type, program)
+
+
+def _checker(spec: ProblemSpec) -> CheckerSpec:
+    return CheckerSpec(spec.checker) if isinstance(spec.checker, str) else spec.checker
+
+
+def _referee(protocol: Protocol, program: Program) -> Referee[Program]:
+    return Referee(protocol, program, "share" if protocol == "testlib" else "points")
+
+
+_NOT_PROGRAMS = (".md", ".rst", ".txt", ".pdf", ".yaml", ".yml", ".json", ".toml", ".in", ".out")
+
+
+def load_solutions(
+    folder: Path, spec: ProblemSpec, document: Document, workspace: Workspace, warnings: list[str]
+) -> tuple[Solution, ...]:
+    paths = programs_in(folder, workspace, warnings)
+    names = [path.name for path in paths]
+    for pattern in spec.solutions:
+        if pattern.rstrip("/") not in names and not set(pattern) & set("*?["):
+            cause = f"no such solution{did_you_mean(pattern, names)}"
+            warnings.append(document.remark(("solutions", pattern), cause))
+    return tuple(
+        Solution(shown(path, workspace.root), Program(path), _expectation(path.name, spec))
+        for path in paths
+    )
+
+
+def programs_in(folder: Path, workspace: Workspace, warnings: list[str]) -> list[Path]:
+    """The entries that are programs. A file that may be one in an unknown language is warned of."""
+    languages = workspace.languages
+    headers = {suffix for language in languages.values() for suffix in language.headers}
+    found = []
+    for path in children(folder):
+        if path.is_dir() and not path.is_symlink():
+            if any(language_of(each.name, languages) for each in path.rglob("*")):
+                found.append(path)
+        elif language_of(path.name, languages):
+            found.append(path)
+        elif path.suffix and path.suffix.lower() not in (*_NOT_PROGRAMS, *headers):
+            warnings.append(
+                f"{shown(path)}: not judged: no language has the extension {path.suffix}"
+            )
+    return found
+
+
+def _expectation(name: str, spec: ProblemSpec) -> Expectation:
+    """A solution's own name wins over a glob, and an earlier glob over a later one."""
+    exact = (pattern for pattern in spec.solutions if pattern.rstrip("/") == name)
+    globs = (pattern for pattern in spec.solutions if fnmatchcase(name, pattern))
+    pattern = next(exact, None) or next(globs, None)
+    if pattern is None:
+        return Expectation()
+    stated = spec.solutions[pattern]
+    if not isinstance(stated, ExpectationSpec):
+        stated = ExpectationSpec(verdict=stated)
+    verdicts = [stated.verdict] if isinstance(stated.verdict, str) else stated.verdict or []
+    if stated.score is None:
+        return Expectation(tuple(map(Verdict, verdicts or ["AC"])))
+    return Expectation(tuple(map(Verdict, verdicts)), (float(stated.score), float(stated.score)))

@@ -1,0 +1,100 @@
+"""What the loaders of packages have in common."""
+
+import ast
+import os
+import re
+import warnings
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from judge.display import KIB
+from judge.errors import UsageError
+from judge.files.cache import cache_folder
+from judge.files.text import shown
+from judge.formats.pairs import files_under
+from judge.model.language import Language, language_of
+from judge.model.problem import Workspace
+
+_PYTHON_2_NAMES = frozenset(("raw_input", "xrange"))
+_PRINT_STATEMENT = re.compile(rb"\bprint[ \t]+[\w\"']")
+
+
+class Package:
+    """A package's folder, and what is learnt while reading it."""
+
+    def __init__(self, folder: Path, workspace: Workspace) -> None:
+        self.folder = folder
+        self.warnings: list[str] = []
+        self.workspace = workspace
+        self.languages = workspace.languages
+
+    def inside(self, path: Path) -> Path:
+        """The path, once it is known not to lead out of the package."""
+        if not Path(os.path.realpath(path)).is_relative_to(self.folder):
+            raise UsageError(f"{shown(path)}: leads outside the package")
+        return path
+
+    def name_of(self, path: Path) -> str:
+        """As a report shows it: from the workspace's root, or else from the package's."""
+        root = self.workspace.root
+        is_at_home = self.folder.is_relative_to(root) and not self.folder.is_relative_to(
+            cache_folder()
+        )
+        return shown(path, root if is_at_home else self.folder)
+
+    def unsupported(self, where: str, feature: str) -> UsageError:
+        return UsageError(f"{where}: {feature} is not supported, so this package cannot be judged")
+
+    def warn(self, message: str) -> None:
+        if message not in self.warnings:
+            self.warnings.append(message)
+
+    def cpp_standard(self, standard: str) -> Language:
+        """C++ as the workspace has it, but for the version that a jury wrote in."""
+        cpp = self.languages["cpp"]
+        build = tuple(f"-std={standard}" if word == "-std=gnu++20" else word for word in cpp.build)
+        return replace(cpp, build=build, standard=standard)
+
+    def python_2(self) -> Language | str:
+        """It runs only where the workspace adds it as a language."""
+        return self.languages.get("python2", "Python 2 is not supported")
+
+    def language_of(self, program: Path) -> Language | str:
+        """The language of a file or a folder, or else why it is not one that runs here."""
+        files = [path for _, path in files_under(program)] if program.is_dir() else [program]
+        found = {
+            each.name: each for path in files if (each := language_of(path.name, self.languages))
+        }
+        if "python" in found and any(map(_is_python_2, files)):
+            return self.python_2()
+        if found:
+            return found.get("cpp") or next(iter(found.values()))
+        if len(files) == 1 and re.match(rb"#!.*python3", _start_of(files[0])):
+            return self.languages["python"]
+        suffix = next((path.suffix for path in files if path.suffix), "")
+        return f"no language has the extension {suffix}" if suffix else "it is not source code"
+
+
+def _start_of(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(128 * KIB)
+
+
+def _is_python_2(path: Path) -> bool:
+    if path.suffix != ".py":
+        return False
+    text = _start_of(path)
+    if version := re.match(rb"#!.*(?:python|pypy)([23])", text):
+        return version[1] == b"2"
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(path.read_bytes())
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return _PRINT_STATEMENT.search(text) is not None
+    used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
+    # A program that defines these names, or is ready for their absence, runs on either version.
+    return any(
+        not re.search(rf"def {name}|{name} *=[^=]|NameError|version_info".encode(), text)
+        for name in used & _PYTHON_2_NAMES
+    )

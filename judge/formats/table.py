@@ -1,0 +1,43 @@
+"""The table of formats. Each loader gives the same `Problem`, and is imported only when needed."""
+
+import os
+import pkgutil
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from judge.model.problem import Problem, Workspace
+from judge.spec.workspace import SPEC_FILE
+
+
+class Format(NamedTuple):
+    detect: Callable[[Path, Workspace], bool]
+    # As "module:function", which takes what `detect` takes and returns a `Problem`.
+    load: str
+
+
+def _holds(*names: str) -> Callable[[Path, Workspace], bool]:
+    """A name that ends in a slash must be a folder."""
+    return lambda folder, _: any(os.path.exists(f"{folder}/{name}") for name in names)
+
+
+def _is_native(folder: Path, workspace: Workspace) -> bool:
+    is_at_home = folder.parent == workspace.root / "problems"
+    names = (SPEC_FILE, "samples", "cases", *(["statement.md"] if is_at_home else []))
+    return _holds(*names)(folder, workspace)
+
+
+# The first that fits is used.
+FORMATS = (
+    Format(lambda path, _: not path.is_dir(), "judge.formats.archive:load_archive"),
+    Format(_holds("problem.xml"), "judge.formats.polygon:load_polygon"),
+    Format(_holds("data/secret/", "data/sample/"), "judge.formats.icpc.problem:load_icpc"),
+    Format(_is_native, "judge.formats.native.problem:load_native"),
+    Format(lambda *_: True, "judge.formats.plain:load_plain"),
+)
+
+
+def load_path(path: Path, workspace: Workspace) -> Problem:
+    chosen = next(each for each in FORMATS if each.detect(path, workspace))
+    problem: Problem = pkgutil.resolve_name(chosen.load)(path, workspace)
+    return problem

@@ -1,0 +1,120 @@
+"""Judge one built solution on one case."""
+
+import typing
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from judge.display import KIB, head
+from judge.errors import JudgeError, os_error_text
+from judge.grading.execution import Execution, Outcome, breach_of
+from judge.grading.output_checker import OutputChecker
+from judge.model.job import ReadyCase, Suite
+from judge.model.problem import Limits, Problem
+from judge.model.report import CaseResult, Evidence
+from judge.model.verdict import Verdict
+from judge.programs.builder import Executable
+from judge.programs.runner import Runner, Slot
+from judge.sandbox.launch import Launch
+from judge.sandbox.run import RunResult
+
+# Far enough past the limit to tell whether a slow solution is safely too slow.
+THOROUGH_OVERRUN = 2.0
+# Beside other jobs a program may need more CPU time, as cores share caches and execution units.
+# One that is still going at this multiple of its limit would be too slow alone as well.
+_OVERRUN_IN_COMPANY = 1.4
+# A program that used less of its wall time than this was asleep, not starved of a core.
+_AWAKE_SHARE = 0.05
+
+
+class Kind(typing.Protocol):
+    """How the solutions of one kind of problem are run. Each is a module in `kinds/`."""
+
+    # Whether a solution has an output that can be set against an answer.
+    COMPARES_OUTPUTS: bool
+
+    def needs_answers(self, problem: Problem) -> bool: ...
+
+    def run(
+        self, slot: Slot, solution: "BuiltSolution", case: ReadyCase
+    ) -> tuple[Execution, Outcome]: ...
+
+    def answer(
+        self, slot: Slot, reference: "BuiltSolution", case: ReadyCase, who: str
+    ) -> Iterator[bytes]:
+        """What the reference makes of a case. If it fails, a JudgeError calls it `who`."""
+
+    def transcript(
+        self, slot: Slot, solution: "BuiltSolution", case: ReadyCase, verdict: Verdict
+    ) -> str:
+        """What was said to and by a solution that failed, if anything."""
+
+
+class BuiltSolution(NamedTuple):
+    kind: Kind
+    checker: OutputChecker
+    executable: Executable
+    launch: Launch
+    # Failures that need no explaining.
+    expected: tuple[Verdict, ...] = ()
+
+    @property
+    def suite(self) -> Suite:
+        return self.checker.suite
+
+    def launched(self, **changes: Any) -> "BuiltSolution":
+        return self._replace(launch=replace(self.launch, **changes))
+
+    def launch_for(self, case: ReadyCase) -> Launch:
+        """Without its input, which an interactive solution must not get."""
+        if not case.settings.args and not case.files:
+            return self.launch
+        argv = (*self.launch.argv, *case.settings.args)
+        return replace(self.launch, argv=argv, files=case.placed_files())
+
+
+def judge_case(runner: Runner, slot: Slot, solution: BuiltSolution, case: ReadyCase) -> CaseResult:
+    """A failure of the judge or of the problem's own programs comes back as JE."""
+    try:
+        return run_case(runner, slot, solution, case)[1]
+    except JudgeError as error:
+        return CaseResult.not_run(case.name, Verdict.JE, str(error))
+    except OSError as error:
+        return CaseResult.not_run(case.name, Verdict.JE, os_error_text(error))
+
+
+def run_case(
+    runner: Runner, slot: Slot, solution: BuiltSolution, case: ReadyCase
+) -> tuple[Execution, CaseResult]:
+    if runner.jobs == 1:
+        return _attempt(slot, solution, case)
+    with runner.machine.shared() as had_company:
+        patient = solution.launched(overrun=max(solution.launch.overrun, _OVERRUN_IN_COMPANY))
+        execution, result = _attempt(slot, patient, case)
+        if not (had_company() and _is_borderline(execution.run, solution.launch.limits)):
+            return execution, result
+    with runner.machine.exclusive():
+        return _attempt(slot, solution, case)
+
+
+def _is_borderline(run: RunResult, limits: Limits) -> bool:
+    breach = breach_of(run, limits)
+    if breach == "wall":
+        return run.cpu_s > _AWAKE_SHARE * run.wall_s
+    return breach == "cpu" and run.cpu_s < _OVERRUN_IN_COMPANY * limits.time_s
+
+
+def _attempt(slot: Slot, solution: BuiltSolution, case: ReadyCase) -> tuple[Execution, CaseResult]:
+    execution, (verdict, message, difference, share) = solution.kind.run(slot, solution, case)
+    evidence = None
+    if verdict is not Verdict.AC:
+        is_news = verdict not in solution.expected
+        transcript = solution.kind.transcript(slot, solution, case, verdict) if is_news else ""
+        with open(case.input.path, "rb") as file:
+            evidence = Evidence(
+                head(file.read(4 * KIB)), difference, execution.stderr(), transcript
+            )
+    run = execution.run
+    figures = (round(run.cpu_s, 4), round(run.wall_s, 4), run.memory_bytes)
+    return execution, CaseResult(case.name, verdict, *figures, message, share, evidence)

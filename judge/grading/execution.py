@@ -1,0 +1,131 @@
+"""Run a program, and go from the facts of its run to a verdict.
+
+The order of the tests in `failure_of` and `breach_of` is the precedence of the verdicts.
+"""
+
+import os
+import re
+import signal
+from collections.abc import Sequence
+from typing import BinaryIO, NamedTuple
+
+from msgspec.structs import replace
+
+from judge.display import printable, shortened, size, tail
+from judge.errors import JudgeError
+from judge.model.checking import Difference
+from judge.model.language import Language
+from judge.model.problem import Limits
+from judge.model.verdict import Verdict
+from judge.programs.builder import Executable
+from judge.sandbox.box import Box
+from judge.sandbox.launch import MAX_FOLDER_ENTRIES, MAX_TASKS, Breach, Launch
+from judge.sandbox.run import RunResult
+
+
+class Outcome(NamedTuple):
+    verdict: Verdict
+    message: str = ""
+    difference: Difference | None = None
+    share: float | None = None
+
+
+def failure_of(run: RunResult, limits: Limits, language: Language, stderr: bytes) -> Outcome | None:
+    """None if the program ended well within its limits, so that its output decides."""
+    if breach := breach_of(run, limits):
+        return breach_outcome(breach, limits)
+    if run.status == 0:
+        return None
+    text = stderr.decode(errors="replace")
+    if _matches(language.out_of_memory_pattern, text):
+        return Outcome(
+            Verdict.MLE, f"an allocation failed; the limit is {size(limits.memory_bytes)}"
+        )
+    exceptions = _matches(language.exception_pattern, text)
+    named = f": {printable(shortened(' '.join(exceptions[-1].split()), 160))}" if exceptions else ""
+    return Outcome(Verdict.RE, _ending(run.status) + named)
+
+
+def breach_of(run: RunResult, limits: Limits) -> Breach | None:
+    if run.stopped_for:
+        return run.stopped_for
+    if run.cpu_s > limits.time_s:
+        return "cpu"
+    if run.memory_bytes > limits.memory_bytes:
+        return "memory"
+    return run.overflowed
+
+
+def breach_outcome(breach: Breach, limits: Limits) -> Outcome:
+    scratch = size(limits.scratch_bytes)
+    verdict, message = {
+        "cpu": (Verdict.TLE, f"over the limit of {limits.time_s:g} s of CPU time"),
+        "wall": (Verdict.TLE, f"over the limit of {limits.wall_s:g} s of wall time"),
+        "memory": (Verdict.MLE, f"over the limit of {size(limits.memory_bytes)} of memory"),
+        "stdout": (Verdict.OLE, f"over the limit of {size(limits.output_bytes)} of output"),
+        "stderr": (Verdict.OLE, f"over the limit of {scratch} on stderr"),
+        "files": (Verdict.OLE, f"over the limit of {scratch} or {MAX_FOLDER_ENTRIES:,} files"),
+        "tasks": (Verdict.RE, f"over the limit of {MAX_TASKS} processes and threads"),
+        "signal": (Verdict.RE, "tried to signal a process that is not its own"),
+    }[breach]
+    return Outcome(verdict, message)
+
+
+def _matches(pattern: str, text: str) -> list[str]:
+    found = re.finditer(pattern, text, re.MULTILINE) if pattern else ()
+    return [match[match.lastindex or 0] for match in found]
+
+
+def _ending(status: int) -> str:
+    if status > 0:
+        return f"exit status {status}"
+    try:
+        return f"killed by {signal.Signals(-status).name} ({signal.strsignal(-status)})"
+    except ValueError:
+        return f"killed by signal {-status}"
+
+
+class Execution(NamedTuple):
+    """A finished run, which owns its files."""
+
+    executable: Executable
+    launch: Launch
+    run: RunResult
+
+    def failure(self) -> Outcome | None:
+        limits = self.launch.limits
+        if self.run.status == 0 and not breach_of(self.run, limits):
+            return None
+        start, end = self.run.files.stderr_ends()
+        self.run.files.require_room(end)
+        stderr = end if start == end else start + b"\n" + end
+        return failure_of(self.run, limits, self.executable.source.language, stderr)
+
+    def stderr(self) -> str:
+        """Its last lines, with the program's files under their own names."""
+        text = self.run.files.stderr_ends()[1]
+        return tail(text.replace(os.fsencode(self.executable.folder + "/"), b""))
+
+    def error(self, who: str, cause: str) -> JudgeError:
+        """For a program that is not being judged, whose failure is the problem's fault."""
+        return JudgeError(f"{who} failed: {cause}\n{self.stderr()}".strip())
+
+    def require_success(self, who: str) -> None:
+        if failure := self.failure():
+            raise self.error(who, failure.message)
+
+    def output(self, file_name: str = "") -> BinaryIO:
+        return open(self.run.files.output_path(file_name), "rb")
+
+
+def execute(box: Box, executable: Executable, launch: Launch) -> Execution:
+    return Execution(executable, launch, box.run(launch))
+
+
+def tool_launch(executable: Executable, limits: Limits, args: Sequence[str] = ()) -> Launch:
+    """A problem's own program finds the data files that it mentions in its working folder."""
+    source = executable.source
+    code = (*source.language.extensions, *source.language.headers)
+    names = [name for name in source.files if not name.endswith(code) or name in args]
+    files = tuple((name, f"{executable.folder}/{name}") for name in names)
+    return replace(executable.launch(limits, args), files=files, trusted=True)

@@ -1,0 +1,52 @@
+"""A solution reads one input and writes one output, which is then checked."""
+
+import os
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from judge.files.text import clean_chunks
+from judge.grading.case import BuiltSolution
+from judge.grading.execution import Execution, Outcome, breach_outcome, execute
+from judge.model.job import ReadyCase
+from judge.model.problem import Problem
+from judge.model.verdict import Verdict
+from judge.programs.runner import Slot
+
+COMPARES_OUTPUTS = True
+
+
+def needs_answers(problem: Problem) -> bool:
+    return True
+
+
+def run(slot: Slot, solution: BuiltSolution, case: ReadyCase) -> tuple[Execution, Outcome]:
+    execution = execute_on(slot, solution, case)
+    if failure := execution.failure():
+        return execution, failure
+    files, limits = execution.run.files, solution.launch.limits
+    path = files.output_path(solution.suite.files.output)
+    if os.stat(path).st_size > limits.output_bytes:
+        return execution, breach_outcome("stdout", limits)
+    outcome = solution.checker.check(slot, case, path)
+    if outcome.verdict is not Verdict.AC:
+        files.require_room()
+    return execution, outcome
+
+
+def answer(slot: Slot, reference: BuiltSolution, case: ReadyCase, who: str) -> Iterator[bytes]:
+    execution = execute_on(slot, reference, case)
+    execution.require_success(who)
+    with execution.output(reference.suite.files.output) as output:
+        yield from clean_chunks(output)
+
+
+def transcript(slot: Slot, solution: BuiltSolution, case: ReadyCase, verdict: Verdict) -> str:
+    return ""
+
+
+def execute_on(slot: Slot, solution: BuiltSolution, case: ReadyCase) -> Execution:
+    """The input is on stdin, and also in the named file where there is one."""
+    launch, name, path = solution.launch_for(case), solution.suite.files.input, case.input.path
+    files = (*launch.files, (name, path)) if name else launch.files
+    return execute(slot.box, solution.executable, replace(launch, stdin=path, files=files))

@@ -1,0 +1,169 @@
+"""Run a solution against an interactor. The verdict follows whichever of them failed first."""
+
+import contextlib
+import os
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from judge.errors import JudgeError
+from judge.grading.case import BuiltSolution
+from judge.grading.execution import Execution, Outcome, breach_of
+from judge.grading.kinds.channels import Channel, RecordedChannel, Transcript
+from judge.grading.output_checker import BuiltReferee
+from judge.grading.protocols import OUTPUT
+from judge.model.job import ReadyCase
+from judge.model.problem import Problem
+from judge.model.verdict import Verdict
+from judge.programs.runner import Slot
+from judge.sandbox import procfs
+from judge.sandbox.box import surviving_supervisors
+from judge.sandbox.run import RunResult, watch
+
+COMPARES_OUTPUTS = False
+
+# How long an interactor may sleep before it is taken to be waiting for input.
+_IDLE_S = 1.0
+_FLUSH_HINT = "; if both sides are waiting, flush the output after each line"
+
+
+def needs_answers(problem: Problem) -> bool:
+    """A dialogue has none, unless a checker compares its log with that of the reference."""
+    return bool(problem.checkers and problem.reference)
+
+
+def run(slot: Slot, solution: BuiltSolution, case: ReadyCase) -> tuple[Execution, Outcome]:
+    return _converse(slot, solution, case, lambda _: Channel())[:2]
+
+
+def answer(slot: Slot, reference: BuiltSolution, case: ReadyCase, who: str) -> Iterator[bytes]:
+    """What a testlib interactor writes for the checker when it talks to the reference."""
+    execution, outcome, interactor = _converse(slot, reference, case, lambda _: Channel())
+    if outcome.verdict is not Verdict.AC:
+        raise execution.error(who, outcome.message)
+    yield Path(_log_of(interactor)).read_bytes()
+
+
+def _log_of(interactor: RunResult) -> str:
+    return interactor.files.written(OUTPUT) or os.devnull
+
+
+def transcript(slot: Slot, solution: BuiltSolution, case: ReadyCase, verdict: Verdict) -> str:
+    """Listening in would slow every run down, so a failed case is run once more for it."""
+    heard = Transcript()
+    try:
+        again = _converse(slot, solution, case, lambda mark: RecordedChannel(heard, mark))[1]
+    except JudgeError:
+        again = Outcome(Verdict.JE)
+    caveat = f"\n(from a second run, which got {again.verdict})" * (again.verdict != verdict)
+    return heard.end() + caveat
+
+
+def _converse(
+    slot: Slot, solution: BuiltSolution, case: ReadyCase, channel: Callable[[bytes], Channel]
+) -> tuple[Execution, Outcome, RunResult]:
+    """The last is the interactor's run."""
+    interactor = solution.checker.interactor
+    assert interactor is not None
+
+    def attempt() -> tuple[Execution, Outcome, RunResult]:
+        with contextlib.closing(channel(b"> ")) as up, contextlib.closing(channel(b"< ")) as down:
+            return _Dialogue(slot, solution, interactor, case, up, down).hold()
+
+    return surviving_supervisors(attempt, slot.box, slot.tool_box)
+
+
+class _Dialogue:
+    def __init__(
+        self,
+        slot: Slot,
+        solution: BuiltSolution,
+        interactor: BuiltReferee,
+        case: ReadyCase,
+        up: Channel,
+        down: Channel,
+    ) -> None:
+        """`up` carries what the solution writes, and `down` what the interactor writes."""
+        self._slot = slot
+        self._built = solution
+        self._interactor = interactor
+        self._case = case
+        self._up, self._down = up, down
+        self._launch = interactor.launch(case, solution.suite.tool_limits)
+        self._ours = slot.tool_box.start(self._launch, (up.reader_end, down.writer_end))
+        self._theirs = slot.box.start(solution.launch_for(case), (down.reader_end, up.writer_end))
+        self._ours.wall_credit_s = solution.launch.limits.wall_s
+
+    def hold(self) -> tuple[Execution, Outcome, RunResult]:
+        self._until(lambda: bool(self._ours.result or self._theirs.result))
+        if self._theirs.result and self._solution().failure():
+            # It may have died of being told that it is wrong. That shows if the interactor goes on
+            # to reject it without needing the end of its input.
+            self._down.discard_the_rest()
+            self._until(self._interactor_settles())
+        ending = self._after_the_interactor if self._ours.result else self._after_the_solution
+        return *ending(), self._ours.wait()
+
+    def _after_the_interactor(self) -> tuple[Execution, Outcome]:
+        try:
+            outcome = self._ruling()
+            if outcome.verdict is Verdict.AC:
+                self._down.end_of_input()
+                self._up.discard_the_rest()
+                self._until(lambda: bool(self._theirs.result))
+                outcome = self._solution_failure() or outcome
+        finally:
+            self._theirs.stop()
+            self._theirs.wait()
+        return self._solution(), outcome
+
+    def _after_the_solution(self) -> tuple[Execution, Outcome]:
+        self._up.end_of_input()
+        self._down.discard_the_rest()
+        self._until(lambda: bool(self._ours.result))
+        failure = self._solution_failure()
+        # An interactor that hangs keeps the solution waiting, so then it is the one to blame.
+        if failure is None or breach_of(self._ours.wait(), self._launch.limits):
+            return self._solution(), self._ruling()
+        return self._solution(), failure
+
+    def _until(self, is_over: Callable[[], bool]) -> None:
+        while not is_over():
+            self._theirs.wall_credit_s = self._ours.cpu_s
+            interests = (*self._up.interests(), *self._down.interests())
+            ready = watch(self._ours, self._theirs, also=interests)
+            self._up.serve(ready)
+            self._down.serve(ready)
+
+    def _interactor_settles(self) -> Callable[[], bool]:
+        active_at = time.monotonic()
+
+        def has_settled() -> bool:
+            nonlocal active_at
+            states = procfs.waiting_states(self._ours.processes)
+            if "running" in states:
+                active_at = time.monotonic()
+            elif "reading" in states and not self._up.is_in_transit():
+                return True
+            return bool(self._ours.result) or time.monotonic() - active_at > _IDLE_S
+
+        return has_settled
+
+    def _solution(self) -> Execution:
+        solution = self._built
+        return Execution(solution.executable, solution.launch, self._theirs.wait())
+
+    def _solution_failure(self) -> Outcome | None:
+        solution = self._solution()
+        failure = solution.failure()
+        if failure and solution.run.stopped_for == "wall":
+            return failure._replace(message=failure.message + _FLUSH_HINT)
+        return failure
+
+    def _ruling(self) -> Outcome:
+        checker = self._built.checker
+        execution = Execution(self._interactor.executable, self._launch, self._ours.wait())
+        outcome = self._interactor.outcome(execution, checker.suite.worth(self._case))
+        if outcome.verdict is Verdict.AC and outcome.share is None and checker.checkers:
+            return checker.check(self._slot, self._case, _log_of(execution.run))
+        return outcome

@@ -1,0 +1,1 @@
+"""Make valid inputs from a `Grammar` and a seed."""

@@ -1,0 +1,71 @@
+"""Choose one code, so that every rule can still hold afterwards."""
+
+from collections.abc import Callable, Sequence
+
+from judge.inputs.errors import GenerationError
+from judge.inputs.generate.bounds import IntervalBounds
+from judge.inputs.generate.stable_random import StableRandom
+from judge.inputs.language.expressions import Aggregate, Number
+from judge.inputs.language.structure import Relation
+
+_TRIES = 30
+
+
+class StuckError(GenerationError):
+    """Earlier choices left no way on. The message names the rule in the way."""
+
+
+class Choice:
+    """The candidates for one variable, or for one sum."""
+
+    def __init__(
+        self,
+        bounds_ahead: IntervalBounds,
+        rules: Sequence[Relation],
+        subject: str | Aggregate,
+        measure: Callable[[int], Number],
+    ) -> None:
+        self._bounds_ahead = bounds_ahead
+        self._rules = rules
+        self._subject = subject
+        self._measure = measure
+        self._obstacle = f"the bounds of {subject}"
+
+    def is_possible(self, low: int, high: int, *, evenly: bool = False) -> bool:
+        if low > high or not self._rules:
+            return low <= high
+        interval = (self._measure(low), self._measure(high))
+        obstacle = self._bounds_ahead.obstacle(self._rules, self._subject, interval, evenly=evenly)
+        if obstacle:
+            self._obstacle = obstacle.text
+        return obstacle is None
+
+    def narrowed(self, low: int, high: int, *, evenly: bool = False) -> tuple[int, int]:
+        """The range without the codes at its ends that are ruled out."""
+        if not self.is_possible(low, high, evenly=evenly):
+            raise StuckError(self._obstacle)
+        low += _first(lambda step: self.is_possible(low, low + step, evenly=evenly), high - low)
+        high -= _first(lambda step: self.is_possible(high - step, high, evenly=evenly), high - low)
+        return low, high
+
+    def settle(self, wish: int, low: int, high: int, random: StableRandom) -> int:
+        """The wish, or a code near it, or any: rules such as `N % 2 == 0` leave gaps."""
+        near = (wish + (step + 1) // 2 * (-1) ** step for step in range(_TRIES))
+        anywhere = (random.between(low, high) for _ in range(_TRIES))
+        for candidates in (near, anywhere):
+            for code in candidates:
+                if low <= code <= high and self.is_possible(code, code):
+                    return code
+        raise StuckError(self._obstacle)
+
+
+def _first(holds: Callable[[int], bool], most: int) -> int:
+    """The least step, up to `most`, from which on `holds` is true. It is usually 0 or 1."""
+    for step in range(min(2, most)):
+        if holds(step):
+            return step
+    low, high = min(2, most), most
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (low, middle) if holds(middle) else (middle + 1, high)
+    return low

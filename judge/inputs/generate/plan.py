@@ -1,0 +1,80 @@
+"""What kind of input to generate, and endless series of such plans for finding a failure."""
+
+import itertools
+from collections.abc import Iterator
+from typing import Literal, get_args
+
+from msgspec import Struct
+
+from judge.inputs.generate.graphs import Shape
+from judge.inputs.generate.patterns import Pattern, nearest_zero
+from judge.inputs.generate.stable_random import StableRandom
+
+Extent = Literal["least", "most", "random"]
+
+
+class Plan(Struct, frozen=True):
+    """A wish: the bounds and the rules come first. The default is uniformly random."""
+
+    sizes: Extent = "random"
+    # Sizes stay at or below this, where they can.
+    size_cap: int | None = None
+    # For the count of a repeat that has sizes of its own inside, such as a number of tests.
+    tests: Extent = "random"
+    test_cap: int | None = None
+    # The last test is as large as the rules then allow.
+    large_finale: bool = False
+    # The crowded size with this index is at its largest, whatever `sizes` says.
+    favoured_size: int | None = None
+    pattern: Pattern = "random"
+    # Values keep to this many codes, at one end of their range or around zero.
+    window: int | None = None
+    anchor: Literal["zero", "low", "high"] = "zero"
+    graph: Shape = "random"
+
+    def narrow(self, low: int, high: int, at_least: int = 1) -> tuple[int, int]:
+        if self.window is None:
+            return low, high
+        width = max(self.window, at_least) - 1
+        start = {"low": low, "high": high, "zero": nearest_zero(low, high) - width // 2}[
+            self.anchor
+        ]
+        start = max(low, min(start, high - width))
+        return start, min(high, start + width)
+
+
+_LARGEST_SMALL_SIZE = 40
+# Each small input pays for this many values of a large one, so large ones take a fixed share.
+_CREDIT_PER_INPUT = 400
+_LARGE_SIZES = (100, 1000, 10_000, 100_000, 1_000_000, 10_000_000)
+_LARGE_PATTERNS: tuple[Pattern, ...] = ("random", "ascending", "high", "descending", "low")
+_ANCHORS: tuple[Literal["zero", "low", "high"], ...] = ("zero", "zero", "zero", "low", "high")
+
+
+def small_plan(random: StableRandom, size_cap: int) -> Plan:
+    """Most have narrow values, since faults hide in ties and in sums that come to zero."""
+    return Plan(
+        sizes=random.choice(("most", "random")),
+        size_cap=size_cap,
+        test_cap=random.choice((1, 3)),
+        pattern="random" if random.between(0, 4) else random.choice(get_args(Pattern)),
+        window=random.choice((2, 3, 3, 5, 9, 21, 201, None, None)),
+        anchor=random.choice(_ANCHORS),
+        graph="random" if random.between(0, 3) else random.choice(get_args(Shape)),
+    )
+
+
+def growing_plans(random: StableRandom) -> Iterator[Plan]:
+    """Tiny at first and then small, with an ever larger one now and then."""
+    shapes = itertools.cycle(get_args(Shape))
+    large = itertools.cycle(itertools.product(_LARGE_SIZES, _LARGE_PATTERNS))
+    size, pattern = next(large)
+    credit = -50 * _CREDIT_PER_INPUT
+    for number in itertools.count():
+        plan = small_plan(random, random.between(1, min(_LARGEST_SMALL_SIZE, 2 + number // 15)))
+        credit += _CREDIT_PER_INPUT
+        if credit >= size:
+            credit -= max(size, 10 * _CREDIT_PER_INPUT)
+            plan = Plan("most", size, "least", pattern=pattern, graph=next(shapes))
+            size, pattern = next(large)
+        yield plan

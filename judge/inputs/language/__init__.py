@@ -1,0 +1,1 @@
+"""From the text of a block to a `Grammar`."""

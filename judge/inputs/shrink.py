@@ -1,0 +1,270 @@
+"""Make a failing input shorter and its values smaller, while it stays valid and still fails."""
+
+import contextlib
+from collections.abc import Callable, Iterator, Mapping
+from itertools import permutations
+from typing import Any
+
+from judge.inputs.editing import Refitter, item_at, leaves, mapped, paths, ranks, replaced
+from judge.inputs.errors import ExpressionError, GenerationError, InvalidInputError
+from judge.inputs.generate.generator import Generator
+from judge.inputs.generate.plan import small_plan
+from judge.inputs.generate.stable_random import StableRandom
+from judge.inputs.language.domains import Choices, Domain, Strings
+from judge.inputs.language.expressions import Expression, Name, Values
+from judge.inputs.language.structure import Grammar, Position, Property, Variable
+from judge.inputs.rendering import render
+from judge.inputs.validate import validate
+
+# Passes that try every pair of values are for lists no longer than this.
+_SHORT_LIST = 8
+_FRESH_INPUTS = 300
+
+
+class _OutOfTimeError(Exception):
+    pass
+
+
+class Shrinker:
+    """`text` is always the simplest failing input so far."""
+
+    def __init__(
+        self,
+        grammar: Grammar,
+        text: bytes,
+        still_fails: Callable[[bytes], bool],
+        has_time: Callable[[], bool],
+    ) -> None:
+        self._grammar = grammar
+        self._still_fails = still_fails
+        self._has_time = has_time
+        self._sizes = grammar.sizes()
+        self.text = text
+        self._values = validate(grammar, text).values
+        self._complexity = self._complexity_of(self._values)
+        self._tried = {hash(text)}
+
+    def shrink(self) -> bytes:
+        with contextlib.suppress(_OutOfTimeError):
+            before = None
+            while before != self.text:
+                before = self.text
+                self._shorten()
+                self._simplify()
+                if before == self.text:
+                    self._start_afresh()
+        return self.text
+
+    def _start_afresh(self) -> None:
+        """A simpler failing input may be out of reach of small edits, so try some new ones."""
+        generator, random = Generator(self._grammar), StableRandom(0)
+        for seed in range(_FRESH_INPUTS):
+            plan = small_plan(random, 1 + seed * 6 // _FRESH_INPUTS)
+            try:
+                if self._offer(generator.generate(plan, seed, self._complexity[0] + 100)):
+                    return
+            except GenerationError:
+                return
+
+    def _offer(self, text: bytes) -> bool:
+        """Take `text` if it is valid, simpler, and still fails."""
+        if not self._has_time():
+            raise _OutOfTimeError
+        if hash(text) in self._tried:
+            return False
+        self._tried.add(hash(text))
+        try:
+            values = validate(self._grammar, text).values
+        except InvalidInputError:
+            return False
+        complexity = self._complexity_of(values)
+        if complexity >= self._complexity or not self._still_fails(text):
+            return False
+        self.text, self._values, self._complexity = text, values, complexity
+        return True
+
+    def _complexity_of(self, values: Values) -> tuple[int, int, int]:
+        count = magnitude = negatives = 0
+        for name, variable in self._grammar.variables.items():
+            domain, items = variable.domain, leaves(values[name])
+            if isinstance(domain, Strings):
+                codes = list(map(domain.alphabet.index, "".join(items)))
+            else:
+                codes = items if type(domain) is Domain else list(map(domain.code, items))
+            count += len(codes)
+            magnitude += sum(map(abs, codes))
+            negatives += sum(code < 0 for code in codes)
+        return count, magnitude, negatives
+
+    def _try(self, changes: Values, cut_at: int = 0, cuts: Mapping[str, int] = {}) -> bool:
+        try:
+            values = Refitter(self._grammar, cut_at, cuts).refit(self._values | changes)
+        except (ExpressionError, ValueError):  # The edit broke a bound, or left a choice's options.
+            return False
+        return self._offer(render(self._grammar, values))
+
+    def _edit(self, variable: Variable, path: Position, item: Any) -> Values:
+        return {variable.name: replaced(self._values[variable.name], path, item)}
+
+    def _recount(self, count: Expression, path: Position, value: int) -> Values:
+        """The edit that sets a count, if it is a variable of its own."""
+        if not isinstance(count, Name):
+            return {}
+        counter = self._grammar.variables[count.name]
+        return self._edit(counter, path[: len(counter.place)], value)
+
+    def _each(self, variable: Variable, depth: int) -> Iterator[Position]:
+        for path in paths(self._values[variable.name], depth):
+            if item_at(self._values[variable.name], path) is not None:
+                yield path
+
+    def _at(self, variable: Variable, path: Position) -> Any:
+        return item_at(self._values[variable.name], path)
+
+    def _shorten(self) -> None:
+        for variable in self._grammar.variables.values():
+            if variable.name in self._sizes or isinstance(variable.domain, Strings):
+                for path in self._each(variable, len(variable.place)):
+                    self._cut_pieces(variable, path)
+        for rule in self._grammar.properties:
+            if isinstance(rule.vertices, Name):
+                self._drop_vertices(rule, self._grammar.variables[rule.vertices.name])
+
+    def _cut_pieces(self, variable: Variable, path: Position) -> None:
+        """Lower a size, or shorten a string, taking the surplus from each position in turn."""
+        domain = variable.domain
+
+        def size() -> int:
+            return 0 if (item := self._at(variable, path)) is None else domain.code(item)
+
+        for piece in _halvings(size()):
+            start = 0
+            while start + piece <= size():
+                old = self._at(variable, path)
+                is_text = isinstance(domain, Strings)
+                new = (
+                    old[:start] + old[start + piece :] if is_text else domain.value(size() - piece)
+                )
+                if not self._try(self._edit(variable, path, new), start):
+                    start += piece
+                    if start > _SHORT_LIST * piece and size() > 10_000:
+                        break
+
+    def _drop_vertices(self, rule: Property, vertices: Variable) -> None:
+        """Merge each vertex into a neighbour, or drop it if it has none."""
+        ends = [self._grammar.variables[name] for name in rule.columns]
+        first, count = self._grammar.first_label(rule), self._grammar.axes[rule.axis].count
+        for path in self._each(ends[0], len(rule.place)):
+            own_path = path[: len(vertices.place)]
+            for gone in reversed(range(first, first + self._at(vertices, own_path))):
+                edges = list(zip(*(self._at(end, path) for end in ends), strict=True))
+                row = next((i for i, edge in enumerate(edges) if gone in edge), None)
+                heir = gone if row is None else sum(edges[row]) - gone
+                changes = self._edit(vertices, own_path, self._at(vertices, own_path) - 1)
+                for end in ends:
+                    merged = (heir if label == gone else label for label in self._at(end, path))
+                    changes |= self._edit(end, path, [label - (label > gone) for label in merged])
+                if row is not None:
+                    changes = self._recount(count, path, len(edges) - 1) | changes
+                self._try(changes, gone - first, {rule.axis: row or 0})
+
+    def _simplify(self) -> None:
+        variables = [
+            each for each in self._grammar.variables.values() if each.name not in self._sizes
+        ]
+        numeric = [each for each in variables if not isinstance(each.domain, Strings | Choices)]
+        for together in (numeric, *([each] for each in numeric)):
+            self._move_together(together)
+        for variable in self._grammar.variables.values():
+            if type(variable.domain) is Domain and variable.place and variable in numeric:
+                for path in self._each(variable, len(variable.place) - 1):
+                    self._rearrange(variable, path)
+            if isinstance(variable.domain, Strings):
+                for path in self._each(variable, len(variable.place)):
+                    self._simplify_letters(variable, path, variable.domain.alphabet)
+            elif variable.name not in self._sizes:
+                for path in self._each(variable, len(variable.place)):
+                    self._move_to_zero(variable, path)
+
+    def _move_together(self, variables: list[Variable]) -> None:
+        """Some faults need values that are equal, or close to one another."""
+
+        def changed(change: Callable[[int], int]) -> Values:
+            return {
+                each.name: _recoded(self._values[each.name], each.domain, change)
+                for each in variables
+            }
+
+        def towards_zero(step: int) -> Callable[[int], int]:
+            return lambda code: max(0, code - step) if code > 0 else min(0, code + step)
+
+        def divided(divisor: int) -> Callable[[int], int]:
+            return lambda code: code // divisor if code > 0 else -(-code // divisor)
+
+        def magnitudes() -> list[int]:
+            values = ((each, x) for each in variables for x in leaves(self._values[each.name]))
+            return [abs(each.domain.code(value)) for each, value in values] or [0]
+
+        # Every step that succeeds costs real runs, so the longest come first.
+        least = min(magnitudes())
+        if least > 1 and not self._try(changed(towards_zero(least))):
+            self._try(changed(towards_zero(least - 1)))
+        for bits in _halvings(max(magnitudes()).bit_length()):
+            while self._try(changed(divided(1 << bits))):
+                pass
+        for step in _halvings(max(magnitudes())):
+            while self._try(changed(towards_zero(step))):
+                pass
+
+    def _rearrange(self, variable: Variable, path: Position) -> None:
+        """Keep the order of a list's values, or their sum, with smaller ones."""
+        for first in (0, 1):
+            self._try(self._edit(variable, path, ranks(self._at(variable, path), first)))
+        if (length := len(self._at(variable, path))) > _SHORT_LIST:
+            return
+        count = self._grammar.axes[variable.place[-1]].count
+        for index in range(length - 1):
+            merged = list(self._at(variable, path))
+            merged[index + 1] += merged[index]
+            shorter = self._recount(count, path, length - 1)
+            if self._try(self._edit(variable, path, merged) | shorter, index):
+                return
+        for giver, taker in permutations(range(length), 2):
+            for step in _halvings(self._at(variable, path)[giver]):
+                moved = list(self._at(variable, path))
+                moved[giver] -= step
+                moved[taker] += step
+                self._try(self._edit(variable, path, moved))
+
+    def _move_to_zero(self, variable: Variable, path: Position) -> None:
+        domain = variable.domain
+
+        def try_code(code: int) -> bool:
+            return self._try(self._edit(variable, path, domain.value(code)))
+
+        if not isinstance(domain, Choices) and any(map(try_code, (0, 1, -1))):
+            return
+        for step in _halvings(domain.code(self._at(variable, path))):
+            while step <= abs(code := domain.code(self._at(variable, path))):
+                if not try_code(code - step if code > 0 else code + step):
+                    break
+        try_code(abs(domain.code(self._at(variable, path))))
+
+    def _simplify_letters(self, variable: Variable, path: Position, alphabet: str) -> None:
+        for letter in sorted(set(self._at(variable, path))):
+            for simpler in alphabet[:3]:
+                self._try(
+                    self._edit(variable, path, self._at(variable, path).replace(letter, simpler))
+                )
+        for index in range(len(self._at(variable, path))):
+            text = self._at(variable, path)
+            self._try(self._edit(variable, path, text[:index] + alphabet[0] + text[index + 1 :]))
+
+
+def _recoded(nested: Any, domain: Domain, change: Callable[[int], int]) -> Any:
+    return mapped(nested, lambda value: domain.value(change(domain.code(value))))
+
+
+def _halvings(number: int) -> Iterator[int]:
+    """Powers of two from the largest within `abs(number)` down to 1."""
+    return (1 << shift for shift in reversed(range(abs(number).bit_length())))

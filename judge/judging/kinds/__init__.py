@@ -1,9 +1,0 @@
-"""The kinds of problem. Each is a module with the functions of `case.Kind`."""
-
-from collections.abc import Mapping
-from types import MappingProxyType
-
-from judge.judging.case import Kind
-from judge.judging.kinds import batch, interactive
-
-KINDS: Mapping[str, Kind] = MappingProxyType({"batch": batch, "interactive": interactive})

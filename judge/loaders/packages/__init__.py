@@ -1,1 +1,0 @@
-"""Problems in other judges' formats, read in place. Each gives the same `Problem`."""

@@ -1,0 +1,38 @@
+"""What a caller may change about a run."""
+
+from pathlib import Path
+
+from msgspec import Struct
+
+from judge.model.problem import SandboxMode
+
+
+class Options(Struct, frozen=True, kw_only=True):
+    """None keeps what the specs say."""
+
+    jobs: int | None = None
+    sandbox: SandboxMode | None = None
+    all_cases: bool = False
+    case_globs: tuple[str, ...] = ()
+    time_limit_s: float | None = None
+    memory_limit_bytes: int | None = None
+    time_factor: float = 1.0
+    language: str = ""
+    skip_missing: bool = False
+    thorough: bool = False
+    changed_since: str | None = None
+    # (index from 1, count)
+    shard: tuple[int, int] | None = None
+    cluster: str | None = None
+    journal: Path | None = None
+
+    def verdict_flags(self) -> list[str]:
+        """The command-line flags for those options that can change a verdict."""
+        flags = {
+            "--time-limit": self.time_limit_s and f"{self.time_limit_s:g}s",
+            "--memory-limit": self.memory_limit_bytes and f"{self.memory_limit_bytes / 2**20:g}MiB",
+            "--time-factor": self.time_factor != 1 and f"{self.time_factor:g}",
+            "--language": self.language,
+            "--sandbox": self.sandbox,
+        }
+        return [word for flag, value in flags.items() if value for word in (flag, str(value))]

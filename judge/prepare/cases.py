@@ -1,0 +1,244 @@
+"""Bring a problem's cases up to date with its own programs, making only what is stale."""
+
+import contextlib
+import shlex
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from judge.errors import UsageError
+from judge.files.cache import NOTHING, Cache, blob_at, fingerprint
+from judge.files.derived import DerivedFiles, open_derived_files
+from judge.files.text import clean_chunks, shown
+from judge.formats.native.generated import generate_from_block
+from judge.grading.case import BuiltSolution
+from judge.grading.execution import execute, tool_launch
+from judge.grading.kinds import KINDS
+from judge.grading.output_checker import OutputChecker
+from judge.model.checking import Referee
+from judge.model.input_block import GENERATOR_VERSION
+from judge.model.job import Blob, ReadyCase, Source, Suite, Tool
+from judge.model.problem import BlockOutput, Case, Problem, Program, ProgramOutput
+from judge.programs.bundle import NotAProgramError, bundle
+from judge.programs.runner import Runner, Slot
+
+
+class Toolbox:
+    """A problem's own programs. Each one's files are read once, however many cases use it."""
+
+    def __init__(self, problem: Problem, cache: Cache) -> None:
+        self._problem = problem
+        self._cache = cache
+        self._sources: dict[object, Source] = {}
+
+    def tool(self, program: Program, *, trusted: bool = True) -> Tool:
+        """The reference is not `trusted`: it sees no more than it does when it is judged."""
+        name = shown(program.path, self._problem.folder if self._problem.archive else None)
+        # Arguments matter only where they may name a data file.
+        key = (program.path, trusted, *(word for word in program.args if not word.isdigit()))
+        if key not in self._sources:
+            languages = self._problem.workspace.languages
+            try:
+                self._sources[key] = bundle(program, languages, self._cache, trusted=trusted)
+            except NotAProgramError as error:
+                raise UsageError(f"{name}: {error}") from None
+        return Tool(name, self._sources[key], program.args)
+
+    def trial_suite(self, *cases: ReadyCase) -> Suite:
+        """For judging cases that are not part of the problem, or not yet."""
+        problem = self._problem
+
+        def gathered(referee: Referee[Program]) -> Referee[Tool]:
+            return Referee(referee.protocol, self.tool(referee.program), referee.scale)
+
+        return Suite(
+            problem=problem.id,
+            cases=cases,
+            points=problem.points,
+            files=problem.files,
+            comparison=problem.comparison,
+            groups=(),
+            tool_limits=problem.tool_limits,
+            checkers=tuple(map(gathered, problem.checkers)),
+            interactor=gathered(problem.interactor) if problem.interactor else None,
+            partial=True,
+            kind=problem.kind,
+        )
+
+
+class CaseMaker:
+    """A recipe is a digest of everything that a made file depends on."""
+
+    def __init__(self, runner: Runner, problem: Problem, toolbox: Toolbox) -> None:
+        self._runner = runner
+        self._problem = problem
+        self._toolbox = toolbox
+
+    def input_recipe(self, origin: ProgramOutput | BlockOutput) -> str:
+        if isinstance(origin, BlockOutput):
+            return fingerprint(origin.block, origin.seed, origin.edge, GENERATOR_VERSION)
+        tool = self._toolbox.tool(origin.program)
+        return fingerprint(_essence(tool.source), tool.args, origin.file_names)
+
+    def make_input(
+        self, slot: Slot, origin: ProgramOutput | BlockOutput, case_name: str
+    ) -> Iterator[bytes]:
+        if isinstance(origin, BlockOutput):
+            yield generate_from_block(origin)
+            return
+        tool = self._toolbox.tool(origin.program)
+        executable = self._runner.build_tool(tool, slot.box)
+        launch = tool_launch(executable, self._problem.tool_limits, tool.args)
+        execution = execute(slot.box, executable, launch)
+        execution.require_success(
+            f"{case_name}: the generator {shlex.join((tool.name, *tool.args))}"
+        )
+        written = filter(None, map(execution.run.files.written, origin.file_names))
+        path = next(written, None) if origin.file_names else execution.run.files.stdout
+        if path is None:
+            raise execution.error(
+                f"{case_name}: {tool.name}", f"it wrote no {origin.file_names[0]}"
+            )
+        with open(path, "rb") as output:
+            yield from clean_chunks(output)
+
+    def answer_recipe(self, given: Blob, wanted_for: Path | str) -> str:
+        reference = self._reference(wanted_for)
+        interactor = self._problem.interactor
+        partner = interactor and _essence(self._toolbox.tool(interactor.program).source)
+        return fingerprint(_essence(reference.source), given, self._problem.files, partner)
+
+    def make_answer(self, slot: Slot, given: Blob, case_name: str) -> Iterator[bytes]:
+        problem, reference = self._problem, self._reference(case_name)
+        executable = self._runner.build_tool(reference, slot.box)
+        # An answer must not depend on this host's speed; judging holds the reference to the limits.
+        generous = replace(
+            problem.tool_limits,
+            time_s=max(problem.tool_limits.time_s / 3, 3 * problem.limits.time_s),
+            memory_bytes=max(problem.tool_limits.memory_bytes, problem.limits.memory_bytes),
+        )
+        kind, case = KINDS[problem.kind], ReadyCase(case_name, given, NOTHING)
+        unchecked = OutputChecker(
+            self._runner, slot, replace(self._toolbox.trial_suite(), checkers=())
+        )
+        built = BuiltSolution(kind, unchecked, executable, executable.launch(generous))
+        return kind.answer(slot, built, case, f"{case_name}: the reference {reference.name}")
+
+    def _reference(self, wanted_for: Path | str) -> Tool:
+        if self._problem.reference is None:
+            name = shown(wanted_for) if isinstance(wanted_for, Path) else wanted_for
+            raise UsageError(
+                f"{name}: no answer, and {self._problem.id} has no reference to write one; "
+                "add the answer, or set 'reference' in problem.yaml"
+            )
+        return self._toolbox.tool(self._problem.reference, trusted=False)
+
+
+def _essence(source: Source) -> object:
+    language = source.language
+    return source.files, source.main, language.build, language.run, language.env
+
+
+def prepare_cases(
+    runner: Runner, problem: Problem, maker: CaseMaker, cases: Sequence[Case], *, afresh: bool
+) -> tuple[ReadyCase, ...]:
+    """`afresh` makes every derived file again, stale or not."""
+    with contextlib.ExitStack() as held:
+        stores = _stores(runner, problem, held)
+        preparation = _Preparation(runner, problem, maker, stores, afresh)
+        ready = {case.name: preparation.find(case) for case in cases}
+        stale = [case for case in cases if ready[case.name] is None]
+        ready |= {case.name: case for case in runner.map(preparation.make, stale)}
+    return tuple(filter(None, ready.values()))
+
+
+def _stores(
+    runner: Runner, problem: Problem, held: contextlib.ExitStack
+) -> dict[str, DerivedFiles]:
+    """Where each case that has derived files keeps them."""
+    private = runner.cache.root / "cases" / fingerprint(problem.folder)[:32]
+    public = problem.generated_folder or private
+    by_folder: dict[Path, list[Case]] = {public: []} if public.is_dir() else {}
+    for case in problem.cases:
+        if case.is_generated:
+            by_folder.setdefault(public, []).append(case)
+        elif case.answer is None:
+            by_folder.setdefault(private, []).append(case)
+    stores: dict[str, DerivedFiles] = {}
+    for folder in sorted(by_folder):
+        store = held.enter_context(open_derived_files(folder))
+        store.keep_only({name for case in by_folder[folder] for name in _file_names(case)})
+        stores |= {case.name: store for case in by_folder[folder]}
+    return stores
+
+
+def _file_names(case: Case) -> tuple[str, str]:
+    folder, _, stem = case.name.partition("/")
+    if folder != "generated" or "/" in stem:
+        stem = fingerprint(case.name)[:32]
+    return f"{stem}.in", f"{stem}.out"
+
+
+class _Preparation:
+    def __init__(
+        self,
+        runner: Runner,
+        problem: Problem,
+        maker: CaseMaker,
+        stores: dict[str, DerivedFiles],
+        afresh: bool,
+    ) -> None:
+        self._cache = runner.cache
+        self._problem = problem
+        self._observer = runner.observer
+        self._stores = stores
+        self._maker = maker
+        self._afresh = afresh
+
+    def find(self, case: Case) -> ReadyCase | None:
+        given = self._find_input(case)
+        answer = given and self._find_answer(case, given)
+        return self._ready(case, given, answer) if given and answer else None
+
+    def make(self, slot: Slot, case: Case) -> ReadyCase:
+        """Both files are made before either is put in place, so a failure changes nothing."""
+        self._observer.status(f"{self._problem.id}: making {case.name}")
+        given = self._find_input(case)
+        input_recipe = ""
+        if given is None:
+            assert not isinstance(case.input, Path)
+            input_recipe = self._maker.input_recipe(case.input)
+            made = self._maker.make_input(slot, case.input, case.name)
+            given = self._stores[case.name].stage(made)
+        input_name, answer_name = _file_names(case)
+        if (answer := self._find_answer(case, given)) is None:
+            store = self._stores[case.name]
+            staged = store.stage(self._maker.make_answer(slot, given, case.name))
+            answer = store.commit(answer_name, self._answer_recipe(case, given), staged)
+        if input_recipe:
+            given = self._stores[case.name].commit(input_name, input_recipe, given)
+        return self._ready(case, given, answer)
+
+    def _ready(self, case: Case, given: Blob, answer: Blob) -> ReadyCase:
+        files = {name: blob_at(path) for name, path in case.files.items()}
+        return ReadyCase(case.name, given, answer, case.settings, files)
+
+    def _find_input(self, case: Case) -> Blob | None:
+        if isinstance(case.input, Path):
+            return self._cache.text(case.input)
+        return self._stored(case, _file_names(case)[0], self._maker.input_recipe(case.input))
+
+    def _find_answer(self, case: Case, given: Blob) -> Blob | None:
+        if case.answer:
+            return self._cache.text(case.answer)
+        if not KINDS[self._problem.kind].needs_answers(self._problem):
+            return NOTHING
+        return self._stored(case, _file_names(case)[1], self._answer_recipe(case, given))
+
+    def _stored(self, case: Case, name: str, recipe: str) -> Blob | None:
+        return None if self._afresh else self._stores[case.name].get(name, recipe)
+
+    def _answer_recipe(self, case: Case, given: Blob) -> str:
+        wanted_for = case.input if isinstance(case.input, Path) else case.name
+        return self._maker.answer_recipe(given, wanted_for)

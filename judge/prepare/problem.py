@@ -1,0 +1,141 @@
+"""A problem made ready: the one source of its limits, settings, tools and cases."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from judge.errors import UsageError
+from judge.files.cache import NOTHING
+from judge.files.text import shown
+from judge.formats.native.generated import input_checker
+from judge.grading.kinds import KINDS
+from judge.model.job import Blob, Job, ReadyCase, Refusal, Source, Submission, Suite
+from judge.model.options import Options
+from judge.model.problem import Case, CaseSettings, Group, Limits, Problem, Solution
+from judge.model.report import ProblemSummary
+from judge.model.verdict import Verdict
+from judge.prepare.cases import CaseMaker, Toolbox, prepare_cases
+from judge.prepare.lock import lock_mismatch
+from judge.prepare.time_limit import MEASURING_LIMIT_S, Measure, derived_time_s
+from judge.programs.bundle import NotAProgramError, bundle
+from judge.programs.runner import Runner
+from judge.spec.workspace import SPEC_FILE
+
+if TYPE_CHECKING:
+    from judge.prepare.validator import InputValidator
+
+
+class PreparedProblem:
+    """`Session.prepare` makes one. Each part is worked out when it is first asked for, and kept."""
+
+    def __init__(
+        self, problem: Problem, runner: Runner, options: Options, measure: Measure
+    ) -> None:
+        self.problem = problem
+        self.runner = runner
+        self.kind = KINDS[problem.kind]
+        self.tools = Toolbox(problem, runner.cache)
+        self.maker = CaseMaker(runner, problem, self.tools)
+        self._options = options
+        self._measure = measure
+
+    @cached_property
+    def limits(self) -> Limits:
+        """The final limits, but for a language's own factor."""
+        stated, options = self.problem.limits, self._options
+        time_s = options.time_limit_s or self._derived_time_s() or stated.time_s
+        memory_bytes = options.memory_limit_bytes or stated.memory_bytes
+        return replace(stated, time_s=time_s * options.time_factor, memory_bytes=memory_bytes)
+
+    @cached_property
+    def suite(self) -> Suite:
+        """The cases that `--case` selects, with all that it takes to judge them."""
+        return self._suite_of(self.problem.cases_matching(self._options.case_globs))
+
+    @property
+    def summary(self) -> ProblemSummary:
+        limits = replace(self.limits, time_s=round(self.limits.time_s, 6))
+        return ProblemSummary(self.problem.id, self.problem.title, limits, len(self.suite.cases))
+
+    @cached_property
+    def validator(self) -> "InputValidator":
+        # It loads the language of input blocks, which most commands do without.
+        from judge.prepare.validator import InputValidator
+
+        return InputValidator(self.runner, self.problem, self.tools)
+
+    def cases(self, wanted: Sequence[Case], *, afresh: bool = False) -> tuple[ReadyCase, ...]:
+        """`afresh` makes every derived file again, stale or not."""
+        return prepare_cases(self.runner, self.problem, self.maker, wanted, afresh=afresh)
+
+    def new_case(self, name: str, given: Blob, answer: Blob = NOTHING) -> ReadyCase:
+        """One that is not the problem's own. It is run and checked as the last of those is."""
+        settings = self.problem.cases[-1].settings if self.problem.cases else CaseSettings()
+        return ReadyCase(name, given, answer, replace(settings, points=None))
+
+    def job(self, solution: Solution, suite: Suite | None = None) -> Job:
+        return Job(suite or self.suite, self._submission(solution, self.limits, self._options))
+
+    def lock_mismatch(self) -> str:
+        """How the selected cases depart from the lock, in words; empty if they do not."""
+        path = self.problem.lock_file
+        if path and (path.exists() or any(case.is_generated for case in self.problem.cases)):
+            return lock_mismatch(self.problem, self.suite.cases)
+        return ""
+
+    def _derived_time_s(self) -> float | None:
+        """No option bears on it, and no result of the measuring is kept."""
+        if (rule := self.problem.derived_limit) is None:
+            return None
+        suite = self._suite_of(self.problem.cases) if self.suite.partial else self.suite
+        generous = replace(self.problem.limits, time_s=MEASURING_LIMIT_S)
+        jobs = [
+            Job(suite, self._submission(each, generous, Options()))
+            for each in self.problem.solutions
+            if each.name in rule.solutions
+        ]
+        return derived_time_s(rule, suite, jobs, self.runner, self._measure)
+
+    def _suite_of(self, cases: Sequence[Case]) -> Suite:
+        ready = self.cases(cases)
+        is_partial = len(cases) < len(self.problem.cases)
+        groups = tuple(_with_members(group, ready) for group in self.problem.groups)
+        for group in groups:
+            if not group.cases and not is_partial:
+                cause = f"no case lies within the bounds of the group '{group.name}'"
+                raise UsageError(f"{shown(self.problem.folder / SPEC_FILE)}: groups: {cause}")
+        return replace(self.tools.trial_suite(*ready), groups=groups, partial=is_partial)
+
+    def _submission(self, solution: Solution, limits: Limits, options: Options) -> Submission:
+        problem, program = self.problem, solution.program
+        source: Source | Refusal = Refusal(Verdict.SKIP, solution.unsupported)
+        if not solution.unsupported:
+            try:
+                program = replace(program, overlays=program.overlays or problem.overlays)
+                source = bundle(
+                    program, problem.workspace.languages, self.runner.cache, trusted=False
+                )
+            except NotAProgramError as error:
+                source = Refusal(Verdict.CE, str(error))
+        factor = source.language.time_factor if isinstance(source, Source) else 1.0
+        return Submission(
+            name=solution.name,
+            source=source,
+            limits=replace(limits, time_s=round(limits.time_s * factor, 6)),
+            expectation=solution.expectation,
+            all_cases=options.all_cases,
+            skip_missing=options.skip_missing,
+            thorough=options.thorough,
+        )
+
+
+def _with_members(group: Group, cases: tuple[ReadyCase, ...]) -> Group:
+    if group.bounds is None:
+        return group
+    is_valid = input_checker(group.bounds)
+    candidates = (case for case in cases if case.name in group.cases)
+    members = (case.name for case in candidates if is_valid(Path(case.input.path).read_bytes()))
+    return replace(group, cases=tuple(members), bounds=None)

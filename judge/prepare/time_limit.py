@@ -1,0 +1,47 @@
+"""Derive a time limit from the jury's solutions, for a package that states none."""
+
+import math
+from collections.abc import Callable, Sequence
+
+from judge.errors import UsageError
+from judge.files.atomic import write_file
+from judge.files.cache import fingerprint
+from judge.model.job import Job, Suite
+from judge.model.problem import DerivedLimit
+from judge.model.report import SolutionResult
+from judge.model.verdict import Verdict
+from judge.programs.runner import Runner
+
+MEASURING_LIMIT_S = 300.0
+
+Measure = Callable[[Sequence[Job]], Sequence[SolutionResult]]
+
+
+def derived_time_s(
+    rule: DerivedLimit, suite: Suite, jobs: Sequence[Job], runner: Runner, measure: Measure
+) -> float:
+    """The figure is kept for this host, so later runs are quick and have the same limit."""
+    sources = [job.submission.source for job in jobs]
+    memo = runner.cache.root / "limits" / fingerprint(suite, sources, runner.host.name)[:32]
+    try:
+        slowest_s, origin = float(memo.read_text()), "an earlier measurement of"
+    except (FileNotFoundError, ValueError):
+        measured = measure(jobs)
+        times = [each.cpu_s for each in measured if each.cpu_s and each.verdict is not Verdict.TLE]
+        if not times:
+            reasons = (
+                each.message or getattr(each.first_failure, "message", "") for each in measured
+            )
+            raise UsageError(
+                f"{suite.problem} states no time limit, and no accepted solution runs here to "
+                f"derive one from; give --time-limit\n{next(reasons, '')}".strip()
+            ) from None
+        slowest_s, origin = max(times), "measuring"
+        if all(each.verdict is not Verdict.JE for each in measured):
+            write_file(memo, str(slowest_s))
+    time_s = max(1, math.ceil(slowest_s * rule.multiplier / rule.resolution_s)) * rule.resolution_s
+    runner.observer.note(
+        f"{suite.problem}: time limit {time_s:g} s, from {origin} the jury's solutions "
+        f"({slowest_s:.2f} s × {rule.multiplier:g}, rounded up)"
+    )
+    return time_s

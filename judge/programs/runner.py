@@ -1,0 +1,205 @@
+"""What all work on one host shares: the sandbox, the builds, the job slots and the observer."""
+
+import contextlib
+import os
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from functools import cached_property
+from typing import NamedTuple, TypeVar
+
+from judge.errors import JudgeError
+from judge.files.cache import Cache
+from judge.model.job import Job, Tool
+from judge.model.problem import SandboxMode
+from judge.model.report import Host, SolutionResult
+from judge.programs.builder import Builder, CompileError, Executable
+from judge.programs.toolchain import MissingToolchainError
+from judge.sandbox.box import Box, Sandbox
+from judge.sandbox.launch import CancelledError
+from judge.version import __version__
+
+Item = TypeVar("Item")
+T = TypeVar("T")
+
+
+class Observer:
+    """How a front end follows the work: it overrides what it shows. Any thread may call it."""
+
+    def warning(self, message: str) -> None:
+        """Something that the user should put right."""
+
+    def note(self, message: str) -> None:
+        """Something that the user should know."""
+
+    def status(self, activity: str) -> None:
+        """What is being done at the moment."""
+
+    def planned(self, jobs: Sequence[Job]) -> None:
+        """These are about to be judged."""
+
+    def case_started(self, job: Job, case_name: str) -> None:
+        """Called for every case, so it must be cheap."""
+
+    def solution_judged(self, result: SolutionResult) -> None:
+        """In the order in which they finish."""
+
+
+class Slot(NamedTuple):
+    """One job's place. A checker or an interactor gets a box apart from the solution's."""
+
+    box: Box
+    tool_box: Box
+
+
+class Cancellation:
+    """Stops one piece of work, from any thread. Whoever waits for it gets `CancelledError`."""
+
+    def __init__(self) -> None:
+        self.is_requested = False
+        self._lock = threading.Lock()
+        self._actions: list[Callable[[], object]] = []
+
+    def cancel(self) -> None:
+        with self._lock:
+            self.is_requested = True
+            for action in self._actions:
+                action()
+
+    @contextlib.contextmanager
+    def calling(self, action: Callable[[], object]) -> Iterator[None]:
+        """Call `action` if the work is cancelled during this block."""
+        with self._lock:
+            if self.is_requested:
+                raise CancelledError("judging was cancelled")
+            self._actions.append(action)
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._actions.remove(action)
+
+
+class SharedExclusiveLock:
+    """Lets runs share the machine, or one have it alone."""
+
+    def __init__(self) -> None:
+        self._changed = threading.Condition()
+        self._running = 0
+        self._started = 0
+        self._reserved = False
+
+    @contextlib.contextmanager
+    def shared(self) -> Iterator[Callable[[], bool]]:
+        """Yields a function that tells whether anything else has run meanwhile."""
+        with self._changed:
+            self._changed.wait_for(lambda: not self._reserved)
+            joined_others = self._running > 0
+            self._running += 1
+            self._started += 1
+            number = self._started
+        try:
+            yield lambda: joined_others or self._started != number
+        finally:
+            with self._changed:
+                self._running -= 1
+                self._changed.notify_all()
+
+    @contextlib.contextmanager
+    def exclusive(self) -> Iterator[None]:
+        with self._changed:
+            self._changed.wait_for(lambda: not self._reserved)
+            self._reserved = True
+            self._changed.wait_for(lambda: not self._running)
+        try:
+            yield
+        finally:
+            with self._changed:
+                self._reserved = False
+                self._changed.notify_all()
+
+
+class Runner:
+    def __init__(self, mode: SandboxMode, jobs: int | None, observer: Observer) -> None:
+        self.jobs = jobs or core_count()
+        self.observer = observer
+        self.cache = Cache()
+        self.builder = Builder(self.cache)
+        self.machine = SharedExclusiveLock()
+        self.sandbox = Sandbox(mode)
+        self.sandbox.hide([self.cache.root])
+        self._free_slots: list[Slot] = []
+        self._threads = ThreadPoolExecutor(self.jobs)
+
+    def close(self) -> None:
+        """Kills whatever still runs."""
+        self.sandbox.cancel()
+        self._threads.shutdown(cancel_futures=True)
+        self.sandbox.close()
+
+    @cached_property
+    def host(self) -> Host:
+        system = os.uname()
+        return Host(
+            name=system.nodename,
+            system=f"{system.sysname} {system.release} {system.machine}",
+            cores=core_count(),
+            jobs=self.jobs,
+            judge=__version__,
+            sandbox=self.sandbox.mode,
+            missing_guarantees=tuple(self.sandbox.confinement.gaps()),
+        )
+
+    @contextlib.contextmanager
+    def slot(self, cancellation: Cancellation | None = None) -> Iterator[Slot]:
+        cancellation = cancellation or Cancellation()
+        try:
+            slot = self._free_slots.pop()
+        except IndexError:
+            slot = Slot(self.sandbox.new_box(), self.sandbox.new_box())
+        try:
+            with cancellation.calling(slot.box.cancel), cancellation.calling(slot.tool_box.cancel):
+                yield slot
+        finally:
+            if cancellation.is_requested:
+                for box in slot:
+                    self.sandbox.discard(box)
+            else:
+                self._free_slots.append(slot)
+
+    def submit(self, work: Callable[[Slot], T], cancellation: Cancellation) -> Future[T]:
+        def in_a_slot() -> T:
+            with self.slot(cancellation) as slot:
+                return work(slot)
+
+        return self._threads.submit(in_a_slot)
+
+    def map(self, work: Callable[[Slot, Item], T], items: Iterable[Item]) -> list[T]:
+        """In parallel. The first item that fails raises, and the rest are cancelled."""
+        cancellation = Cancellation()
+
+        def start(item: Item) -> Future[T]:
+            return self.submit(lambda slot: work(slot, item), cancellation)
+
+        futures = [start(item) for item in items]
+        try:
+            return [future.result() for future in futures]
+        except BaseException:
+            started = [future for future in futures if not future.cancel()]
+            cancellation.cancel()
+            wait(started)
+            raise
+
+    def build_tool(self, tool: Tool, box: Box) -> Executable:
+        try:
+            return self.builder.build(tool.source, box)
+        except CompileError as error:
+            raise JudgeError(f"{tool.name} does not compile:\n{error}") from None
+        except MissingToolchainError as error:
+            raise MissingToolchainError(f"{tool.name} cannot run: {error}") from None
+
+
+def core_count() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

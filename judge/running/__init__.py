@@ -1,0 +1,1 @@
+"""From solutions to a report: select, schedule, record, and spread over a cluster."""

@@ -1,0 +1,123 @@
+"""Which workers can judge what. Each is vetted, and given the problems' files, before any job."""
+
+import contextlib
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+import msgspec
+
+from judge.display import MIB
+from judge.model.job import Blob
+from judge.model.language import Language
+from judge.programs.runner import Runner
+from judge.running.cluster import worker
+from judge.running.cluster.serialization import release
+
+_MESSAGE_BYTES = 8 * MIB
+
+
+class _UnfitError(Exception):
+    pass
+
+
+class Workers:
+    def __init__(
+        self, client: Any, runner: Runner, languages: Sequence[Language], files: Mapping[str, Blob]
+    ) -> None:
+        self._client = client
+        self._languages = languages
+        self._files = files
+        self._observer = runner.observer
+        self._release = release()
+        self.token = os.urandom(8).hex()
+        sandbox, encoded = runner.sandbox, msgspec.msgpack.encode(languages)
+        self._request = worker.Request(
+            self.token, sandbox.mode, tuple(sandbox.private), encoded, tuple(files)
+        )
+        # By address. A worker that is unfit has a complaint about every language.
+        self._complaints: dict[str, tuple[str, ...]] = {}
+        self.threads: dict[str, int] = {}
+
+    def refresh(self) -> None:
+        """Notice the workers that have come and gone."""
+        self.threads = self._client.nthreads()
+        self._complaints = {k: v for k, v in self._complaints.items() if k in self.threads}
+        for address in sorted(self.threads.keys() - self._complaints.keys()):
+            self._observer.status(f"preparing the worker {address}")
+            try:
+                self._complaints[address] = self._admit(address)
+            except _UnfitError as error:
+                self._observer.warning(f"the worker {self._name(address)} is not used: {error}")
+                self._complaints[address] = (str(error),) * len(self._languages)
+
+    def vet_again(self) -> None:
+        self._complaints = {k: v for k, v in self._complaints.items() if all(v)}
+        self.refresh()
+
+    def able(self, needs: Iterable[int]) -> list[str]:
+        """The workers that have each of these languages, given by index."""
+        needs = list(needs)
+        return [
+            k for k, complaints in self._complaints.items() if not any(complaints[i] for i in needs)
+        ]
+
+    def why_unable(self, needs: Iterable[int]) -> str:
+        reasons = (f"{k}: {v[i]}" for i in needs for k, v in self._complaints.items() if v[i])
+        return next(reasons, "the cluster has no workers")
+
+    def dismiss(self) -> None:
+        """Kill whatever still runs for this client."""
+        if self._client.status == "running":
+            with contextlib.suppress(OSError):
+                self._client.run(worker.leave, self.token, on_error="ignore", callback_timeout=5)
+
+    def _admit(self, address: str) -> tuple[str, ...]:
+        theirs = self._call(address, release)
+        if theirs != self._release:
+            raise _UnfitError(f"it has judge version {theirs}, and this is {self._release}")
+        welcome: worker.Welcome = worker.Welcome(*self._call(address, worker.arrive, self._request))
+        for language, complaint in zip(self._languages, welcome.complaints, strict=True):
+            if complaint:
+                self._observer.warning(
+                    f"the worker {self._name(address)} lacks {language.name}: {complaint}"
+                )
+        if welcome.shortfall:
+            self._observer.warning(
+                f"the worker {self._name(address)} does not fully confine: {welcome.shortfall}"
+            )
+        for pieces in _messages(self._files[digest] for digest in welcome.wanted_digests):
+            self._call(address, worker.receive, self.token, pieces)
+        return tuple(welcome.complaints)
+
+    def _call(self, address: str, function: Any, *arguments: object) -> Any:
+        replies = self._client.run(function, *arguments, workers=[address], on_error="return")
+        reply = replies.get(address, OSError("it has left"))
+        if isinstance(reply, ImportError | AttributeError):
+            raise _UnfitError(f"it lacks this version of the judge ({reply})")
+        if isinstance(reply, BaseException):
+            raise _UnfitError(str(reply) or type(reply).__name__)
+        return reply
+
+    def _name(self, address: str) -> str:
+        workers = self._client.scheduler_info(n_workers=-1)["workers"]
+        name = str(workers.get(address, {}).get("name", address))
+        return address if name == address else f"{name} ({address})"
+
+
+def _messages(files: Iterable[Blob]) -> Iterator[list[tuple[str, bytes, bool]]]:
+    """Small files share a message, and a large one takes several."""
+    pieces, room = [], _MESSAGE_BYTES
+    for blob in files:
+        with open(blob.path, "rb") as file:
+            is_last = False
+            while not is_last:
+                content = file.read(room)
+                is_last = len(content) < room
+                pieces.append((blob.digest, content, is_last))
+                room -= len(content)
+                if not room:
+                    yield pieces
+                    pieces, room = [], _MESSAGE_BYTES
+    if pieces:
+        yield pieces

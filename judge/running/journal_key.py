@@ -1,0 +1,149 @@
+"""The key of a journal's entry: a digest of everything that the result depends on.
+
+The encoding is frozen, since saved journals must go on matching. It is spelled out here so that
+the model is free to change. Something new that bears on a verdict is added only where it is in use,
+which leaves every other job its key.
+"""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from judge.model.checking import Comparison, Referee
+from judge.model.job import Blob, Job, ReadyCase, Refusal, Source, Submission, Suite, Tool
+from judge.model.language import Language
+from judge.model.problem import Limits
+
+_LANGUAGE_DEFAULTS = (
+    *(("name", ""), ("extensions", ()), ("run", ()), ("build", ()), ("env", None)),
+    *(("time_factor", 1.0), ("shebang", ""), ("headers", ()), ("rename", ""), ("runtime_mib", 0)),
+    *(("probe", ()), ("probe_pattern", "^(/.*)$"), ("reads", ()), ("install", "")),
+    *(("exception_pattern", ""), ("out_of_memory_pattern", ""), ("self_test", "")),
+)
+
+Fields = dict[str, Any]
+
+
+def job_keys(jobs: Sequence[Job], *, is_confined: bool) -> list[str]:
+    encoder = _Encoder()
+    suites = {id(job.suite): job.suite for job in jobs}
+    digests = {identity: _digest(encoder.suite(suite)) for identity, suite in suites.items()}
+    return [
+        _digest(digests[id(job.suite)], encoder.submission(job.submission), is_confined)
+        for job in jobs
+    ]
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(msgspec.msgpack.encode(parts)).hexdigest()
+
+
+def _fields(value: object, names: str, **encoded: object) -> Fields:
+    """The named attributes, in this order. Those in `encoded` are taken from there."""
+    return {
+        name: encoded[name] if name in encoded else getattr(value, name) for name in names.split()
+    }
+
+
+class _Encoder:
+    def __init__(self) -> None:
+        lines = Path(__file__).with_name("languages-1.0.0.jsonl").read_bytes().splitlines()
+        self._built_in = {each["name"]: each for each in map(msgspec.json.decode, lines)}
+
+    def suite(self, suite: Suite) -> Fields:
+        is_per_case = any(case.settings.comparison for case in suite.cases)
+        group = "name points cases scoring requires bounds ends_at_failure"
+        return _fields(
+            suite,
+            "problem cases points files comparison groups tool_limits checkers interactor partial",
+            cases=[_case(case) for case in suite.cases],
+            files=_fields(suite.files, "input output"),
+            comparison=_comparison(suite.comparison, is_per_case=is_per_case),
+            groups=[_fields(each, group) for each in suite.groups],
+            tool_limits=_limits(suite.tool_limits),
+            checkers=[self._referee(each) for each in suite.checkers],
+            interactor=suite.interactor and self._referee(suite.interactor),
+        )
+
+    def submission(self, submission: Submission) -> Fields:
+        rule = "cases permitted required message score"
+        rules = [_fields(each, rule) for each in submission.expectation.rules]
+        return _fields(
+            submission,
+            "name source limits expectation all_cases skip_missing thorough",
+            source=self._source(submission.source),
+            limits=_limits(submission.limits),
+            expectation=_fields(
+                submission.expectation, "verdicts score partial rules", rules=rules
+            ),
+        )
+
+    def _referee(self, referee: Referee[Tool]) -> Fields:
+        source = self._source(referee.program.source)
+        program = _fields(referee.program, "name source args", source=source)
+        return _fields(referee, "protocol program scale", program=program)
+
+    def _source(self, source: Source | Refusal) -> Fields:
+        if isinstance(source, Refusal):
+            return _fields(source, "type verdict reason", type="Refusal")
+        return _fields(
+            source,
+            "type language files main sources main_class is_folder",
+            type="Source",
+            language=self._language(source.language),
+            files=_files(source.files),
+        )
+
+    def _language(self, language: Language) -> Fields:
+        """Only what the user stated counts, so a new default command outdates no journal."""
+        base = self._built_in.get(language.name) or dict(_LANGUAGE_DEFAULTS, name=language.name)
+        fields = base | language.stated
+        fields["env"] = _sorted((base["env"] or {}) | language.stated.get("env", {}))
+        if language.standard:
+            old, new = "-std=gnu++20", f"-std={language.standard}"
+            fields["build"] = [new if word == old else word for word in fields["build"]]
+        return fields
+
+
+def _case(case: ReadyCase) -> Fields:
+    own = case.settings
+    settings = _fields(
+        own,
+        "points args comparison checker_args validator_args",
+        comparison=own.comparison and _comparison(own.comparison, is_per_case=True),
+        validator_args=_sorted(own.validator_args),
+    )
+    return {
+        "name": case.name,
+        "input": case.input.digest.encode(),
+        "answer": case.answer.digest.encode(),
+        "settings": {name: value for name, value in settings.items() if value or value == 0},
+        "files": _files(case.files),
+    }
+
+
+def _comparison(comparison: Comparison, *, is_per_case: bool) -> Fields:
+    tolerance = comparison.tolerance
+    is_decimal = tolerance and tolerance.arithmetic == "decimal"
+    return _fields(
+        comparison,
+        "kind ignore_case tolerance tolerances space_sensitive",
+        kind="float" if is_decimal else "icpc" if is_per_case else comparison.kind,
+        tolerance=tolerance.absolute if tolerance and is_decimal else 0.0,
+        tolerances=None if is_decimal else tolerance and (tolerance.absolute, tolerance.relative),
+    )
+
+
+def _limits(limits: Limits) -> Fields:
+    return _fields(limits, "time_s memory_bytes output_bytes")
+
+
+def _files(files: Mapping[str, Blob]) -> Fields:
+    return _sorted({name: blob.digest.encode() for name, blob in files.items()})
+
+
+def _sorted(mapping: Mapping[str, object]) -> Fields:
+    return dict(sorted(mapping.items()))

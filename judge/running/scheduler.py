@@ -1,0 +1,233 @@
+"""Spread jobs over the slots of this host, and run only the cases that each still needs."""
+
+import bisect
+import queue
+import threading
+from collections.abc import Generator, Sequence
+from typing import NamedTuple
+
+from judge.display import printable
+from judge.errors import JudgeError, os_error_text
+from judge.grading.case import THOROUGH_OVERRUN, BuiltSolution, judge_case
+from judge.grading.kinds import KINDS
+from judge.grading.output_checker import OutputChecker
+from judge.grading.scoring import conclude, conclude_unrun
+from judge.model.job import Job, Refusal
+from judge.model.problem import Group
+from judge.model.report import CaseResult, SolutionResult
+from judge.model.verdict import Verdict
+from judge.programs.builder import CompileError
+from judge.programs.runner import Cancellation, Runner, Slot
+from judge.programs.toolchain import MissingToolchainError
+from judge.sandbox.launch import CancelledError
+
+# The cases that are in no group, which is all of them in a problem without groups.
+_UNGROUPED = ""
+# Each of these takes long, so even a thorough run stops after a few.
+_COSTLY = (Verdict.TLE, Verdict.MLE)
+_MOST_COSTLY = 3
+
+
+class CaseQueue:
+    """Which cases a solution still has to run, given the results so far.
+
+    Cases may finish in any order. A case is needed unless failures at earlier cases have closed
+    every group that it is in, so the final results are those that a single job would give.
+    """
+
+    def __init__(self, job: Job) -> None:
+        suite, submission = job.suite, job.submission
+        self._names = [case.name for case in suite.cases]
+        self._groups_of: dict[str, list[str]] = {}
+        for group in suite.groups:
+            for name in group.cases:
+                self._groups_of.setdefault(name, []).append(group.name)
+        self._closed_by_failure_in = {_UNGROUPED: {_UNGROUPED}} | {
+            group.name: _closed_by_failure_in(group, suite.groups) for group in suite.groups
+        }
+        self._all_cases = submission.all_cases
+        self._expectation = submission.expectation
+        self._thorough = submission.thorough
+        self._costly: list[int] = []
+        self._closed_at: dict[str, int] = {}
+        self._results: dict[int, CaseResult] = {}
+        self._next = 0
+        self._running = 0
+
+    def take(self) -> int | None:
+        """The next case to run, if there is one."""
+        while self._next < len(self._names):
+            self._next += 1
+            if self._is_needed(self._next - 1):
+                self._running += 1
+                return self._next - 1
+        return None
+
+    def record(self, index: int, result: CaseResult) -> None:
+        self._running -= 1
+        self._results[index] = result
+        if result.verdict in _COSTLY:
+            bisect.insort(self._costly, index)
+        is_failure = result.verdict is not Verdict.AC and not self._all_cases
+        if is_failure and not self._expectation.is_undecided_after(result.verdict):
+            for group in self._groups(index):
+                for closed in self._closed_by_failure_in[group]:
+                    self._closed_at[closed] = min(index, self._closed_at.get(closed, index))
+
+    def is_done(self) -> bool:
+        while self._next < len(self._names) and not self._is_needed(self._next):
+            self._next += 1
+        return not self._running and self._next == len(self._names)
+
+    def results(self) -> tuple[CaseResult, ...]:
+        return tuple(
+            self._results[index] if self._is_needed(index) else CaseResult.not_run(name)
+            for index, name in enumerate(self._names)
+        )
+
+    def _groups(self, index: int) -> list[str]:
+        return self._groups_of.get(self._names[index], [_UNGROUPED])
+
+    def _is_needed(self, index: int) -> bool:
+        if self._thorough and bisect.bisect_left(self._costly, index) < _MOST_COSTLY:
+            return True
+        return any(self._closed_at.get(group, index) >= index for group in self._groups(index))
+
+
+def _closed_by_failure_in(failed: Group, groups: tuple[Group, ...]) -> set[str]:
+    """A group that pays by case goes on after a failure; those that require it do not."""
+    dependents = {group.name for group in groups if failed.name in group.requires}
+    return dependents if failed.outlasts_failure else dependents | {failed.name}
+
+
+def judge_jobs(
+    runner: Runner, jobs: Sequence[Job], cancellation: Cancellation
+) -> Generator[tuple[int, SolutionResult], None, None]:
+    """Yield each job's index and result as it finishes."""
+    schedule = _Schedule(runner, jobs)
+    with cancellation.calling(lambda: schedule.finished.put(CancelledError("cancelled"))):
+        for _ in range(runner.jobs):
+            runner.submit(schedule.work, cancellation)
+        try:
+            for _ in jobs:
+                yield schedule.next_finished()
+        except BaseException:
+            cancellation.cancel()
+            raise
+
+
+def judge_in_turn(runner: Runner, job: Job) -> SolutionResult:
+    """One case after another, in the calling thread."""
+    schedule = _Schedule(runner, [job])
+    with runner.slot() as slot:
+        schedule.work(slot)
+    return schedule.next_finished()[1]
+
+
+def build_solution(runner: Runner, slot: Slot, job: Job) -> BuiltSolution | SolutionResult:
+    """If the build fails, the job has its result already."""
+    submission, host = job.submission, runner.host.name
+    if isinstance(source := submission.source, Refusal):
+        return conclude_unrun(job, source.verdict, printable(source.reason), host)
+    try:
+        with runner.machine.shared():
+            executable = runner.builder.build(source, slot.box)
+            checker = OutputChecker(runner, slot, job.suite)
+    except CompileError as error:
+        return conclude_unrun(job, Verdict.CE, str(error), host)
+    except JudgeError as error:
+        is_skipped = isinstance(error, MissingToolchainError) and submission.skip_missing
+        return conclude_unrun(job, Verdict.SKIP if is_skipped else Verdict.JE, str(error), host)
+    except OSError as error:
+        return conclude_unrun(job, Verdict.JE, os_error_text(error), host)
+    launch, expected = executable.launch(submission.limits), submission.expectation.tolerable()
+    solution = BuiltSolution(KINDS[job.suite.kind], checker, executable, launch, expected)
+    return solution.launched(overrun=THOROUGH_OVERRUN) if submission.thorough else solution
+
+
+class _Open(NamedTuple):
+    """A job that is built, and may have cases that no slot has taken."""
+
+    number: int
+    solution: BuiltSolution
+    case_queue: CaseQueue
+
+
+class _Schedule:
+    """A slot stays with one solution, then starts the next, and only then helps with others.
+
+    Helping can waste work, on cases that an earlier failure turns out to skip.
+    """
+
+    def __init__(self, runner: Runner, jobs: Sequence[Job]) -> None:
+        self._runner = runner
+        self._jobs = jobs
+        self._observer = runner.observer
+        self._unstarted = iter(range(len(jobs)))
+        self._building = 0
+        self._open: dict[int, _Open] = {}
+        self._changed = threading.Condition()
+        self.finished: queue.SimpleQueue[tuple[int, SolutionResult] | BaseException]
+        self.finished = queue.SimpleQueue()
+
+    def work(self, slot: Slot) -> None:
+        try:
+            while (number := self._claim_job()) is not None:
+                if own := self._build(slot, number):
+                    self._run_cases(slot, own)
+            while other := self._next_to_help():
+                self._run_cases(slot, other)
+        except BaseException as error:
+            self.finished.put(error)
+
+    def next_finished(self) -> tuple[int, SolutionResult]:
+        if isinstance(finished := self.finished.get(), BaseException):
+            raise finished
+        return finished
+
+    def _claim_job(self) -> int | None:
+        with self._changed:
+            number = next(self._unstarted, None)
+            self._building += number is not None
+            return number
+
+    def _build(self, slot: Slot, number: int) -> _Open | None:
+        job = self._jobs[number]
+        opened = None
+        try:
+            self._observer.case_started(job, "building")
+            solution = build_solution(self._runner, slot, job)
+            if isinstance(solution, BuiltSolution):
+                opened = _Open(number, solution, CaseQueue(job))
+            else:
+                self.finished.put((number, solution))
+        finally:
+            with self._changed:
+                self._building -= 1
+                if opened:
+                    self._open[number] = opened
+                self._changed.notify_all()
+        return opened
+
+    def _next_to_help(self) -> _Open | None:
+        with self._changed:
+            self._changed.wait_for(lambda: self._open or not self._building)
+            return next(iter(self._open.values()), None)
+
+    def _run_cases(self, slot: Slot, opened: _Open) -> None:
+        job = self._jobs[opened.number]
+        while True:
+            with self._changed:
+                index = opened.case_queue.take()
+                if index is None:
+                    self._open.pop(opened.number, None)
+                    return
+            case = job.suite.cases[index]
+            self._observer.case_started(job, case.name)
+            result = judge_case(self._runner, slot, opened.solution, case)
+            with self._changed:
+                opened.case_queue.record(index, result)
+                is_done = opened.case_queue.is_done()
+            if is_done:
+                cases = opened.case_queue.results()
+                self.finished.put((opened.number, conclude(job, cases, self._runner.host.name)))

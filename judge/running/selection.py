@@ -1,0 +1,209 @@
+"""Which problems and solutions a command is about: by its words, `--changed` and `--shard`."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from judge.errors import UsageError, did_you_mean
+from judge.files.cache import fingerprint
+from judge.files.names import natural_key
+from judge.files.text import shown
+from judge.formats.table import load_path
+from judge.model.language import language_of
+from judge.model.options import Options
+from judge.model.problem import Problem, Program, Solution, Workspace
+from judge.model.report import Shard
+from judge.spec.workspace import find_root, load_workspace, problem_folders
+
+
+class Selection(NamedTuple):
+    problem: Problem
+    solutions: tuple[Solution, ...]
+
+
+def load_problem(word: str, root: Path | None = None) -> Problem:
+    """The problem with this id in the workspace, or else at this path."""
+    path = _located(word)
+    if "/" not in word or not path.exists():
+        workspace = load_workspace(root)
+        folders = {folder.name: folder for folder in problem_folders(workspace)}
+        if word.rstrip("/") in folders:
+            return load_path(folders[word.rstrip("/")], workspace)
+        if not path.exists():
+            hint = did_you_mean(word, folders) or ", and no workspace here; 'judge init' makes one"
+            raise UsageError(f"no problem or path '{word}'{hint}")
+    if root is None and path.parent.name == "problems":
+        root = path.parent.parent
+    return load_path(path, load_workspace(root or find_root(path)))
+
+
+def _located(word: str) -> Path:
+    """The last part stays as it is: a submission that is a link must not become its target."""
+    given = Path(os.path.abspath(word))
+    return given.parent.resolve() / given.name
+
+
+def load_problems(words: Sequence[str], root: Path | None = None) -> list[Problem]:
+    """The named problems, or all of the workspace's."""
+    if words:
+        return list({(each := load_problem(word, root)).folder: each for word in words}.values())
+    workspace = load_workspace(root)
+    if folders := problem_folders(workspace):
+        return [load_path(folder, workspace) for folder in folders]
+    raise UsageError(
+        f"no problems in {workspace.root / 'problems'}; 'judge init' makes a workspace"
+    )
+
+
+def select(words: Sequence[str], root: Path | None = None, language: str = "") -> list[Selection]:
+    """What `judge run WORDS` judges. `language` is for these solutions, not the problem's own."""
+    if words and _solutions_folder(words[0]):
+        selections = _select_by_solutions(words, root, language)
+    elif len(words) < 2:
+        selections = [Selection(each, each.solutions) for each in load_problems(words, root)]
+    else:
+        problem = load_problem(words[0], root)
+        selections = [Selection(problem, find_solutions(problem, words[1:], language))]
+    return [_in_language(each, language) for each in selections] if language else selections
+
+
+def _in_language(selection: Selection, name: str) -> Selection:
+    languages = selection.problem.workspace.languages
+    if name not in languages:
+        raise UsageError(f"unknown language '{name}'{did_you_mean(name, languages)}")
+    solutions = tuple(
+        replace(each, program=replace(each.program, language=languages[name]), unsupported="")
+        for each in selection.solutions
+    )
+    return Selection(selection.problem, solutions)
+
+
+def _solutions_folder(word: str) -> Path | None:
+    """The `solutions/<id>` folder that this path is, or lies in."""
+    path = Path(os.path.abspath(word))
+    for folder in (path, *path.parents) if os.path.lexists(path) else ():
+        problems = folder.parent.parent / "problems"
+        if folder.parent.name == "solutions" and (problems / folder.name).is_dir():
+            return folder
+    return None
+
+
+def _select_by_solutions(words: Sequence[str], root: Path | None, language: str) -> list[Selection]:
+    by_folder: dict[Path, list[str]] = {}
+    for word in words:
+        folder = _solutions_folder(word)
+        if folder is None:
+            raise UsageError(f"{word}: not under solutions/<id>/; use: judge run PROBLEM SOLUTION")
+        by_folder.setdefault(folder, []).append(word)
+    selections = []
+    for folder, named in by_folder.items():
+        problem = load_problem(str(folder.parent.parent / "problems" / folder.name), root)
+        whole = any(Path(os.path.abspath(word)) == folder for word in named)
+        solutions = problem.solutions if whole else find_solutions(problem, named, language)
+        selections.append(Selection(problem, solutions))
+    return selections
+
+
+def find_solutions(
+    problem: Problem, words: Sequence[str], language: str = ""
+) -> tuple[Solution, ...]:
+    """Each word is a path, or the name of one of the problem's own solutions."""
+    by_path = {solution.program.path: solution for solution in problem.solutions}
+    by_name = {
+        "/".join(solution.program.path.parts[-depth:]): solution
+        for depth in (3, 2, 1)
+        for solution in reversed(problem.solutions)
+    }
+    found = {}
+    for word in words:
+        path = _located(word)
+        if os.path.lexists(path):
+            outsider = Solution(shown(path, problem.workspace.root), Program(path))
+            solution = by_path.get(path) or outsider
+        elif word in by_name:
+            solution = by_name[word]
+        else:
+            hint = did_you_mean(
+                os.path.basename(word), (name for name in by_name if "/" not in name)
+            )
+            raise UsageError(f"{word}: no such file, nor a solution of {problem.id}{hint}")
+        found[solution.name] = solution
+    if len(words) == 1 and not solution.unsupported and not language:
+        _require_known_language(solution.program, problem.workspace)
+    return tuple(found.values())
+
+
+def _require_known_language(program: Program, workspace: Workspace) -> None:
+    """Alone, such a file is a slip of the user's. In a batch it only gets a row of its own."""
+    path, languages = program.path, workspace.languages
+    if path.is_file() and path.suffix and not language_of(path.name, languages):
+        known = " ".join(language.extensions[0] for language in languages.values())
+        raise UsageError(
+            f"{shown(path)}: no language has the extension {path.suffix}; "
+            f"the known ones are {known}, and 'languages' in judge.yaml adds more"
+        )
+
+
+class Scope(NamedTuple):
+    # One for each problem, though it may have no solutions left.
+    selections: list[Selection]
+    # The folders of the problems that `verify` checks here.
+    checked: list[Path]
+    shard: Shard | None = None
+
+
+def scope_of(selections: Sequence[Selection], options: Options) -> Scope:
+    problems = [selection.problem for selection in selections]
+    for problem in problems:
+        if not problem.cases:
+            raise UsageError(
+                f"{shown(problem.folder)}: no cases; add samples/1.in and samples/1.out"
+            )
+    counts = [len(problem.cases_matching(options.case_globs)) for problem in problems]
+    if not any(counts):
+        names = [case.name for problem in problems for case in problem.cases]
+        wanted = options.case_globs[0]
+        raise UsageError(f"no case matches '{wanted}'{did_you_mean(wanted, names)}")
+    kept = [selection for selection, count in zip(selections, counts, strict=True) if count]
+    scope = Scope(kept, [selection.problem.folder for selection in kept])
+    if options.changed_since is not None:
+        scope = _changed(kept, options.changed_since)
+    return _shard(scope, *options.shard, options) if options.shard else scope
+
+
+def _changed(selections: list[Selection], reference: str) -> Scope:
+    from judge.running import changes
+
+    paths = changes.changed_paths(selections[0].problem.workspace.root, reference)
+    scope = Scope([], [])
+    for problem, solutions in selections:
+        if changes.affects_problem(paths, problem):
+            scope.checked.append(problem.folder)
+        else:
+            solutions = tuple(
+                each for each in solutions if changes.affects_solution(paths, each, problem)
+            )
+        scope.selections.append(Selection(problem, solutions))
+    return scope
+
+
+def _shard(scope: Scope, index: int, count: int, options: Options) -> Scope:
+    """Solutions are dealt out in the order of their names, which is the same on every machine."""
+    names = [
+        (problem.id, each.name) for problem, solutions in scope.selections for each in solutions
+    ]
+    ordered = sorted(names, key=lambda pair: (natural_key(pair[0]), natural_key(pair[1])))
+    positions = {name: n for n, name in enumerate(ordered) if n % count == index - 1}
+    selections = [
+        Selection(
+            problem, tuple(each for each in solutions if (problem.id, each.name) in positions)
+        )
+        for problem, solutions in scope.selections
+    ]
+    plan = fingerprint(ordered, options.case_globs)[:16]
+    own = tuple(positions[name] for name in names if name in positions)
+    checked = sorted(scope.checked)[index - 1 :: count]
+    return Scope(selections, checked, Shard(index, count, plan, own))

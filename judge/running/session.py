@@ -1,0 +1,169 @@
+"""A session, through which every command works, and the flow from solutions to a report."""
+
+import contextlib
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from msgspec.structs import replace
+
+from judge.display import counted, printable, size
+from judge.errors import UsageError
+from judge.model.job import Job
+from judge.model.options import Options
+from judge.model.problem import Problem, Solution, Workspace
+from judge.model.report import Finding, Report, SolutionResult, all_is_well
+from judge.prepare.problem import PreparedProblem
+from judge.programs.runner import Cancellation, Observer, Runner
+from judge.running.reproduction import reproducing_command
+from judge.running.scheduler import judge_jobs
+from judge.running.selection import Selection, scope_of
+from judge.sandbox.policy.confinement import stack_bytes
+
+
+class Session:
+    """It can live long, and be shared between threads. Leaving its `with` block ends all work."""
+
+    def __init__(self, workspace: Workspace, options: Options, observer: Observer) -> None:
+        self._options = options
+        self._warned: set[str] = set()
+        mode = options.sandbox or workspace.sandbox
+        self.runner = Runner(mode, options.jobs or workspace.jobs, observer)
+        if mode == "auto" and (shortfall := self.runner.sandbox.confinement.shortfall()):
+            self._warn(f"programs are not fully confined: {shortfall}; see 'judge doctor'")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.runner.close()
+
+    def prepare(self, problem: Problem) -> PreparedProblem:
+        self.runner.sandbox.hide((problem.folder, problem.workspace.root))
+        memory_bytes = self._options.memory_limit_bytes or problem.limits.memory_bytes
+        if (
+            stack := stack_bytes(replace(problem.limits, memory_bytes=memory_bytes))
+        ) < memory_bytes:
+            self._warn(f"this host limits the stack to {size(stack)}, less than the memory limit")
+        for warning in problem.warnings:
+            self._warn(warning)
+        # A derived limit is this host's, and no result of a batch.
+        return PreparedProblem(
+            problem,
+            self.runner,
+            self._options,
+            lambda jobs: self._judge(jobs, None, None, Cancellation()),
+        )
+
+    def judge(
+        self, jobs: Sequence[Job], cancellation: Cancellation | None = None
+    ) -> list[SolutionResult]:
+        """One result for each job, in order."""
+        options = self._options
+        return self._judge(jobs, options.journal, options.cluster, cancellation or Cancellation())
+
+    def _judge(
+        self,
+        jobs: Sequence[Job],
+        journal_path: Path | None,
+        cluster: str | None,
+        cancellation: Cancellation,
+    ) -> list[SolutionResult]:
+        runner, observer = self.runner, self.runner.observer
+        results: dict[int, SolutionResult] = {}
+        with contextlib.ExitStack() as held:
+            journal = None
+            if journal_path:
+                from judge.running.journal import open_journal
+
+                journal = held.enter_context(open_journal(journal_path, jobs, runner.sandbox.mode))
+                results |= journal.kept
+                observer.note(
+                    f"kept {len(results):,} of {counted(len(jobs), 'result')} from {journal_path}"
+                )
+            numbers = [number for number in range(len(jobs)) if number not in results]
+            waiting = [jobs[number] for number in numbers]
+            observer.planned(waiting)
+            if cluster and waiting:
+                from judge.running.cluster import judge_on_cluster
+
+                finished = judge_on_cluster(cluster, runner, waiting, cancellation)
+            else:
+                finished = judge_jobs(runner, waiting, cancellation)
+            for index, result in held.enter_context(contextlib.closing(finished)):
+                results[numbers[index]] = result
+                if journal:
+                    journal.record(numbers[index], result)
+                observer.solution_judged(result)
+        return [results[number] for number in range(len(jobs))]
+
+    def _warn(self, message: str) -> None:
+        if message not in self._warned:
+            self._warned.add(message)
+            self.runner.observer.warning(message)
+
+
+class Checks(NamedTuple):
+    """What `verify` adds to a run."""
+
+    of_problem: Callable[[PreparedProblem], Iterable[Finding]]
+    of_results: Callable[[Problem, Sequence[SolutionResult]], Iterable[Finding]]
+
+
+def judge_selections(
+    selections: Sequence[Selection],
+    options: Options,
+    observer: Observer,
+    checks: Checks | None = None,
+) -> Report:
+    """The whole of `run` and of `verify`."""
+    first = selections[0].problem
+    scope = scope_of(selections, options)
+    if not any(selection.solutions for selection in selections):
+        raise UsageError(f"nothing to judge: {first.id} has no solutions; name one, or add it")
+    for problem, solutions in selections:
+        if not solutions and not checks:
+            observer.warning(f"{problem.id} has no solutions")
+    with Session(first.workspace, options, observer) as session:
+        every = [(session.prepare(problem), solutions) for problem, solutions in scope.selections]
+        checked = scope.checked if checks else []
+        parts = [(each, own) for each, own in every if own or each.problem.folder in checked]
+        findings: list[Finding] = []
+        for prepared, _ in parts:
+            if checks and prepared.problem.folder in checked:
+                findings += checks.of_problem(prepared)
+            elif mismatch := prepared.lock_mismatch():
+                observer.warning(mismatch)
+        results = _results(session, parts, options)
+        if checks:
+            for problem, _ in selections:
+                findings += checks.of_results(
+                    problem, [r for r in results if r.problem == problem.id]
+                )
+        order = {problem.id: index for index, (problem, _) in enumerate(selections)}
+        findings.sort(key=lambda finding: (finding.level == "fault", order[finding.problem]))
+        return Report(
+            ok=all_is_well(results, tuple(findings)),
+            host=session.runner.host,
+            results=results,
+            problems=tuple(prepared.summary for prepared, _ in parts),
+            findings=tuple(findings),
+            root=printable(str(first.workspace.root)),
+            shard=scope.shard,
+        )
+
+
+def _results(
+    session: Session, parts: Sequence[tuple[PreparedProblem, Sequence[Solution]]], options: Options
+) -> tuple[SolutionResult, ...]:
+    origins = [(prepared, solution) for prepared, solutions in parts for solution in solutions]
+    session.runner.observer.status("reading solutions")
+    results = session.judge([prepared.job(solution) for prepared, solution in origins])
+    return tuple(
+        result
+        if result.as_expected
+        else replace(
+            result, reproduce=reproducing_command(prepared.problem, solution, result, options)
+        )
+        for (prepared, solution), result in zip(origins, results, strict=True)
+    )

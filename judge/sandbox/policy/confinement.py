@@ -1,0 +1,88 @@
+"""What this host can confine, the guarantees that follow, and the kernel's own limits on a run."""
+
+import math
+import resource
+from functools import lru_cache
+
+from msgspec import Struct
+
+from judge.model.problem import Limits
+from judge.sandbox.launch import MAX_OPEN_FILES
+from judge.sandbox.policy import landlock, seccomp
+from judge.sandbox.supervisor import linux
+
+
+class Confinement(Struct, frozen=True):
+    """The default is none at all."""
+
+    unprivileged: bool = False
+    landlock_abi: int = 0
+    syscall_filter: bytes = b""
+    traced: bool = False
+
+    def gaps(self) -> dict[str, str]:
+        """Each guarantee that does not hold, with the reason."""
+        abi = self.landlock_abi
+        files = "" if abi else "the kernel offers no Landlock"
+        truncation = "" if abi >= landlock.TRUNCATION_ABI else "Landlock predates Linux 6.2"
+        calls = "" if self.syscall_filter else "seccomp or libseccomp2 is missing"
+        tracing = calls or ("" if self.traced else "ptrace is not permitted")
+        reasons = {
+            "reads": files,
+            "writes": files or truncation or calls,
+            "network": calls,
+            "isolation": files or calls or ("" if abi >= landlock.SCOPES_ABI else tracing),
+            "bounds": tracing,
+        }
+        return {guarantee: reason for guarantee, reason in reasons.items() if reason}
+
+    def shortfall(self) -> str:
+        """The gaps in words; empty when there are none."""
+        by_reason: dict[str, list[str]] = {}
+        for guarantee, reason in self.gaps().items():
+            by_reason.setdefault(reason, []).append(guarantee)
+        return "; ".join(
+            f"{reason}, so these guarantees do not hold: {', '.join(guarantees)}"
+            for reason, guarantees in by_reason.items()
+        )
+
+
+def strongest(*, can_trace: bool, landlock_abi: int | None = None) -> Confinement:
+    """All that the host has. A lower `landlock_abi` confines as an older kernel would."""
+    if not linux.AVAILABLE:
+        return Confinement()
+    abi = linux.landlock_abi() if landlock_abi is None else landlock_abi
+    wanted = seccomp.rules(
+        traced=can_trace,
+        signals_scoped=abi >= landlock.SCOPES_ABI,
+        truncation_governed=abi >= landlock.TRUNCATION_ABI,
+    )
+    syscall_filter = seccomp.compile_filter(list(wanted)) if linux.has_seccomp() else b""
+    return Confinement(True, abi, syscall_filter, traced=can_trace and bool(syscall_filter))
+
+
+def stack_bytes(limits: Limits) -> int:
+    """The stack may grow to the memory limit, or as far as the host lets it."""
+    return _within_hard_limit(resource.RLIMIT_STACK, limits.memory_bytes)
+
+
+@lru_cache(maxsize=64)
+def rlimits(limits: Limits, given_bytes: int) -> tuple[tuple[int, int, int], ...]:
+    """(resource, soft, hard) for a run. There is no address-space limit: runtimes over-reserve."""
+    ceilings = {
+        resource.RLIMIT_CORE: 0,
+        resource.RLIMIT_NOFILE: MAX_OPEN_FILES,
+        # One byte more than allowed, so that a file which is too long can be seen to be.
+        resource.RLIMIT_FSIZE: limits.scratch_bytes + given_bytes + 1,
+        resource.RLIMIT_CPU: math.ceil(limits.wall_s) + 1,
+    }
+    fixed = [(kind, _within_hard_limit(kind, value)) for kind, value in ceilings.items()]
+    # Solutions often raise their own stack limit, and fail if they cannot.
+    hard_stack = resource.getrlimit(resource.RLIMIT_STACK)[1]
+    stack = (resource.RLIMIT_STACK, stack_bytes(limits), hard_stack)
+    return (stack, *((kind, value, value) for kind, value in fixed))
+
+
+def _within_hard_limit(kind: int, value: int) -> int:
+    hard = resource.getrlimit(kind)[1]
+    return value if hard == resource.RLIM_INFINITY else min(value, hard)

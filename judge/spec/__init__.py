@@ -1,0 +1,1 @@
+"""Read `judge.yaml` and `problem.yaml`."""

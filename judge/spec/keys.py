@@ -1,0 +1,136 @@
+"""The keys of `judge.yaml` and `problem.yaml`. `docs/spec.md` explains each."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from judge.model.checking import ComparisonKind, Protocol
+from judge.model.problem import Limits, SandboxMode
+from judge.spec.scalars import (
+    ByteCount,
+    CommandLine,
+    ErrorBound,
+    Factor,
+    FileName,
+    Jobs,
+    Pattern,
+    Points,
+    Seconds,
+)
+
+ExpectedVerdict = Literal["AC", "WA", "TLE", "MLE", "OLE", "RE", "CE"]
+BuiltInChecker = Literal[ComparisonKind, "float"]
+
+
+class Spec(Struct, forbid_unknown_fields=True):
+    pass
+
+
+class LimitsSpec(Spec):
+    time_limit: Seconds | None = None
+    memory_limit: ByteCount | None = None
+    output_limit: ByteCount | None = None
+
+    def over(self, base: Limits) -> Limits:
+        return Limits(
+            time_s=float(self.time_limit or base.time_s),
+            memory_bytes=int(self.memory_limit or base.memory_bytes),
+            output_bytes=int(self.output_limit or base.output_bytes),
+        )
+
+
+class LanguageSpec(Spec):
+    extensions: list[str] | None = None
+    run: CommandLine | None = None
+    build: CommandLine | None = None
+    env: dict[str, str] | None = None
+    time_factor: Factor | None = None
+    shebang: str | None = None
+    headers: list[str] | None = None
+    rename: str | None = None
+    runtime_mib: int | None = None
+    probe: CommandLine | None = None
+    probe_pattern: Pattern | None = None
+    reads: list[str] | None = None
+    install: str | None = None
+    exception_pattern: Pattern | None = None
+    out_of_memory_pattern: Pattern | None = None
+    self_test: str | None = None
+
+
+class WorkspaceSpec(Spec):
+    defaults: LimitsSpec | None = None
+    jobs: Jobs | None = None
+    sandbox: SandboxMode = "auto"
+    languages: dict[str, LanguageSpec] = {}
+
+
+class FilesSpec(Spec):
+    input: FileName | None = None
+    output: FileName | None = None
+
+
+class CheckerSpec(Spec):
+    type: Literal[BuiltInChecker, Protocol] | None = None
+    ignore_case: bool = False
+    tolerance: ErrorBound | None = None
+    run: CommandLine | None = None
+
+
+class InteractorSpec(Spec):
+    type: Protocol
+    run: CommandLine
+
+
+class BoundsSpec(Spec):
+    one_of: list[int | str] = []
+    chars: str = ""
+    length: int | str = ""
+    real: float | str = ""
+    digits: int | None = None
+
+
+VarsSpec = dict[str, int | str | BoundsSpec]
+
+
+class InputSpec(Spec):
+    format: str
+    vars: VarsSpec
+    require: str | list[str] = []
+
+
+class GroupSpec(Spec):
+    name: int | str
+    points: Points
+    cases: str | list[str] | None = None
+    vars: VarsSpec = {}
+    scoring: Literal["all", "sum", "min"] = "all"
+    requires: int | str | list[int | str] = []
+
+
+class ExpectationSpec(Spec):
+    verdict: ExpectedVerdict | list[ExpectedVerdict] | None = None
+    score: Points | None = None
+
+
+class GenerateSpec(Spec):
+    name: FileName
+    run: CommandLine | None = None
+    count: int | None = None
+    vars: VarsSpec = {}
+    edges: bool = False
+
+
+class ProblemSpec(LimitsSpec):
+    title: str = ""
+    points: Points | None = None
+    files: FilesSpec | None = None
+    checker: BuiltInChecker | CheckerSpec = "tokens"
+    interactor: InteractorSpec | None = None
+    validator: CommandLine | None = None
+    tool_limits: LimitsSpec | None = None
+    reference: str = ""
+    solutions: dict[str, ExpectedVerdict | list[ExpectedVerdict] | ExpectationSpec] = {}
+    input: InputSpec | None = None
+    generate: list[GenerateSpec] = []
+    groups: list[GroupSpec] = []

@@ -1,0 +1,95 @@
+"""Find a workspace and read its `judge.yaml`, with the languages that it adds or changes."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from judge.errors import UsageError, did_you_mean
+from judge.files.names import children
+from judge.model.language import PLACEHOLDERS, Language
+from judge.model.problem import DEFAULT_LIMITS, Workspace
+from judge.spec.document import Document
+from judge.spec.keys import LanguageSpec, LimitsSpec, WorkspaceSpec
+from judge.spec.scalars import CommandLine, Scalar
+
+CONFIG_FILE = "judge.yaml"
+SPEC_FILE = "problem.yaml"
+
+
+def find_root(start: Path) -> Path | None:
+    """The nearest folder at or above `start` with a `judge.yaml`, or else with `problems/`."""
+    folders = (start, *start.parents)
+    configured = (folder for folder in folders if (folder / CONFIG_FILE).is_file())
+    plain = (folder for folder in folders if (folder / "problems").is_dir())
+    return next(configured, None) or next(plain, None)
+
+
+def load_workspace(root: Path | None = None) -> Workspace:
+    """The workspace at `root`, or around the current folder. It may have no problems."""
+    if root is not None and not root.is_dir():
+        raise UsageError(f"{root}: no such folder")
+    root = root.resolve() if root else find_root(Path.cwd()) or Path.cwd()
+    document = spec_document(root / CONFIG_FILE)
+    spec = document.read(WorkspaceSpec)
+    return Workspace(
+        root=root,
+        limits=(spec.defaults or LimitsSpec()).over(DEFAULT_LIMITS),
+        languages=load_languages(spec.languages, document),
+        jobs=int(spec.jobs or 0) or None,
+        sandbox=spec.sandbox,
+    )
+
+
+def spec_document(path: Path) -> Document:
+    """A spec is optional, so one under a near-miss name would be ignored without a word."""
+    if not path.exists() and (misnamed := path.with_suffix(".yml")).exists():
+        raise UsageError(f"{misnamed}: rename it to {path.name}")
+    return Document(path)
+
+
+def problem_folders(workspace: Workspace) -> list[Path]:
+    return [path for path in children(workspace.root / "problems") if path.is_dir()]
+
+
+def load_languages(overrides: dict[str, LanguageSpec], document: Document) -> dict[str, Language]:
+    """The workspace's own come first, so that they win an extension from a built-in one."""
+    specs = Document(Path(__file__).with_name("languages.yaml")).read(dict[str, LanguageSpec])
+    built_in = {name: _stated(spec) for name, spec in specs.items()}
+    merged: dict[str, dict[str, Any]] = {}
+    for name, spec in overrides.items():
+        base, own = built_in.get(name, {}), _stated(spec)
+        if not base and not {"extensions", "run"} <= own.keys():
+            hint = did_you_mean(name, built_in).removeprefix(";")
+            cause = f"a new language needs 'extensions' and 'run'; to change a built-in one,{hint}"
+            raise document.error(("languages", name), cause)
+        _check_placeholders(name, spec, document)
+        env = base.get("env", {}) | own.get("env", {})
+        merged[name] = base | own | {"env": env, "stated": own}
+    merged |= {name: keys for name, keys in built_in.items() if name not in merged}
+    return {name: Language(name=name, **keys) for name, keys in merged.items()}
+
+
+def _stated(spec: LanguageSpec) -> dict[str, Any]:
+    stated = msgspec.structs.asdict(spec)
+    for key in ("extensions", "headers"):
+        stated[key] = stated[key] and ["." + suffix.lstrip("*.") for suffix in stated[key]]
+    return {key: _plain(value) for key, value in stated.items() if value is not None}
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, CommandLine):
+        return value.words()
+    if isinstance(value, Scalar):
+        return float(value) if isinstance(value, float) else str(value)
+    return tuple(value) if isinstance(value, list) else value
+
+
+def _check_placeholders(name: str, spec: LanguageSpec, document: Document) -> None:
+    for key, command in (("run", spec.run), ("build", spec.build)):
+        for placeholder in re.findall(r"(?<!\$)\{(\w+)\}", command or ""):
+            if placeholder not in PLACEHOLDERS:
+                hint = did_you_mean(placeholder, PLACEHOLDERS)
+                cause = f"unknown placeholder {{{placeholder}}}{hint}"
+                raise document.error(("languages", name, key), cause)
