@@ -13,8 +13,7 @@ from judge.errors import UsageError
 from judge.files.cache import cache_folder
 from judge.files.text import shown
 from judge.formats.pairs import files_under
-from judge.model.language import Language, language_of
-from judge.model.problem import Workspace
+from judge.model.problem import Language, Workspace, language_of
 
 _PYTHON_2_NAMES = frozenset(("raw_input", "xrange"))
 _PRINT_STATEMENT = re.compile(rb"\bprint[ \t]+[\w\"']")

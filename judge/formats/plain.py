@@ -9,8 +9,7 @@ from judge.errors import UsageError
 from judge.files.names import children
 from judge.files.text import shown
 from judge.formats.pairs import claim, files_under, joined
-from judge.model.language import language_of
-from judge.model.problem import Problem, Workspace
+from judge.model.problem import Problem, Workspace, language_of
 
 # input1.txt, in_1.txt, input/input01.txt and the like.
 _WORDED = re.compile(

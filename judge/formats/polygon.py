@@ -14,7 +14,6 @@ from msgspec.structs import replace
 from judge.display import MIB, printable
 from judge.errors import UsageError
 from judge.files.text import read_text, shown
-from judge.formats.native.groups import with_indirect_requirements
 from judge.formats.package import Package
 from judge.model.checking import Referee
 from judge.model.problem import (
@@ -29,6 +28,7 @@ from judge.model.problem import (
     Solution,
     Validator,
     Workspace,
+    with_indirect_requirements,
 )
 from judge.model.verdict import ANYTHING, Expectation, Verdict
 from judge.spec.scalars import FileName

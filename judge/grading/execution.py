@@ -14,8 +14,7 @@ from msgspec.structs import replace
 from judge.display import printable, shortened, size, tail
 from judge.errors import JudgeError
 from judge.model.checking import Difference
-from judge.model.language import Language
-from judge.model.problem import Limits
+from judge.model.problem import Language, Limits
 from judge.model.verdict import Verdict
 from judge.programs.builder import Executable
 from judge.sandbox.box import Box

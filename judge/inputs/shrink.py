@@ -13,7 +13,7 @@ from judge.inputs.generate.stable_random import StableRandom
 from judge.inputs.language.domains import Choices, Domain, Strings
 from judge.inputs.language.expressions import Expression, Name, Values
 from judge.inputs.language.structure import Grammar, Position, Property, Variable
-from judge.inputs.rendering import render
+from judge.inputs.text import render
 from judge.inputs.validate import validate
 
 # Passes that try every pair of values are for lists no longer than this.

@@ -3,8 +3,7 @@
 from msgspec import Struct
 
 from judge.model.checking import Comparison, Referee
-from judge.model.language import Language
-from judge.model.problem import CaseSettings, Group, IoFiles, Limits
+from judge.model.problem import CaseSettings, Group, IoFiles, Language, Limits
 from judge.model.verdict import Expectation, Verdict
 
 

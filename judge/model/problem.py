@@ -1,10 +1,12 @@
 """A problem as every loader gives it, whatever format it was stored in."""
 
 import math
-from collections.abc import Iterable, Sequence
+import os
+from collections.abc import Iterable, Mapping, Sequence
 from fnmatch import fnmatchcase
+from graphlib import TopologicalSorter
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
@@ -12,8 +14,46 @@ from msgspec.structs import replace
 from judge.display import MIB
 from judge.model.checking import Comparison, Referee
 from judge.model.input_block import InputBlock
-from judge.model.language import Language
 from judge.model.verdict import Expectation
+
+PLACEHOLDERS = ("tool", "folder", "main", "sources", "binary", "class", "heap_mib", "stack_kib")
+
+
+class Language(Struct, frozen=True):
+    """How its programs are built and run. `docs/languages.md` explains each key."""
+
+    name: str
+    extensions: tuple[str, ...]
+    run: tuple[str, ...]
+    build: tuple[str, ...] = ()
+    env: dict[str, str] = {}
+    time_factor: float = 1.0
+    shebang: str = ""
+    headers: tuple[str, ...] = ()
+    rename: str = ""
+    runtime_mib: int = 0
+    probe: tuple[str, ...] = ()
+    probe_pattern: str = r"^(/.*)$"
+    reads: tuple[str, ...] = ()
+    install: str = ""
+    exception_pattern: str = ""
+    out_of_memory_pattern: str = ""
+    self_test: str = ""
+    # Those of the keys above that are not the judge's own defaults, as they were stated.
+    stated: dict[str, Any] = {}
+    # The version of the language that a package asks for, in place of the default.
+    standard: str = ""
+
+
+def language_of(file_name: str, languages: Mapping[str, Language]) -> Language | None:
+    """By extension. Letter case matters only where it tells two apart, as in `.c` and `.C`."""
+    suffix = os.path.splitext(file_name)[1]
+    for candidate in (suffix, suffix.lower()):
+        for language in languages.values():
+            if candidate in language.extensions:
+                return language
+    return None
+
 
 SandboxMode = Literal["strict", "auto", "off"]
 
@@ -173,6 +213,15 @@ class Group(Struct, frozen=True):
     @property
     def outlasts_failure(self) -> bool:
         return self.scoring not in ("all", "min") and not self.ends_at_failure
+
+
+def with_indirect_requirements(groups: Sequence[Group]) -> tuple[Group, ...]:
+    """Raises CycleError."""
+    requires = {group.name: group.requires for group in groups}
+    for name in TopologicalSorter(requires).static_order():
+        indirect = (each for required in requires[name] for each in requires[required])
+        requires[name] = tuple(dict.fromkeys((*requires[name], *indirect)))
+    return tuple(replace(group, requires=requires[group.name]) for group in groups)
 
 
 class DerivedLimit(Struct, frozen=True):

@@ -15,8 +15,7 @@ from judge.errors import JudgeError
 from judge.files.atomic import partial_folder
 from judge.files.cache import Cache, blob_at, fingerprint
 from judge.model.job import Source
-from judge.model.language import Language
-from judge.model.problem import Limits
+from judge.model.problem import Language, Limits
 from judge.programs.toolchain import MissingToolchainError, Toolchain, find_toolchain
 from judge.sandbox.box import Box
 from judge.sandbox.launch import Launch

@@ -11,8 +11,7 @@ from judge.files.cache import Cache, blob_at
 from judge.files.names import children
 from judge.files.text import with_constants
 from judge.model.job import Blob, Source
-from judge.model.language import Language, language_of
-from judge.model.problem import Program
+from judge.model.problem import Language, Program, language_of
 from judge.programs import java
 
 MAX_FILES = 1000

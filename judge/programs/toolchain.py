@@ -11,7 +11,7 @@ from typing import NamedTuple
 from judge.display import head
 from judge.errors import JudgeError
 from judge.files.cache import fingerprint
-from judge.model.language import Language
+from judge.model.problem import Language
 
 _PROBE_TIMEOUT_S = 60
 # What of an installation's prefix a confined program may read. A prefix such as ~/.local holds

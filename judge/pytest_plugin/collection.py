@@ -11,7 +11,7 @@ from judge.errors import JudgeError, explained_os_errors
 from judge.model.problem import Problem, Solution
 from judge.model.verdict import Verdict
 from judge.reports import wording
-from judge.reports.failure import failure_lines
+from judge.reports.wording import failure_lines
 from judge.running.selection import load_problems
 from judge.spec.workspace import find_root
 

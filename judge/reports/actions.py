@@ -9,7 +9,7 @@ from click import unstyle
 from judge.display import defused, printable, shortened
 from judge.model.report import Report, SolutionResult
 from judge.reports import text, wording
-from judge.reports.failure import failure_lines
+from judge.reports.wording import failure_lines
 
 # The runner drops the rest without a word.
 _MOST_ANNOTATIONS = 10

@@ -6,7 +6,7 @@ from judge.display import printable
 from judge.model.report import Report, SolutionResult
 from judge.model.verdict import Verdict
 from judge.reports import wording
-from judge.reports.failure import failure_lines
+from judge.reports.wording import failure_lines
 
 
 def render_junit(report: Report) -> bytes:

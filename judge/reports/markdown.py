@@ -7,7 +7,7 @@ from judge.display import MIB, printable
 from judge.model.report import Report, SolutionResult
 from judge.model.verdict import Verdict
 from judge.reports import wording
-from judge.reports.failure import failure_lines
+from judge.reports.wording import failure_lines
 
 _CUT = "\n_Cut short to fit a summary; the saved reports hold everything._\n"
 _TABLE_HEAD = (

@@ -9,7 +9,7 @@ from judge.display import MIB, counted, printable, shortened
 from judge.model.report import CaseResult, Finding, ProblemSummary, Report, SolutionResult
 from judge.model.verdict import Verdict
 from judge.reports import wording
-from judge.reports.failure import failure_lines
+from judge.reports.wording import failure_lines
 
 # A problem with more solutions than this is a batch, and gets a summary.
 _MOST_ROWS = 50

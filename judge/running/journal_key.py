@@ -14,8 +14,7 @@ import msgspec
 
 from judge.model.checking import Comparison, Referee
 from judge.model.job import Blob, Job, ReadyCase, Refusal, Source, Submission, Suite, Tool
-from judge.model.language import Language
-from judge.model.problem import Limits
+from judge.model.problem import Language, Limits
 
 _LANGUAGE_DEFAULTS = (
     *(("name", ""), ("extensions", ()), ("run", ()), ("build", ()), ("env", None)),

@@ -12,9 +12,8 @@ from judge.files.cache import fingerprint
 from judge.files.names import natural_key
 from judge.files.text import shown
 from judge.formats.table import load_path
-from judge.model.language import language_of
 from judge.model.options import Options
-from judge.model.problem import Problem, Program, Solution, Workspace
+from judge.model.problem import Problem, Program, Solution, Workspace, language_of
 from judge.model.report import Shard
 from judge.spec.workspace import find_root, load_workspace, problem_folders
 

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from judge.model.checking import ComparisonKind, Protocol
-from judge.model.problem import Limits, SandboxMode
+from judge.model.problem import SandboxMode
 from judge.spec.scalars import (
     ByteCount,
     CommandLine,
@@ -30,13 +30,6 @@ class LimitsSpec(Spec):
     time_limit: Seconds | None = None
     memory_limit: ByteCount | None = None
     output_limit: ByteCount | None = None
-
-    def over(self, base: Limits) -> Limits:
-        return Limits(
-            time_s=float(self.time_limit or base.time_s),
-            memory_bytes=int(self.memory_limit or base.memory_bytes),
-            output_bytes=int(self.output_limit or base.output_bytes),
-        )
 
 
 class LanguageSpec(Spec):

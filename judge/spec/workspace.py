@@ -8,8 +8,7 @@ import msgspec
 
 from judge.errors import UsageError, did_you_mean
 from judge.files.names import children
-from judge.model.language import PLACEHOLDERS, Language
-from judge.model.problem import DEFAULT_LIMITS, Workspace
+from judge.model.problem import DEFAULT_LIMITS, PLACEHOLDERS, Language, Limits, Workspace
 from judge.spec.document import Document
 from judge.spec.keys import LanguageSpec, LimitsSpec, WorkspaceSpec
 from judge.spec.scalars import CommandLine, Scalar
@@ -35,10 +34,19 @@ def load_workspace(root: Path | None = None) -> Workspace:
     spec = document.read(WorkspaceSpec)
     return Workspace(
         root=root,
-        limits=(spec.defaults or LimitsSpec()).over(DEFAULT_LIMITS),
+        limits=limits_over(DEFAULT_LIMITS, spec.defaults),
         languages=load_languages(spec.languages, document),
         jobs=int(spec.jobs or 0) or None,
         sandbox=spec.sandbox,
+    )
+
+
+def limits_over(base: Limits, stated: LimitsSpec | None) -> Limits:
+    stated = stated or LimitsSpec()
+    return Limits(
+        time_s=float(stated.time_limit or base.time_s),
+        memory_bytes=int(stated.memory_limit or base.memory_bytes),
+        output_bytes=int(stated.output_limit or base.output_bytes),
     )
 
 

@@ -10,10 +10,10 @@ from judge.authoring.statement.prose import (
     is_numbers,
     is_program_text,
     is_sentence,
+    phrases,
     words,
 )
 from judge.authoring.statement.sections import Line, Section
-from judge.authoring.statement.vocabulary import phrases
 from judge.display import shortened
 
 _RULE = re.compile(r"([-=_*~—])(?: ?\1){2,}+")

@@ -7,11 +7,10 @@ from msgspec import Struct
 from judge.authoring.statement import facts
 from judge.authoring.statement.bodies import UnsureError
 from judge.authoring.statement.cleaning import cleaned
-from judge.authoring.statement.constraints import read_bounds
-from judge.authoring.statement.headings import HeadingKind
+from judge.authoring.statement.facts import read_bounds
 from judge.authoring.statement.prose import is_program_text
 from judge.authoring.statement.samples import Sample, read_samples
-from judge.authoring.statement.sections import Section, read_sections
+from judge.authoring.statement.sections import HeadingKind, Section, read_sections
 from judge.display import KIB
 from judge.errors import UsageError
 

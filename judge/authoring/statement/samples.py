@@ -16,10 +16,8 @@ from judge.authoring.statement.bodies import (
     read_input,
     unmarked,
 )
-from judge.authoring.statement.headings import INPUTS, OUTPUTS, HeadingKind
-from judge.authoring.statement.prose import Legend, is_numbers, is_program_text, is_sentence
-from judge.authoring.statement.sections import Line, Section
-from judge.authoring.statement.vocabulary import finder
+from judge.authoring.statement.prose import Legend, finder, is_numbers, is_program_text, is_sentence
+from judge.authoring.statement.sections import INPUTS, OUTPUTS, HeadingKind, Line, Section
 
 MAX_SAMPLES = 100
 _INTERACTIVE = finder("interactive")

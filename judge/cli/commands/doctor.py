@@ -7,8 +7,7 @@ import click
 from judge.cli import console
 from judge.cli.parameters import root_option, sandbox_option
 from judge.display import printable
-from judge.doctor.guarantees import check_guarantees
-from judge.doctor.languages import Check, check_language
+from judge.doctor.checks import Check, check_guarantees, check_language
 from judge.model.problem import SandboxMode
 from judge.programs.runner import Observer, Runner
 from judge.spec.workspace import load_workspace

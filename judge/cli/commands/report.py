@@ -2,7 +2,7 @@ from typing import Any
 
 import click
 
-from judge.cli.outputs import Outputs, output_options
+from judge.cli.parameters import Outputs, output_options
 from judge.display import MIB
 from judge.files.text import read_clean
 from judge.model.report import Report

@@ -4,8 +4,7 @@ from typing import Any
 import click
 
 from judge.cli.console import progress
-from judge.cli.outputs import Outputs, output_options
-from judge.cli.parameters import judging_options
+from judge.cli.parameters import Outputs, judging_options, output_options
 from judge.model.options import Options
 from judge.running.selection import select
 from judge.running.session import judge_selections

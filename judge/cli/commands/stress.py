@@ -11,8 +11,7 @@ from judge.authoring.stress.differential import Counterexample
 from judge.authoring.stress.search import Search, SearchResult, Stress
 from judge.cli import console
 from judge.cli.console import progress
-from judge.cli.outputs import Outputs, json_option
-from judge.cli.parameters import Parsed, limit_options, runner_options
+from judge.cli.parameters import Outputs, Parsed, json_option, limit_options, runner_options
 from judge.display import KIB, counted, head, printable, size
 from judge.errors import UsageError
 from judge.files.text import shown
@@ -20,7 +19,7 @@ from judge.grading.kinds import KINDS
 from judge.model.options import Options
 from judge.model.problem import Problem, Program, Solution
 from judge.prepare.problem import PreparedProblem
-from judge.reports.failure import block
+from judge.reports.wording import block
 from judge.running.selection import find_solutions, load_problem
 from judge.running.session import Session
 from judge.spec.scalars import CommandLine

@@ -6,8 +6,7 @@ import click
 from judge.authoring.verify.inspection import inspect_problem
 from judge.authoring.verify.strength import review
 from judge.cli.console import progress
-from judge.cli.outputs import Outputs, output_options
-from judge.cli.parameters import judging_options
+from judge.cli.parameters import Outputs, judging_options, output_options
 from judge.model.options import Options
 from judge.running.selection import Selection, load_problems
 from judge.running.session import Checks, judge_selections

@@ -8,8 +8,7 @@ from judge.files.names import children
 from judge.files.text import shown
 from judge.formats.package import Package
 from judge.formats.pairs import files_under
-from judge.model.language import Language
-from judge.model.problem import Program, Validator
+from judge.model.problem import Language, Program, Validator
 
 _LANGUAGE_CODES = {"python3": ("python", "pypy"), "default": ("",)}
 # `chmod` is refused in the sandbox, and is not needed: every file of a build is executable.

@@ -9,9 +9,8 @@ from msgspec.structs import replace
 from judge.errors import UsageError
 from judge.formats.icpc.data import Folder
 from judge.formats.icpc.keys import IcpcSpec, words
-from judge.formats.native.groups import with_indirect_requirements
 from judge.formats.package import Package
-from judge.model.problem import Group, Scoring, combine
+from judge.model.problem import Group, Scoring, combine, with_indirect_requirements
 
 _AGGREGATIONS: tuple[Scoring, ...] = ("sum", "avg", "min", "max")
 

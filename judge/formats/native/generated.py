@@ -15,7 +15,7 @@ from judge.files.names import children, natural_key
 from judge.model.input_block import InputBlock, VariableSpec
 from judge.model.problem import BlockOutput, Case, Program, ProgramOutput
 from judge.spec.document import Document, Keys
-from judge.spec.keys import BoundsSpec, GenerateSpec, ProblemSpec, VarsSpec
+from judge.spec.keys import BoundsSpec, GenerateSpec, InputSpec, ProblemSpec, VarsSpec
 from judge.spec.scalars import CommandLine
 
 MAX_COUNT = 100_000
@@ -52,11 +52,6 @@ def generated_cases(
     return sorted(cases, key=lambda case: natural_key(case.name))
 
 
-def seeded_generators(spec: ProblemSpec, folder: Path, document: Document) -> tuple[Program, ...]:
-    commands = (entry.run for entry in spec.generate if entry.run and "{seed}" in entry.run)
-    return tuple(own_program(command, folder, document, ()) for command in commands)
-
-
 def _block_outputs(
     entry: GenerateSpec, block: InputBlock | None, seeds: list[int], document: Document, keys: Keys
 ) -> list[BlockOutput]:
@@ -83,14 +78,9 @@ def own_program(command: CommandLine, folder: Path, document: Document, keys: Ke
     return Program((folder / name).resolve(), tuple(arguments))
 
 
-def input_block(spec: ProblemSpec, document: Document) -> InputBlock | None:
-    if spec.input is None:
-        return None
-    rules = spec.input.require
-    require = (rules,) if isinstance(rules, str) else tuple(rules)
-    return _checked(
-        InputBlock(spec.input.format, _variables(spec.input.vars), require), document, ()
-    )
+def input_block(spec: InputSpec, document: Document) -> InputBlock:
+    require = (spec.require,) if isinstance(spec.require, str) else tuple(spec.require)
+    return _checked(InputBlock(spec.format, _variables(spec.vars), require), document, ())
 
 
 def narrowed_block(

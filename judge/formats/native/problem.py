@@ -1,34 +1,35 @@
 """A problem in the judge's own layout."""
 
+import math
+from collections.abc import Sequence
 from fnmatch import fnmatchcase
+from graphlib import CycleError
 from pathlib import Path
 
 from judge.errors import did_you_mean
 from judge.files.names import children
 from judge.files.text import shown
-from judge.formats.native.generated import (
-    generated_cases,
-    input_block,
-    own_program,
-    seeded_generators,
-)
-from judge.formats.native.groups import load_groups, total_points
+from judge.formats.native.generated import generated_cases, input_block, narrowed_block, own_program
 from judge.formats.pairs import paired_cases
 from judge.model.checking import Comparison, Protocol, Referee, Tolerance
-from judge.model.language import language_of
+from judge.model.input_block import InputBlock
 from judge.model.problem import (
     TOOL_LIMITS,
+    Group,
     IoFiles,
     Problem,
     Program,
     Solution,
     Validator,
     Workspace,
+    language_of,
+    matches_any,
+    with_indirect_requirements,
 )
 from judge.model.verdict import Expectation, Verdict
-from judge.spec.document import Document
-from judge.spec.keys import CheckerSpec, ExpectationSpec, FilesSpec, LimitsSpec, ProblemSpec
-from judge.spec.workspace import SPEC_FILE, spec_document
+from judge.spec.document import Document, Keys
+from judge.spec.keys import CheckerSpec, ExpectationSpec, FilesSpec, GroupSpec, ProblemSpec
+from judge.spec.workspace import SPEC_FILE, limits_over, spec_document
 
 
 def load_native(folder: Path, workspace: Workspace) -> Problem:
@@ -36,20 +37,21 @@ def load_native(folder: Path, workspace: Workspace) -> Problem:
     spec = document.read(ProblemSpec)
     solutions_folder = workspace.root / "solutions" / folder.name
     warnings: list[str] = []
-    block = input_block(spec, document)
+    block = input_block(spec.input, document) if spec.input else None
     cases = (
         *paired_cases(folder / "samples", "samples/"),
         *paired_cases(folder / "cases", "cases/"),
-        *generated_cases(spec, block, folder, document),
+        *(generated_cases(spec, block, folder, document) if spec.generate else ()),
     )
     groups = load_groups(spec, block, [case.name for case in cases], document)
     validator = spec.validator and own_program(spec.validator, folder, document, ("validator",))
+    seeded = (entry.run for entry in spec.generate if entry.run and "{seed}" in entry.run)
     return Problem(
         id=folder.name,
         title=spec.title or folder.name,
         folder=folder,
         workspace=workspace,
-        limits=spec.over(workspace.limits),
+        limits=limits_over(workspace.limits, spec),
         cases=cases,
         solutions=load_solutions(solutions_folder, spec, document, workspace, warnings),
         reference=_reference(spec, solutions_folder, document),
@@ -62,8 +64,8 @@ def load_native(folder: Path, workspace: Workspace) -> Problem:
         groups=groups,
         input_block=block,
         validators=(Validator(validator),) if validator else (),
-        generators=seeded_generators(spec, folder, document),
-        tool_limits=(spec.tool_limits or LimitsSpec()).over(TOOL_LIMITS),
+        generators=tuple(own_program(each, folder, document, ()) for each in seeded),
+        tool_limits=limits_over(TOOL_LIMITS, spec.tool_limits),
         generated_folder=folder / "generated",
         lock_file=folder / "generated.lock",
         is_writable=True,
@@ -189,3 +191,71 @@ def _expectation(name: str, spec: ProblemSpec) -> Expectation:
     if stated.score is None:
         return Expectation(tuple(map(Verdict, verdicts or ["AC"])))
     return Expectation(tuple(map(Verdict, verdicts)), (float(stated.score), float(stated.score)))
+
+
+_DEFAULT_POINTS = 100.0
+
+
+def total_points(spec: ProblemSpec, document: Document) -> float:
+    if not spec.groups:
+        return _DEFAULT_POINTS if spec.points is None else float(spec.points)
+    total = math.fsum(group.points for group in spec.groups)
+    if spec.points is not None and not math.isclose(spec.points, total):
+        raise document.error(("points",), f"the groups add up to {total:g}; make the two agree")
+    return total
+
+
+def load_groups(
+    spec: ProblemSpec, block: InputBlock | None, case_names: Sequence[str], document: Document
+) -> tuple[Group, ...]:
+    names = [str(group.name) for group in spec.groups]
+    groups = []
+    for index, stated in enumerate(spec.groups):
+        keys = ("groups", index)
+        if not names[index] or names[index] in names[:index]:
+            raise document.error((*keys, "name"), f"'{stated.name}' is used twice; rename one")
+        groups.append(_group(stated, block, case_names, document, keys))
+        for required in groups[-1].requires:
+            if required not in names:
+                cause = f"no group '{required}'{did_you_mean(required, names)}"
+                raise document.error((*keys, "requires"), cause)
+    try:
+        return with_indirect_requirements(groups)
+    except CycleError as error:
+        cycle = error.args[1]
+        keys = ("groups", names.index(cycle[0]))
+        raise document.error(keys, f"a cycle of requirements: {' -> '.join(cycle)}") from None
+
+
+def _group(
+    stated: GroupSpec,
+    block: InputBlock | None,
+    case_names: Sequence[str],
+    document: Document,
+    keys: Keys,
+) -> Group:
+    if stated.cases is None and not stated.vars:
+        raise document.error(keys, "needs 'cases' or 'vars' to say which cases belong")
+    if stated.vars and block is None:
+        raise document.error((*keys, "vars"), "needs an 'input' block to narrow")
+    globs = ["*"] if stated.cases is None else _as_list(stated.cases)
+    for glob in globs or [""]:
+        if case_names and not any(matches_any(name, [glob]) for name in case_names):
+            cause = (
+                f"'{stated.name}' would be empty: " * (len(globs) < 2) + f"no case matches '{glob}'"
+            )
+            raise document.error((*keys, "cases"), cause + did_you_mean(glob, case_names))
+    return Group(
+        name=str(stated.name),
+        points=float(stated.points),
+        cases=tuple(name for name in case_names if matches_any(name, globs)),
+        scoring=stated.scoring,
+        requires=tuple(_as_list(stated.requires)),
+        bounds=narrowed_block(block, stated.vars, document, keys)
+        if block and stated.vars
+        else None,
+    )
+
+
+def _as_list(value: int | str | Sequence[int | str]) -> list[str]:
+    return [str(value)] if isinstance(value, int | str) else list(map(str, value))

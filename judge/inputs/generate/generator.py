@@ -9,7 +9,7 @@ from judge.inputs.generate.drafting import Draft
 from judge.inputs.generate.plan import Plan
 from judge.inputs.generate.stable_random import StableRandom
 from judge.inputs.language.structure import Grammar
-from judge.inputs.rendering import render
+from judge.inputs.text import render
 from judge.inputs.validate import validate
 
 MAX_VALUES = 20_000_000

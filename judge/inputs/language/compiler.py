@@ -11,7 +11,6 @@ from judge.errors import did_you_mean
 from judge.inputs.errors import BlockError, ExpressionError
 from judge.inputs.language.domains import Choices, Domain, Reals, Strings, alphabet_of
 from judge.inputs.language.expressions import Constant, Expression, Name, names_in, parts
-from judge.inputs.language.scope import NameScope
 from judge.inputs.language.structure import (
     Axis,
     Body,
@@ -23,7 +22,7 @@ from judge.inputs.language.structure import (
     Repeat,
     Variable,
 )
-from judge.inputs.language.syntax import NAME, PROPERTIES, Parser, operation
+from judge.inputs.language.syntax import NAME, PROPERTIES, NameScope, Parser, operation
 from judge.model.input_block import InputBlock, VariableSpec
 
 MAX_NESTING = 8

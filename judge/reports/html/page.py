@@ -8,9 +8,9 @@ from string import Template
 
 import msgspec
 
-from judge.model.report import Report
+from judge.display import counted, printable
+from judge.model.report import Finding, Report
 from judge.reports import wording
-from judge.reports.html import summary
 from judge.reports.html.payload import pack
 
 _STYLES = ("theme.css", "page.css", "grid.css", "details.css", "plots.css")
@@ -39,9 +39,9 @@ def render_html(report: Report) -> bytes:
         outcome_label="Passed" if report.ok else "Failed",
         outcome_mark="✓" if report.ok else "✗",
         conclusion=escape(wording.conclusion(report)),
-        facts=summary.facts(report),
-        findings=summary.findings(report),
-        unexpected=summary.unexpected(report),
+        facts=_facts(report),
+        findings=_findings(report),
+        unexpected=_unexpected(report),
     )
     return page.encode()
 
@@ -65,3 +65,63 @@ def _content_security_policy(style: str, script: str) -> str:
 
 def _hash_source(text: str) -> str:
     return f"'sha256-{b64encode(sha256(text.encode()).digest()).decode()}'"
+
+
+_MOST_OPEN_FINDINGS = 5
+_MOST_UNEXPECTED = 100
+_LEVELS_BY_URGENCY = ("fault", "warning", "advice", "note")
+
+
+def _facts(report: Report) -> str:
+    """The terms of a description list: the verdicts, and where they were reached."""
+    host = report.host
+    processors = (
+        counted(host.cores, "core") if host.cores else "",
+        f"{counted(host.jobs, 'run')} at once" if host.jobs else "",
+    )
+    known = {
+        "Verdicts": wording.tally(report.results),
+        "Host": ", ".join(filter(None, (host.name, host.system, *processors))),
+        "Sandbox": host.sandbox,
+        "Not guaranteed": "; ".join(host.missing_guarantees),
+        "Judge": host.judge,
+    }
+    return "".join(
+        f"<div><dt>{term}</dt><dd>{_text(fact)}</dd></div>" for term, fact in known.items() if fact
+    )
+
+
+def _findings(report: Report) -> str:
+    if not report.findings:
+        return ""
+    ordered = sorted(report.findings, key=lambda finding: _LEVELS_BY_URGENCY.index(finding.level))
+    is_open = len(ordered) <= _MOST_OPEN_FINDINGS or ordered[0].level == "fault"
+    return (
+        f'<details id="findings" class="card"{" open" if is_open else ""}>'
+        f"<summary>{counted(len(ordered), 'finding')}</summary>"
+        f"<ul>{''.join(map(_finding, ordered))}</ul></details>"
+    )
+
+
+def _unexpected(report: Report) -> str:
+    """List items that stand in for the grid."""
+    results = [result for result in report.results if not result.as_expected]
+    items = [
+        f"<b>{_text(result.solution)}</b>: {_text(wording.headline(result))}"
+        f"<br>{_text(wording.cause(result))}"
+        for result in results[:_MOST_UNEXPECTED]
+    ]
+    if more := len(results) - len(items):
+        items.append(f"… and {more:,} more")
+    return "".join(f"<li>{item}</li>" for item in items)
+
+
+def _finding(finding: Finding) -> str:
+    return (
+        f'<li><span class="badge {finding.level}">{finding.level}</span>'
+        f"<span><b>{_text(finding.problem)}</b>: {_text(finding.message)}</span></li>"
+    )
+
+
+def _text(text: str) -> str:
+    return escape(printable(text, keep_lines=True))
