@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench
+.PHONY: demo test unit lint bench
 
 demo: .venv/installed
 	$(BIN)/judge run --skip-missing
 
 test: .venv/installed
 	$(BIN)/pytest -q -n auto --maxprocesses 4
+
+unit: .venv/installed
+	$(BIN)/pytest -q -n auto --maxprocesses 4 tests/unit
 
 lint: .venv/installed
 	$(BIN)/pip install --quiet --editable '.[lint]'

@@ -133,9 +133,9 @@ STDOUT = "-"
 
 # By name, so that a format costs nothing unless it is asked for.
 _RENDERERS = (
-    ("junit", "judge.reports.junit:render_junit"),
-    ("csv", "judge.reports.spreadsheet:render_csv"),
-    ("html", "judge.reports.html:render_html"),
+    ("junit", "judge.reports.junit:render_junit", "Save as JUnit XML."),
+    ("csv", "judge.reports.spreadsheet:render_csv", "Save one row for each solution."),
+    ("html", "judge.reports.html:render_html", "Save as a page that needs no network."),
 )
 # GitHub drops a larger summary whole.
 _SUMMARY_BYTES = MIB - 64 * KIB
@@ -143,16 +143,14 @@ _SUMMARY_BYTES = MIB - 64 * KIB
 json_option = click.option("--json", metavar="FILE", help="Save as JSON; - is stdout.")
 output_options = together(
     json_option,
-    click.option("--junit", metavar="FILE", help="Save as JUnit XML."),
-    click.option("--csv", metavar="FILE", help="Save one row for each solution."),
-    click.option("--html", metavar="FILE", help="Save as a page that needs no network."),
+    *(click.option(f"--{name}", metavar="FILE", help=text) for name, _, text in _RENDERERS),
 )
 
 
 class Outputs:
     def __init__(self, arguments: dict[str, Any]) -> None:
         """Takes its own options out of a command's `arguments`, and checks them before any work."""
-        given = {name: arguments.pop(name, None) for name in ("json", *dict(_RENDERERS))}
+        given = {name: arguments.pop(name, None) for name, *_ in (("json",), *_RENDERERS)}
         self._destinations = {name: value for name, value in given.items() if value is not None}
         if len(set(self._destinations.values())) < len(self._destinations):
             raise UsageError("two formats cannot go to the same place")
@@ -165,7 +163,7 @@ class Outputs:
     def publish(self, report: Report) -> int:
         """Returns the exit status. Files come first: a closed pipe must not lose them."""
         self.save_json(report)
-        for name, renderer in _RENDERERS:
+        for name, renderer, _ in _RENDERERS:
             if name in self._destinations:
                 save(self._destinations[name], pkgutil.resolve_name(renderer)(report))
         err = self.text_to_stderr

@@ -23,3 +23,14 @@ class InputBlock(Struct, frozen=True):
     require: tuple[str, ...] = ()
     # Tighter bounds, for one entry of `generate` or one group. They hold as well as `vars`.
     narrowed: dict[str, VariableSpec] = {}
+
+
+class BlockOutput(Struct, frozen=True):
+    """An input that the built-in generator makes."""
+
+    block: InputBlock
+    seed: int
+    # Where the spec asks for it, for messages.
+    source: str
+    # The number of a boundary plan, or None for a random input.
+    edge: int | None = None

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from judge.display import MIB
 from judge.model.checking import Comparison, Referee
-from judge.model.input_block import InputBlock
+from judge.model.input_block import BlockOutput, InputBlock
 from judge.model.verdict import Expectation
 
 PLACEHOLDERS = ("tool", "folder", "main", "sources", "binary", "class", "heap_mib", "stack_kib")
@@ -148,17 +148,6 @@ class ProgramOutput(Struct, frozen=True):
 
     program: Program
     file_names: tuple[str, ...] = ()
-
-
-class BlockOutput(Struct, frozen=True):
-    """An input that the built-in generator makes."""
-
-    block: InputBlock
-    seed: int
-    # Where the spec asks for it, for messages.
-    source: str
-    # The number of a boundary plan, or None for a random input.
-    edge: int | None = None
 
 
 class Validator(Struct, frozen=True):

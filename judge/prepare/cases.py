@@ -17,9 +17,9 @@ from judge.grading.execution import execute, tool_launch
 from judge.grading.kinds import KINDS
 from judge.grading.output_checker import OutputChecker
 from judge.model.checking import Referee
-from judge.model.input_block import GENERATOR_VERSION
+from judge.model.input_block import GENERATOR_VERSION, BlockOutput
 from judge.model.job import Blob, ReadyCase, Source, Suite, Tool
-from judge.model.problem import BlockOutput, Case, Problem, Program, ProgramOutput
+from judge.model.problem import Case, Problem, Program, ProgramOutput
 from judge.programs.bundle import NotAProgramError, bundle
 from judge.programs.runner import Runner, Slot
 

@@ -9,9 +9,9 @@ from judge.display import MIB, listed
 from judge.errors import UsageError
 from judge.files.atomic import write_file
 from judge.files.text import read_text, shown
-from judge.model.input_block import GENERATOR_VERSION
+from judge.model.input_block import GENERATOR_VERSION, BlockOutput
 from judge.model.job import ReadyCase
-from judge.model.problem import BlockOutput, Problem
+from judge.model.problem import Problem
 
 LOCK_FORMAT = 1
 

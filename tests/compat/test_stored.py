@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import Outcome
+from tests.support.workspace import Outcome
 
 STORED = Path(__file__).with_name("1.0.0")
 

@@ -9,8 +9,9 @@ from typing import Literal
 from judge.display import counted, listed
 from judge.errors import JudgeError
 from judge.grading.output_checker import OutputChecker
+from judge.model.input_block import BlockOutput
 from judge.model.job import ReadyCase
-from judge.model.problem import BlockOutput, ProgramOutput
+from judge.model.problem import ProgramOutput
 from judge.model.report import Finding
 from judge.model.verdict import Verdict
 from judge.prepare.problem import PreparedProblem

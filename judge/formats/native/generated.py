@@ -12,8 +12,8 @@ from msgspec.structs import replace
 
 from judge.errors import UsageError, did_you_mean
 from judge.files.names import children, natural_key
-from judge.model.input_block import InputBlock, VariableSpec
-from judge.model.problem import BlockOutput, Case, Program, ProgramOutput
+from judge.model.input_block import BlockOutput, InputBlock, VariableSpec
+from judge.model.problem import Case, Program, ProgramOutput
 from judge.spec.document import Document, Keys
 from judge.spec.keys import BoundsSpec, GenerateSpec, InputSpec, ProblemSpec, VarsSpec
 from judge.spec.scalars import CommandLine

@@ -1,0 +1,184 @@
+"""Drive the real command on a throw-away workspace."""
+
+import json
+import os
+import pty
+import shutil
+import subprocess
+import sys
+import textwrap
+import time
+from pathlib import Path
+
+import psutil
+import pytest
+
+from judge.model.checking import Comparison, Tolerance
+
+REPOSITORY = Path(__file__).parents[2]
+JUDGE = (sys.executable, "-m", "judge")
+ADD = "print(sum(map(int, input().split())))\n"
+MIB = 1 << 20
+# A wrapper under which the kernel looks like one without Landlock.
+WITHOUT_LANDLOCK = (
+    "import os, sys, pyseccomp as s; f = s.SyscallFilter(s.ALLOW); f.add_rule(s.ERRNO(38), 444);"
+    "f.load(); os.execv(sys.argv[1], sys.argv[1:])"
+)
+
+
+def needs(*tools):
+    """Skips without the tools, except where CI has promised them."""
+    missing = [tool for tool in tools if not shutil.which(tool)]
+    skip = bool(missing) and not os.environ.get("JUDGE_TESTS_NEED_EVERYTHING")
+    return pytest.mark.skipif(skip, reason=f"{', '.join(missing)} is not installed")
+
+
+def skip_unless(condition, reason):
+    if not condition:
+        (pytest.fail if os.environ.get("JUDGE_TESTS_NEED_EVERYTHING") else pytest.skip)(reason)
+
+
+class Outcome:
+    def __init__(self, done):
+        self.status = done.returncode
+        self.stdout = done.stdout.decode()
+        self.stderr = done.stderr.decode()
+        self.text = self.stdout + self.stderr
+        # A solution's own traceback is indented, so one at the margin is the judge's.
+        assert "\nTraceback" not in "\n" + self.text, self.text
+
+    def __repr__(self):
+        return f"exit status {self.status}\n{self.text}"
+
+    @property
+    def report(self):
+        assert self.stdout, self
+        return json.loads(self.stdout)
+
+    @property
+    def results(self):
+        return {Path(result["solution"]).name: result for result in self.report["results"]}
+
+    @property
+    def verdicts(self):
+        return {name: result["verdict"] for name, result in self.results.items()}
+
+    def says(self, status, *fragments):
+        assert self.status == status, self
+        for fragment in fragments:
+            assert fragment in self.text, self
+        return self
+
+
+class Workspace:
+    """It starts with problem `p`, whose one sample asks for 1 + 2."""
+
+    def __init__(self, root, cache):
+        self.root = root
+        self.cache = cache
+        # Without bytecode, each of the many runs would compile the whole judge again.
+        dropped = ("GITHUB_", "PYTHONDONTWRITEBYTECODE")
+        inherited = {k: v for k, v in os.environ.items() if not k.startswith(dropped)}
+        path = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
+        self.env = inherited | {"JUDGE_CACHE_DIR": str(cache), "PATH": path}
+        self.write("judge.yaml", "")
+        self.case("samples/1", "1 2\n", "3\n")
+
+    def write(self, name, content):
+        path = self.root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        is_text = isinstance(content, str)
+        path.write_bytes(textwrap.dedent(content).encode() if is_text else content)
+        return path
+
+    def files(self, contents, under="."):
+        for name, content in contents.items():
+            self.write(f"{under}/{name}", content)
+
+    def case(self, name, given, answer=None):
+        self.write(f"problems/p/{name}.in", given)
+        if answer is not None:
+            self.write(f"problems/p/{name}.out", answer)
+
+    def spec(self, text):
+        self.write("problems/p/problem.yaml", text)
+
+    def solution(self, name, source):
+        return self.write(f"solutions/p/{name}", source)
+
+    def judge(self, *words, env=None, stdin=b"", cwd=None, wrapper=()):
+        command = [*wrapper, *JUDGE, *map(str, words)]
+        options = {"cwd": cwd or self.root, "env": self.env | (env or {}), "timeout": 240}
+        return Outcome(subprocess.run(command, input=stdin, capture_output=True, **options))
+
+    def run(self, *words, **options):
+        return self.judge("run", *words, "--json", "-", **options)
+
+    def start(self, *words, env=None):
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        command = [*JUDGE, *map(str, words)]
+        return subprocess.Popen(command, cwd=self.root, env=self.env | (env or {}), **pipes)
+
+    def result(self, name, source, *words, **options):
+        """Judge one solution of `p`."""
+        self.solution(name, source)
+        return self.run("p", name, *words, **options).report["results"][0]
+
+    def first_case(self, name, source, *words, **options):
+        result = self.result(name, source, *words, **options)
+        assert result["verdict"] != "CE", result["message"]
+        return result["cases"][0]
+
+    def on_terminal(self, *words, env=None):
+        ours, theirs = pty.openpty()
+        env = self.env | {"TERM": "xterm", "COLUMNS": "100", "NO_COLOR": ""} | (env or {})
+        streams = {"stdout": theirs, "stderr": theirs}
+        with subprocess.Popen([*JUDGE, *words], cwd=self.root, env=env, **streams):
+            os.close(theirs)
+            shown = b""
+            try:
+                while chunk := os.read(ours, 65536):
+                    shown += chunk
+            except OSError:
+                pass
+        os.close(ours)
+        return shown.decode()
+
+
+def finish(process):
+    stdout, stderr = process.communicate(timeout=120)
+    return Outcome(subprocess.CompletedProcess(process.args, process.returncode, stdout, stderr))
+
+
+def eventually(condition, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+    return value
+
+
+def processes_mentioning(text):
+    """Live processes with `text` in their command line."""
+    found = psutil.process_iter(["cmdline"])
+    return [process for process in found if str(text) in " ".join(process.info["cmdline"] or ())]
+
+
+def snapshot(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def git(folder, *commands):
+    """Each command is a list of words, or a string of them. Returns what the last one printed."""
+    identity = ("-c", "user.name=test", "-c", "user.email=test@example.invalid")
+    for command in commands:
+        words = command.split() if isinstance(command, str) else command
+        printed = subprocess.check_output(["git", *identity, *words], cwd=folder, text=True)
+    return printed.strip()
+
+
+def comparison(kind, ignore_case=False, tolerance=0.0):
+    """By its name in a spec."""
+    if kind == "float":
+        return Comparison("tokens", ignore_case, Tolerance(tolerance, tolerance, "decimal"))
+    return Comparison(kind, ignore_case)

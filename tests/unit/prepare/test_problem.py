@@ -1,0 +1,33 @@
+"""The limits that a prepared problem gives its jobs."""
+
+import pytest
+
+from judge.display import MIB
+from judge.model.options import Options
+from judge.model.problem import Limits
+from judge.programs.runner import Observer
+from judge.running.selection import load_problem
+from judge.running.session import Session
+
+
+@pytest.mark.parametrize(
+    ("options", "time_s", "memory_mib"),
+    [
+        ({}, 3, 100),
+        ({"time_factor": 1.1}, 3.3, 100),
+        ({"time_limit_s": 0.5, "time_factor": 2, "memory_limit_bytes": MIB}, 1, 1),
+    ],
+)
+def test_options_replace_limits_and_factors_multiply_them(
+    ws, monkeypatch, options, time_s, memory_mib
+):
+    monkeypatch.setenv("JUDGE_CACHE_DIR", str(ws.cache))
+    ws.write("judge.yaml", "languages: {bash: {time_factor: 2}}")
+    ws.spec("{time_limit: 3, memory_limit: 100}")
+    ws.files({"a.py": "", "b.sh": ""}, "solutions/p")
+    problem = load_problem("p", ws.root)
+    with Session(problem.workspace, Options(sandbox="off", **options), Observer()) as session:
+        prepared = session.prepare(problem)
+        python, bash = (prepared.job(each).submission.limits for each in problem.solutions)
+    assert python == prepared.summary.limits == Limits(time_s, memory_mib * MIB, 64 * MIB)
+    assert (bash.time_s, bash.wall_s) == (2 * time_s, 4 * time_s + 1)

@@ -1,0 +1,28 @@
+"""The manual stays true to the files that it points at and quotes."""
+
+import re
+
+import pytest
+
+from tests.support.workspace import REPOSITORY
+
+PAGES = [REPOSITORY / "README.md", *sorted(REPOSITORY.glob("docs/*.md"))]
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\(([^):#]*)(?:#([^)]*))?\)", page.read_text()):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
+
+
+@pytest.mark.parametrize("name", ["balanced-split/check.py", "guess-number/interact.py"])
+def test_the_complete_examples_are_the_bundled_programs(name):
+    program = (REPOSITORY / "problems" / name).read_text()
+    assert program in (REPOSITORY / "docs/problem-kinds.md").read_text()
