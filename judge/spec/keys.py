@@ -2,10 +2,9 @@
 
 from typing import Literal
 
-from msgspec import Struct
-
 from judge.model.checking import ComparisonKind, Protocol
 from judge.model.problem import SandboxMode
+from judge.spec.input_keys import GenerateSpec, InputSpec, Spec, VarsSpec
 from judge.spec.scalars import (
     ByteCount,
     CommandLine,
@@ -20,10 +19,6 @@ from judge.spec.scalars import (
 
 ExpectedVerdict = Literal["AC", "WA", "TLE", "MLE", "OLE", "RE", "CE"]
 BuiltInChecker = Literal[ComparisonKind, "float"]
-
-
-class Spec(Struct, forbid_unknown_fields=True):
-    pass
 
 
 class LimitsSpec(Spec):
@@ -75,23 +70,6 @@ class InteractorSpec(Spec):
     run: CommandLine
 
 
-class BoundsSpec(Spec):
-    one_of: list[int | str] = []
-    chars: str = ""
-    length: int | str = ""
-    real: float | str = ""
-    digits: int | None = None
-
-
-VarsSpec = dict[str, int | str | BoundsSpec]
-
-
-class InputSpec(Spec):
-    format: str
-    vars: VarsSpec
-    require: str | list[str] = []
-
-
 class GroupSpec(Spec):
     name: int | str
     points: Points
@@ -104,14 +82,6 @@ class GroupSpec(Spec):
 class ExpectationSpec(Spec):
     verdict: ExpectedVerdict | list[ExpectedVerdict] | None = None
     score: Points | None = None
-
-
-class GenerateSpec(Spec):
-    name: FileName
-    run: CommandLine | None = None
-    count: int | None = None
-    vars: VarsSpec = {}
-    edges: bool = False
 
 
 class ProblemSpec(LimitsSpec):

@@ -15,7 +15,8 @@ from judge.files.names import children, natural_key
 from judge.model.input_block import BlockOutput, InputBlock, VariableSpec
 from judge.model.problem import Case, Program, ProgramOutput
 from judge.spec.document import Document, Keys
-from judge.spec.keys import BoundsSpec, GenerateSpec, InputSpec, ProblemSpec, VarsSpec
+from judge.spec.input_keys import BoundsSpec, GenerateSpec, InputSpec, VarsSpec
+from judge.spec.keys import ProblemSpec
 from judge.spec.scalars import CommandLine
 
 MAX_COUNT = 100_000

@@ -1,0 +1,34 @@
+"""The keys `input` and `generate` of `problem.yaml`. `docs/input-block.md` explains them."""
+
+from msgspec import Struct
+
+from judge.spec.scalars import CommandLine, FileName
+
+
+class Spec(Struct, forbid_unknown_fields=True):
+    pass
+
+
+class BoundsSpec(Spec):
+    one_of: list[int | str] = []
+    chars: str = ""
+    length: int | str = ""
+    real: float | str = ""
+    digits: int | None = None
+
+
+VarsSpec = dict[str, int | str | BoundsSpec]
+
+
+class InputSpec(Spec):
+    format: str
+    vars: VarsSpec
+    require: str | list[str] = []
+
+
+class GenerateSpec(Spec):
+    name: FileName
+    run: CommandLine | None = None
+    count: int | None = None
+    vars: VarsSpec = {}
+    edges: bool = False
