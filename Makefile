@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test unit lint bench
+.PHONY: demo test unit lint bench soak toolchains
 
 demo: .venv/installed
 	$(BIN)/judge run --skip-missing
@@ -21,6 +21,17 @@ lint: .venv/installed
 
 bench: .venv/installed
 	$(BIN)/python -m benchmarks $(ONLY)
+
+soak: .venv/installed
+	$(BIN)/python -m benchmarks.soak
+
+# Needs micromamba, and the toolchains of .ci/run with GHC besides.
+toolchains: .venv/installed
+	micromamba create -y -q -p $(CURDIR)/.venv/newest -c conda-forge python go nodejs openjdk
+	micromamba create -y -q -p $(CURDIR)/.venv/kotlin -c conda-forge kotlin
+	PATH="$(CURDIR)/.venv/newest/bin:$$PATH:$(CURDIR)/.venv/kotlin/bin" \
+		JUDGE_TESTS_NEED_EVERYTHING=toolchains $(BIN)/pytest -q -n 2 \
+		$(addprefix tests/e2e/test_,languages.py runtimes.py limits.py hosts.py)
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -1,10 +1,11 @@
 """Judge solutions against a problem's cases. Only the names exported here are public."""
 
 import importlib
-from typing import TYPE_CHECKING
 
 from judge.version import __version__
 
+# Importing `typing` would delay the moment from which Ctrl-C is handled.
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from judge.api import judge_solutions, load_problem
     from judge.errors import JudgeError, UsageError

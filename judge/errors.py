@@ -29,6 +29,10 @@ def os_error_text(error: OSError) -> str:
     place = f"{error.filename}: " if error.filename else ""
     if error.errno in (errno.ENOSPC, errno.EDQUOT):
         return f"{place}the disk is full (no space left on device); free some space and run again"
+    if error.errno == errno.EAGAIN:
+        return "cannot start another process; lower -j, or raise 'ulimit -u'"
+    if error.errno == errno.EMFILE:
+        return "too many files are open; lower -j, or raise 'ulimit -n'"
     return place + (error.strerror or str(error))
 
 
@@ -40,5 +44,6 @@ def explained_os_errors() -> Iterator[None]:
     except BrokenPipeError:
         raise
     except OSError as error:
-        is_about_a_path = error.filename and error.errno not in (errno.ENOSPC, errno.EDQUOT)
+        of_the_host = (errno.ENOSPC, errno.EDQUOT, errno.EAGAIN, errno.EMFILE)
+        is_about_a_path = error.filename and error.errno not in of_the_host
         raise (UsageError if is_about_a_path else JudgeError)(os_error_text(error)) from error

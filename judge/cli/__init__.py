@@ -28,11 +28,20 @@ _COMMANDS = (
     "new",
     "init",
     "doctor",
+    "cache",
     "schema",
 )
 
 
 class _LazyGroup(click.Group):
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            # Left to click, it would be status 1, which here means a wrong solution.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 128 + signal.SIGPIPE
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)
 
@@ -76,6 +85,12 @@ def main() -> NoReturn:
         sys.exit(2)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _interrupt)
+    if sys.stdout is None:
+        print("error: stdout is closed; to discard it, use >/dev/null", file=sys.stderr)
+        sys.exit(2)
+    # Whatever was opened next would otherwise take a closed stream's number.
+    sys.stdin = sys.stdin or open(os.devnull)  # noqa: SIM115
+    sys.stderr = sys.stderr or open(os.devnull, "w")  # noqa: SIM115
     console.tolerate_any_locale()
     sys.exit(_exit_status())
 
@@ -96,6 +111,3 @@ def _exit_status() -> int:
     except _Interrupted as interrupt:
         console.error("interrupted")
         return 128 + interrupt.signal_number
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 128 + signal.SIGPIPE

@@ -41,14 +41,10 @@ def check_language(runner: Runner, language: Language) -> Check:
 
 
 def _self_test(runner: Runner, language: Language) -> Job:
-    name = "Main" + language.extensions[0]
-    program, given, answer = (
-        runner.cache.store([text.encode()]) for text in (language.self_test, "20 22\n", "42\n")
-    )
-    case = ReadyCase("sum", given, answer)
+    case = ReadyCase("sum", runner.cache.store([b"20 22\n"]), runner.cache.store([b"42\n"]))
     suite = Suite("self-test", (case,), 1, IoFiles(), Comparison(), (), TOOL_LIMITS)
-    source = Source(language, {name: program}, name, (name,), "Main")
-    return Job(suite, Submission(name, source, DEFAULT_LIMITS))
+    source = runner.builder.self_test(language)
+    return Job(suite, Submission(source.main, source, DEFAULT_LIMITS))
 
 
 _PROMISES = (

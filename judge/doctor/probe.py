@@ -4,6 +4,7 @@ It prints the name of each attempt that succeeds.
 """
 
 import contextlib
+import ctypes
 import os
 import socket
 import sys
@@ -16,6 +17,11 @@ from pathlib import Path
 def _connect(family: int, kind: int, address: str | tuple[str, int]) -> None:
     with socket.socket(family, kind) as client:
         client.connect(address)
+
+
+def _make_memory_file() -> None:
+    if ctypes.CDLL(None).memfd_create(b"hidden", 0) < 0:
+        raise OSError
 
 
 def _start_threads(count: int) -> None:
@@ -47,7 +53,7 @@ def _attempts(folder: Path, port: int, judge: int) -> dict[str, dict[str, Callab
             "could signal the judge": partial(os.kill, judge, 0),
         },
         "bounds": {
-            "made memory that no limit sees": lambda: os.memfd_create("hidden"),
+            "made memory that no limit sees": _make_memory_file,
             "started 300 threads": partial(_start_threads, 300),
         },
     }

@@ -1,6 +1,8 @@
 """Files that appear whole or not at all."""
 
 import contextlib
+import errno
+import fcntl
 import os
 import shutil
 from collections.abc import Iterator
@@ -16,12 +18,35 @@ def partial_path(folder: Path) -> Path:
 
 
 @contextlib.contextmanager
+def writing_to(path: Path) -> Iterator[None]:
+    """A full disk is reported against `path`, whichever file, or none, the error came with."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
+        raise OSError(error.errno, error.strerror, str(path)) from None
+
+
+@contextlib.contextmanager
+def locked(folder: Path, *, shared: bool = False) -> Iterator[None]:
+    """Wait until no other judge is changing what the folder holds."""
+    folder.mkdir(parents=True, exist_ok=True)
+    lock = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(lock, fcntl.LOCK_SH if shared else fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(lock)
+
+
+@contextlib.contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` once the block has ended well."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = partial_path(path.parent)
     try:
-        with partial.open("wb") as file:
+        with writing_to(path), partial.open("wb") as file:
             yield file
         partial.replace(path)
     finally:

@@ -1,19 +1,29 @@
 """The user's cache folder, and files known by their content."""
 
+import contextlib
 import hashlib
 import io
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 
-from judge.files.atomic import partial_path
-from judge.files.text import BYTE_ORDER_MARKS, CHUNK_BYTES, chunks, clean_chunks
+from judge.display import KIB, MIB
+from judge.errors import JudgeError
+from judge.files.atomic import locked, partial_path, writing_to
+from judge.files.text import BYTE_ORDER_MARKS, CHUNK_BYTES, chunks, clean_chunks, shown
 from judge.model.job import Blob
 
+T = TypeVar("T")
+
 NOTHING = Blob(hashlib.sha256().hexdigest(), os.devnull)
+# Files up to this size are also kept in memory, up to this much in all.
+_SMALL_BYTES = 64 * KIB
+_MOST_KEPT_BYTES = 16 * MIB
+_TRIES = 5
 
 
 def cache_folder() -> Path:
@@ -33,10 +43,25 @@ def _identity(value: object) -> bytes:
     return value.digest.encode() if isinstance(value, Blob) else os.fsencode(str(value))
 
 
+def stamp_of(file: int | str | Path) -> tuple[int, ...]:
+    """Any edit changes this, even one that is undone, since no program can set a file's ctime."""
+    try:
+        info = os.stat(file)
+    except OSError:
+        return (-1,)
+    return info.st_ino, info.st_size, info.st_mtime_ns, info.st_ctime_ns
+
+
+def stamped(digest: str, path: Path) -> Blob:
+    """For a file that the judge has just put in place."""
+    return Blob(digest, str(path), stamp_of(path))
+
+
 def blob_at(path: Path) -> Blob:
     """The file exactly as it is."""
     with path.open("rb") as file:
-        return Blob(hashlib.file_digest(file, "sha256").hexdigest(), str(path))
+        stamp = stamp_of(file.fileno())
+        return Blob(hashlib.file_digest(file, "sha256").hexdigest(), str(path), stamp)
 
 
 def write_partial(folder: Path, content: Iterable[bytes]) -> Blob:
@@ -45,7 +70,7 @@ def write_partial(folder: Path, content: Iterable[bytes]) -> Blob:
     path = partial_path(folder)
     digest = hashlib.sha256()
     try:
-        with path.open("wb") as file:
+        with writing_to(folder), path.open("wb") as file:
             for chunk in content:
                 digest.update(chunk)
                 file.write(chunk)
@@ -56,29 +81,79 @@ def write_partial(folder: Path, content: Iterable[bytes]) -> Blob:
 
 
 class Cache:
+    """Each entry is a file or a folder at `root/KIND/KEY`. Using one marks it as recent."""
+
     def __init__(self, root: Path | None = None) -> None:
         self.root = root or cache_folder()
+        self.used: set[Path] = set()
+        self._room_bytes = _MOST_KEPT_BYTES
+
+    def entry(self, kind: str, key: str) -> Path:
+        """It may not exist yet. From here on no judge evicts it while this one is running."""
+        path = self.root / kind / key
+        if path not in self.used:
+            with (
+                locked(self.root, shared=True),
+                contextlib.suppress(FileNotFoundError, PermissionError),
+            ):
+                os.utime(path)
+            self.used.add(path)
+        return path
 
     def blob_path(self, digest: str) -> Path:
-        return self.root / "blobs" / digest
+        return self.entry("blobs", digest)
 
     def store(self, content: Iterable[bytes]) -> Blob:
         partial = write_partial(self.root / "blobs", content)
         os.replace(partial.path, path := self.blob_path(partial.digest))
-        return Blob(partial.digest, str(path))
+        return stamped(partial.digest, path)
+
+    def reading(self, blobs: Sequence[Blob], work: Callable[[], T]) -> T:
+        """Do `work` until none of the files has changed under it."""
+        for _ in range(_TRIES):
+            stamps = [(blob, blob.stamp) for blob in blobs if blob.stamp]
+            try:
+                result = work()
+            except Exception:
+                if _are_unchanged(stamps):
+                    raise
+            else:
+                if _are_unchanged(stamps):
+                    return result
+            for blob, _stamp in stamps:
+                self.restore(blob)
+        raise JudgeError("the files of this case keep changing; run again once they are settled")
+
+    def restore(self, blob: Blob) -> None:
+        """Make `blob.path` hold what was hashed, if it no longer does, or else raise JudgeError."""
+        if not blob.stamp or stamp_of(blob.path) == blob.stamp:
+            return
+        now = None
+        with contextlib.suppress(OSError):
+            now = blob_at(Path(blob.path)) if blob.content is None else self.store([blob.content])
+        if now is None or now.digest != blob.digest:
+            raise JudgeError(f"{shown(Path(blob.path))} changed while it was in use; run again")
+        blob.path, blob.stamp = now.path, now.stamp
 
     def text(self, path: Path) -> Blob:
         """The file itself if it is clean text, or else a cleaned copy in the cache."""
         digest = hashlib.sha256()
         with io.FileIO(path) as file:
-            chunk = file.read(CHUNK_BYTES // 16)
+            stamp = stamp_of(file.fileno())
+            first = chunk = file.read(_SMALL_BYTES)
             marked = chunk.startswith(BYTE_ORDER_MARKS)
             while chunk and not marked and b"\r" not in chunk:
                 digest.update(chunk)
-                chunk = file.read(CHUNK_BYTES // 16)
+                chunk = file.read(_SMALL_BYTES)
+            is_kept = file.tell() == len(first) <= self._room_bytes
         if not chunk:
-            return Blob(digest.hexdigest(), str(path))
+            self._room_bytes -= len(first) * is_kept
+            return Blob(digest.hexdigest(), str(path), stamp, first if is_kept else None)
         with path.open("rb") as file:
             is_binary = not marked and b"\0" in file.read(CHUNK_BYTES)
             file.seek(0)
             return self.store(chunks(file) if is_binary else clean_chunks(file))
+
+
+def _are_unchanged(stamps: list[tuple[Blob, tuple[int, ...]]]) -> bool:
+    return all(stamp_of(blob.path) == stamp for blob, stamp in stamps)

@@ -1,15 +1,14 @@
 """A folder of derived files, with a record of what each was made from."""
 
 import contextlib
-import fcntl
 import os
 from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
 import msgspec
 
-from judge.files.atomic import PARTIAL_PREFIX, write_file
-from judge.files.cache import blob_at, write_partial
+from judge.files.atomic import PARTIAL_PREFIX, locked, write_file
+from judge.files.cache import blob_at, stamped, write_partial
 from judge.model.job import Blob
 
 _MANIFEST = ".manifest.json"
@@ -44,7 +43,7 @@ class DerivedFiles:
     def commit(self, name: str, recipe: str, staged: Blob) -> Blob:
         os.replace(staged.path, self._folder / name)
         self._entries[name] = _Entry(recipe, staged.digest)
-        return Blob(staged.digest, str(self._folder / name))
+        return stamped(staged.digest, self._folder / name)
 
     def keep_only(self, names: Collection[str]) -> None:
         """Remove the files that were made here and are not among `names`. Others are left alone."""
@@ -66,14 +65,9 @@ class DerivedFiles:
 @contextlib.contextmanager
 def open_derived_files(folder: Path) -> Iterator[DerivedFiles]:
     """Wait until no other judge is using the folder, and hold it."""
-    folder.mkdir(parents=True, exist_ok=True)
-    lock = os.open(folder, os.O_RDONLY)
-    try:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    with locked(folder):
         files = DerivedFiles(folder)
         try:
             yield files
         finally:
             files.save()
-    finally:
-        os.close(lock)

@@ -1,6 +1,8 @@
 """Turn text as editors and shells save it into UTF-8 with LF line ends."""
 
 import codecs
+import io
+import os
 import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -41,12 +43,14 @@ def _unmarked(file: IO[bytes]) -> Iterator[bytes]:
 
 
 def read_clean(file: IO[bytes], name: str, most_bytes: int) -> bytes:
-    content = bytearray()
+    too_large = UsageError(f"{name}: larger than the limit of {size(most_bytes)}")
+    if os.fstat(file.fileno()).st_size > most_bytes:
+        raise too_large
+    content = io.BytesIO()
     for chunk in clean_chunks(file):
-        content += chunk
-        if len(content) > most_bytes:
-            raise UsageError(f"{name}: larger than the limit of {size(most_bytes)}")
-    return bytes(content)
+        if content.write(chunk) and content.tell() > most_bytes:
+            raise too_large
+    return content.getvalue()
 
 
 def read_text(path: Path, most_bytes: int) -> str:

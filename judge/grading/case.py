@@ -24,8 +24,6 @@ THOROUGH_OVERRUN = 2.0
 # Beside other jobs a program may need more CPU time, as cores share caches and execution units.
 # One that is still going at this multiple of its limit would be too slow alone as well.
 _OVERRUN_IN_COMPANY = 1.4
-# A program that used less of its wall time than this was asleep, not starved of a core.
-_AWAKE_SHARE = 0.05
 
 
 class Kind(typing.Protocol):
@@ -87,6 +85,18 @@ def judge_case(runner: Runner, slot: Slot, solution: BuiltSolution, case: ReadyC
 def run_case(
     runner: Runner, slot: Slot, solution: BuiltSolution, case: ReadyCase
 ) -> tuple[Execution, CaseResult]:
+    """The result is that of the very files that were hashed, and of a toolchain that works."""
+    built = (solution.executable, *(each.executable for each in solution.checker.referees))
+    blobs = (case.input, case.answer, *case.files.values(), *(b for e in built for b in e.files))
+    execution, result = runner.cache.reading(blobs, lambda: _timed(runner, slot, solution, case))
+    if result.verdict is Verdict.RE:
+        runner.builder.require_working(solution.executable, execution.run, slot.box)
+    return execution, result
+
+
+def _timed(
+    runner: Runner, slot: Slot, solution: BuiltSolution, case: ReadyCase
+) -> tuple[Execution, CaseResult]:
     if runner.jobs == 1:
         return _attempt(slot, solution, case)
     with runner.machine.shared() as had_company:
@@ -99,10 +109,7 @@ def run_case(
 
 
 def _is_borderline(run: RunResult, limits: Limits) -> bool:
-    breach = breach_of(run, limits)
-    if breach == "wall":
-        return run.cpu_s > _AWAKE_SHARE * run.wall_s
-    return breach == "cpu" and run.cpu_s < _OVERRUN_IN_COMPANY * limits.time_s
+    return breach_of(run, limits) == "cpu" and run.cpu_s < _OVERRUN_IN_COMPANY * limits.time_s
 
 
 def _attempt(slot: Slot, solution: BuiltSolution, case: ReadyCase) -> tuple[Execution, CaseResult]:

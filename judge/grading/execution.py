@@ -18,6 +18,7 @@ from judge.model.problem import Language, Limits
 from judge.model.verdict import Verdict
 from judge.programs.builder import Executable
 from judge.sandbox.box import Box
+from judge.sandbox.host import refusal_hint, require_healthy_host
 from judge.sandbox.launch import MAX_FOLDER_ENTRIES, MAX_TASKS, Breach, Launch
 from judge.sandbox.run import RunResult
 
@@ -42,7 +43,7 @@ def failure_of(run: RunResult, limits: Limits, language: Language, stderr: bytes
         )
     exceptions = _matches(language.exception_pattern, text)
     named = f": {printable(shortened(' '.join(exceptions[-1].split()), 160))}" if exceptions else ""
-    return Outcome(Verdict.RE, _ending(run.status) + named)
+    return Outcome(Verdict.RE, _ending(run.status) + named + refusal_hint(run, stderr))
 
 
 def breach_of(run: RunResult, limits: Limits) -> Breach | None:
@@ -96,7 +97,7 @@ class Execution(NamedTuple):
         if self.run.status == 0 and not breach_of(self.run, limits):
             return None
         start, end = self.run.files.stderr_ends()
-        self.run.files.require_room(end)
+        require_healthy_host(self.run, self.launch, end)
         stderr = end if start == end else start + b"\n" + end
         return failure_of(self.run, limits, self.executable.source.language, stderr)
 

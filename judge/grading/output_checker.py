@@ -182,6 +182,10 @@ class OutputChecker:
         self.checkers = [built("checker", checker) for checker in suite.checkers]
         self.interactor = built("interactor", suite.interactor) if suite.interactor else None
 
+    @property
+    def referees(self) -> list[BuiltReferee]:
+        return [*self.checkers, self.interactor] if self.interactor else self.checkers
+
     def check(self, slot: Slot, case: ReadyCase, output_path: str) -> Outcome:
         if not self.checkers:
             with open(case.answer.path, "rb") as answer, open(output_path, "rb") as output:

@@ -59,7 +59,7 @@ def _location(result: SolutionResult, source: Source) -> Location | None:
     if result.verdict not in (Verdict.CE, Verdict.RE):
         return None
     names = "|".join(map(re.escape, source.files))
-    found = list(re.finditer(rf'(?<![\w-])({names})(:|", line |: line )(\d{{1,9}})(.*)', text))
+    found = list(re.finditer(rf'(?<![\w-])({names})(:|\(|", line |: line )(\d{{1,9}})(.*)', text))
     if not found:
         return None
     # A Python traceback ends at the innermost frame; compilers may warn before they fail.

@@ -13,11 +13,17 @@ class Blob:
     It is a plain class so that encoders hand it to a hook, which leaves the path out.
     """
 
-    __slots__ = ("digest", "path")
+    __slots__ = ("content", "digest", "path", "stamp")
 
-    def __init__(self, digest: str, path: str) -> None:
+    def __init__(
+        self, digest: str, path: str, stamp: tuple[int, ...] = (), content: bytes | None = None
+    ) -> None:
         self.digest = digest
         self.path = path
+        # What the file system said of the file when it had this content; empty if none can edit it.
+        self.stamp = stamp
+        # Kept for some small files, to put back if the file changes.
+        self.content = content
 
 
 class Source(Struct, frozen=True, tag=True):
@@ -103,3 +109,10 @@ class Submission(Struct, frozen=True):
 class Job(Struct, frozen=True):
     suite: Suite
     submission: Submission
+
+    @property
+    def languages(self) -> list[Language]:
+        """Those that it takes to judge it."""
+        if isinstance(source := self.submission.source, Refusal):
+            return []
+        return [source.language, *(each.program.source.language for each in self.suite.referees)]

@@ -72,7 +72,7 @@ class PreparedProblem:
         return prepare_cases(self.runner, self.problem, self.maker, wanted, afresh=afresh)
 
     def new_case(self, name: str, given: Blob, answer: Blob = NOTHING) -> ReadyCase:
-        """One that is not the problem's own. It is run and checked as the last of those is."""
+        """One that is not the problem's own. It has the arguments of the last of those."""
         settings = self.problem.cases[-1].settings if self.problem.cases else CaseSettings()
         return ReadyCase(name, given, answer, replace(settings, points=None))
 
@@ -93,7 +93,7 @@ class PreparedProblem:
         suite = self._suite_of(self.problem.cases) if self.suite.partial else self.suite
         generous = replace(self.problem.limits, time_s=MEASURING_LIMIT_S)
         jobs = [
-            Job(suite, self._submission(each, generous, Options()))
+            Job(suite, self._submission(each, generous, Options(skip_missing=True)))
             for each in self.problem.solutions
             if each.name in rule.solutions
         ]

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Callable, Sequence
 
+import msgspec
+
 from judge.errors import UsageError
 from judge.files.atomic import write_file
 from judge.files.cache import fingerprint
@@ -22,10 +24,12 @@ def derived_time_s(
 ) -> float:
     """The figure is kept for this host, so later runs are quick and have the same limit."""
     sources = [job.submission.source for job in jobs]
-    memo = runner.cache.root / "limits" / fingerprint(suite, sources, runner.host.name)[:32]
+    memo = runner.cache.entry("limits", fingerprint(suite, sources, runner.host.name)[:32])
     try:
-        slowest_s, origin = float(memo.read_text()), "an earlier measurement of"
-    except (FileNotFoundError, ValueError):
+        # In brackets, so that a file which was cut short is not read as a smaller figure.
+        (slowest_s,) = msgspec.json.decode(memo.read_bytes(), type=tuple[float])
+        origin = "an earlier measurement of"
+    except (FileNotFoundError, msgspec.DecodeError):
         measured = measure(jobs)
         times = [each.cpu_s for each in measured if each.cpu_s and each.verdict is not Verdict.TLE]
         if not times:
@@ -38,7 +42,7 @@ def derived_time_s(
             ) from None
         slowest_s, origin = max(times), "measuring"
         if all(each.verdict is not Verdict.JE for each in measured):
-            write_file(memo, str(slowest_s))
+            write_file(memo, msgspec.json.encode([slowest_s]))
     time_s = max(1, math.ceil(slowest_s * rule.multiplier / rule.resolution_s)) * rule.resolution_s
     runner.observer.note(
         f"{suite.problem}: time limit {time_s:g} s, from {origin} the jury's solutions "

@@ -8,8 +8,9 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
-from judge.errors import JudgeError
+from judge.errors import JudgeError, UsageError
 from judge.files.cache import Cache
+from judge.files.eviction import using
 from judge.model.job import Job, Tool
 from judge.model.problem import SandboxMode
 from judge.model.report import Host, SolutionResult
@@ -17,6 +18,8 @@ from judge.programs.builder import Builder, CompileError, Executable
 from judge.programs.toolchain import MissingToolchainError
 from judge.sandbox.box import Box, Sandbox
 from judge.sandbox.launch import CancelledError
+from judge.sandbox.policy.confinement import core_count
+from judge.spec.scalars import ByteCount
 from judge.version import __version__
 
 Item = TypeVar("Item")
@@ -46,7 +49,7 @@ class Observer:
 
 
 class Slot(NamedTuple):
-    """One job's place. A checker or an interactor gets a box apart from the solution's."""
+    """Room for one case at a time. A checker or an interactor gets a box of its own."""
 
     box: Box
     tool_box: Box
@@ -126,7 +129,10 @@ class Runner:
         self.cache = Cache()
         self.builder = Builder(self.cache)
         self.machine = SharedExclusiveLock()
-        self.sandbox = Sandbox(mode)
+        with contextlib.ExitStack() as held:
+            held.enter_context(using(self.cache, cache_limit()))
+            self.sandbox = Sandbox(mode)
+            self._held = held.pop_all()
         self.sandbox.hide([self.cache.root])
         self._free_slots: list[Slot] = []
         self._threads = ThreadPoolExecutor(self.jobs)
@@ -136,6 +142,7 @@ class Runner:
         self.sandbox.cancel()
         self._threads.shutdown(cancel_futures=True)
         self.sandbox.close()
+        self._held.close()
 
     @cached_property
     def host(self) -> Host:
@@ -172,7 +179,10 @@ class Runner:
             with self.slot(cancellation) as slot:
                 return work(slot)
 
-        return self._threads.submit(in_a_slot)
+        try:
+            return self._threads.submit(in_a_slot)
+        except RuntimeError as error:
+            raise JudgeError(f"{error}; lower -j, or raise 'ulimit -u'") from None
 
     def map(self, work: Callable[[Slot, Item], T], items: Iterable[Item]) -> list[T]:
         """In parallel. The first item that fails raises, and the rest are cancelled."""
@@ -199,7 +209,8 @@ class Runner:
             raise MissingToolchainError(f"{tool.name} cannot run: {error}") from None
 
 
-def core_count() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+def cache_limit() -> int:
+    try:
+        return ByteCount.parse(os.environ.get("JUDGE_CACHE_LIMIT") or "2GiB")
+    except ValueError as error:
+        raise UsageError(f"JUDGE_CACHE_LIMIT: {error}") from None

@@ -6,17 +6,19 @@ import re
 import shutil
 import subprocess
 import sys
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from judge.display import head
+from judge.display import head, printable
 from judge.errors import JudgeError
-from judge.files.cache import fingerprint
+from judge.files.cache import fingerprint, stamp_of
+from judge.files.names import is_litter
 from judge.model.problem import Language
 
 _PROBE_TIMEOUT_S = 60
 # What of an installation's prefix a confined program may read. A prefix such as ~/.local holds
 # private files too, so it is never granted whole.
-_PREFIX_PARTS = ("bin", "lib", "lib64", "libexec", "include", "*-linux-*")
+_PREFIX_PARTS = ("bin", "lib", "lib64", "libexec", "include", "*-linux-*", "ssl/openssl.cnf")
 
 
 class MissingToolchainError(JudgeError):
@@ -30,6 +32,8 @@ class Toolchain(NamedTuple):
     search_path: str
     # Changes when the toolchain does.
     identity: str
+    # The files and folders that the workspace adds to it, which may change at any time.
+    own_paths: tuple[str, ...] = ()
 
 
 def find_toolchain(language: Language) -> Toolchain:
@@ -49,14 +53,30 @@ def find_toolchain(language: Language) -> Toolchain:
     real_paths = sorted({os.path.realpath(path) for path in tools.values()})
     folders = dict.fromkeys(os.path.dirname(path) for path in (*tools.values(), *real_paths))
     prefixes += [os.path.dirname(each) for each in folders if os.path.basename(each) == "bin"]
-    patterns = {
-        os.path.join(glob.escape(prefix), part)
-        for prefix in prefixes or ["/usr"]
-        for part in (*_PREFIX_PARTS, *language.reads)
-    }
-    readable = (*real_paths, *sorted(path for each in patterns for path in glob.glob(each)))
+    readable = (*real_paths, *_matching((*_PREFIX_PARTS, *language.reads), prefixes))
     stamps = [(path, os.stat(path).st_size, os.stat(path).st_mtime_ns) for path in real_paths]
-    return Toolchain(tools, readable, ":".join(folders), fingerprint(output, stamps))
+    # Such as -I/opt/library, which needs no `reads` where the sandbox is off.
+    named = re.findall(
+        r"(?<![\w}./])(?:-\w)?(/[^\n:]+)", "\n".join(language.stated.get("build", ())[1:])
+    )
+    own = _matching((*language.stated.get("reads", ()), *map(glob.escape, named)), prefixes)
+    return Toolchain(tools, readable, ":".join(folders), fingerprint(output, stamps), own)
+
+
+def stamps_under(paths: Sequence[str]) -> list[tuple[str, tuple[int, ...]]]:
+    found = [path for path in paths if os.path.isfile(path)]
+    for folder, subfolders, names in (each for path in paths for each in os.walk(path)):
+        subfolders[:] = [name for name in subfolders if not is_litter(name)]
+        found += (os.path.join(folder, name) for name in names if not name.startswith("."))
+    return [(printable(path), stamp_of(path)) for path in sorted(found)]
+
+
+def _matching(globs: Sequence[str], prefixes: list[str]) -> tuple[str, ...]:
+    """Each glob is absolute, or lies within one of the installation's prefixes."""
+    patterns = {
+        os.path.join(glob.escape(top), each) for top in prefixes or ["/usr"] for each in globs
+    }
+    return tuple(sorted(path for each in patterns for path in glob.glob(each)))
 
 
 def _on_path(word: str, language: Language) -> str:
@@ -80,6 +100,8 @@ def _probe(tool: str, language: Language) -> tuple[bytes, list[str]]:
         done = subprocess.run(
             command, stdin=subprocess.DEVNULL, capture_output=True, timeout=_PROBE_TIMEOUT_S
         )
+    except BlockingIOError:
+        raise  # The host is out of processes, which is not the toolchain's fault.
     except (OSError, subprocess.TimeoutExpired) as error:
         raise _missing(language, f"{tool} does not start ({error})") from None
     if done.returncode != 0:

@@ -32,7 +32,7 @@ class CaseQueue:
     """Which cases a solution still has to run, given the results so far.
 
     Cases may finish in any order. A case is needed unless failures at earlier cases have closed
-    every group that it is in, so the final results are those that a single job would give.
+    every group that it is in, so the final results are those that `-j 1` would give.
     """
 
     def __init__(self, job: Job) -> None:
@@ -105,10 +105,15 @@ def judge_jobs(
 ) -> Generator[tuple[int, SolutionResult], None, None]:
     """Yield each job's index and result as it finishes."""
     schedule = _Schedule(runner, jobs)
-    with cancellation.calling(lambda: schedule.finished.put(CancelledError("cancelled"))):
-        for _ in range(runner.jobs):
-            runner.submit(schedule.work, cancellation)
+
+    def give_up() -> None:
+        schedule.finished.put(CancelledError("judging was cancelled"))
+
+    with cancellation.calling(give_up):
         try:
+            for _ in range(runner.jobs):
+                started = runner.submit(schedule.work, cancellation)
+                started.add_done_callback(lambda future: give_up() if future.cancelled() else None)
             for _ in jobs:
                 yield schedule.next_finished()
         except BaseException:

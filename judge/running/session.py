@@ -1,4 +1,4 @@
-"""A session, through which every command works, and the flow from solutions to a report."""
+"""A session, through which every command judges, and the flow from solutions to a report."""
 
 import contextlib
 from collections.abc import Callable, Iterable, Sequence
@@ -47,7 +47,7 @@ class Session:
             self._warn(f"this host limits the stack to {size(stack)}, less than the memory limit")
         for warning in problem.warnings:
             self._warn(warning)
-        # A derived limit is this host's, and no result of a batch.
+        # The runs that derive a time limit bypass the journal and the cluster.
         return PreparedProblem(
             problem,
             self.runner,
@@ -58,7 +58,7 @@ class Session:
     def judge(
         self, jobs: Sequence[Job], cancellation: Cancellation | None = None
     ) -> list[SolutionResult]:
-        """One result for each job, in order."""
+        """One result for each job, in order. Calls from several threads take the slots in turn."""
         options = self._options
         return self._judge(jobs, options.journal, options.cluster, cancellation or Cancellation())
 
@@ -76,7 +76,7 @@ class Session:
             if journal_path:
                 from judge.running.journal import open_journal
 
-                journal = held.enter_context(open_journal(journal_path, jobs, runner.sandbox.mode))
+                journal = held.enter_context(open_journal(journal_path, jobs, runner, not cluster))
                 results |= journal.kept
                 observer.note(
                     f"kept {len(results):,} of {counted(len(jobs), 'result')} from {journal_path}"

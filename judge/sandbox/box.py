@@ -7,7 +7,13 @@ from typing import TypeVar
 
 from judge.errors import JudgeError, UsageError
 from judge.model.problem import DEFAULT_LIMITS, SandboxMode
-from judge.sandbox.launch import BASE_ENVIRONMENT, CancelledError, Launch, SupervisorLostError
+from judge.sandbox.launch import (
+    BASE_ENVIRONMENT,
+    CancelledError,
+    InterruptedRunError,
+    Launch,
+    SupervisorLostError,
+)
 from judge.sandbox.launchers import LAUNCHERS
 from judge.sandbox.launchers.fresh import Launcher, Startup
 from judge.sandbox.policy.confinement import Confinement, rlimits, strongest
@@ -17,7 +23,10 @@ from judge.sandbox.work_folder import Stages, open_input
 
 T = TypeVar("T")
 
-_TRIES = 3
+_MOST_LOSSES = 3
+_MOST_TRIES = 20
+# How long the judge may be silent under a run. It doubles with each try, for a very busy host.
+_PATIENCE_S = 1.0
 _ORDINARY = Launch((), DEFAULT_LIMITS)
 
 
@@ -30,22 +39,22 @@ class Box:
         self._run: Run | None = None
         self._stages: Stages | None = None
         self._cancelled = False
+        self.patience_s = _PATIENCE_S
 
     def launcher(self, launch: Launch = _ORDINARY) -> Launcher:
         """Its supervisor starts in the background at the first call."""
-        kind = LAUNCHERS[launch.launcher]
-        if (startup := kind.startup(launch)) in self._unusable:
+        new_launcher = LAUNCHERS[launch.launcher]
+        if (startup := new_launcher.startup(launch)) in self._unusable:
             return self.launcher()
         if startup not in self._launchers and not self._cancelled:
-            if not self._launchers:
-                os.mkdir(self._root, 0o700)
-            self._launchers[startup] = kind(startup, self._root)
+            os.makedirs(self._root, 0o700, exist_ok=True)
+            self._launchers[startup] = new_launcher(startup, self._root)
         if self._cancelled:
             raise CancelledError("judging was cancelled")
         return self._launchers[startup]
 
     def run(self, launch: Launch) -> RunResult:
-        return surviving_supervisors(lambda: self.start(launch).wait(), self)
+        return until_undisturbed(lambda: self.start(launch).wait(), self)
 
     def start(self, launch: Launch, pipes: tuple[int, int] | None = None) -> Run:
         """Start a program in a fresh folder. `pipes` replace its stdin and its stdout."""
@@ -57,10 +66,13 @@ class Box:
         work = stage.scratch.work
         given_bytes = stage.scratch.place(launch.files)
         env = {**dict(BASE_ENVIRONMENT), "HOME": work, "TMPDIR": work, **launch.env}
-        message = (launch.argv, env, work, rlimits(launch.limits, given_bytes))
+        # After an interruption, processes that share their pages get the benefit of the doubt.
+        line = b"%d %f\n" % (launch.limits.memory_bytes * self.patience_s, self.patience_s)
+        message = (launch.argv, env, work, rlimits(launch.limits, given_bytes), line)
         stdin = open_input(launch.stdin)
         try:
-            self._run = Run(launcher, stage.scratch, launch, given_bytes)
+            is_confined = self.sandbox.confinement.unprivileged
+            self._run = Run(launcher, stage.scratch, launch, given_bytes, is_confined)
             streams = (*(pipes or (stdin, stage.stdout)), stage.stderr)
             launcher.launch(message, (*streams, *stage.rulesets))
         finally:
@@ -98,15 +110,22 @@ class Box:
             remove_tree(self._root)
 
 
-def surviving_supervisors(work: Callable[[], T], *boxes: Box) -> T:
-    """Do `work`, and do it again with new supervisors if one dies under it."""
-    for _ in range(_TRIES):
+def until_undisturbed(work: Callable[[], T], *boxes: Box) -> T:
+    """Do `work`, and do it again if it is interrupted or a supervisor dies under it."""
+    losses = 0
+    for attempt in range(_MOST_TRIES):
+        for box in boxes:
+            box.patience_s = _PATIENCE_S * 2 ** min(attempt, 4)
         try:
             return work()
-        except SupervisorLostError:
+        except InterruptedRunError:
+            continue
+        except SupervisorLostError as error:
             for box in boxes:
                 box.reset()
-    raise JudgeError(f"the process that supervises runs died {_TRIES} times in a row")
+            if (losses := losses + 1) == _MOST_LOSSES:
+                raise JudgeError(f"{_MOST_LOSSES} times in a row, {error}") from None
+    raise JudgeError(f"the run was paused or starved {_MOST_TRIES} times; try with a lower -j")
 
 
 class Sandbox:

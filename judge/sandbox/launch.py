@@ -45,5 +45,9 @@ class SupervisorLostError(JudgeError):
     """The supervisor died, so nothing is known about its run."""
 
 
+class InterruptedRunError(Exception):
+    """The run was paused or went unwatched, so it says nothing about the program."""
+
+
 class CancelledError(Exception):
     """The work was cancelled under a run. It is no JudgeError, so nothing takes it for JE."""

@@ -2,11 +2,13 @@
 
 import glob
 import os
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
 from judge.display import KIB
+from judge.sandbox.supervisor import linux
 
 # The most that the kernel buffers for one, given that the filter forbids resizing.
 _BUFFER_BYTES = {"pipe": 64 * KIB, "socket": 256 * KIB}
@@ -68,14 +70,25 @@ def _note_descriptors(
             buffers[target] = _BUFFER_BYTES[kind]
 
 
+def _threads(pids: Iterable[int]) -> list[str]:
+    return [each for pid in pids for each in glob.glob(f"/proc/{pid}/task/*")]
+
+
+def queued_s(pids: Iterable[int]) -> float:
+    """For how long in all the processes' threads have waited for a core."""
+    return sum(linux.queued_s(int(os.path.basename(each))) for each in _threads(pids))
+
+
 def waiting_states(pids: Iterable[int]) -> set[str]:
     """Of the processes' threads: "running", "reading" from a pipe, or otherwise "asleep"."""
     states = set()
-    for task in (each for pid in pids for each in glob.glob(f"/proc/{pid}/task/*")):
+    for task in _threads(pids):
         try:
             state = Path(task, "stat").read_bytes().rpartition(b")")[2].split()[0]
-            is_reading = b"pipe_read" in Path(task, "wchan").read_bytes()
+            place = Path(task, "wchan").read_bytes()
         except (OSError, IndexError):
             continue
-        states.add("running" if state in b"RDt" else "reading" if is_reading else "asleep")
+        # A parent in vfork shows as waiting for the disk, however long its child sleeps.
+        is_running = state in b"Rt" or (state == b"D" and not re.search(b"clone|fork|^0$", place))
+        states.add("running" if is_running else "reading" if b"pipe_read" in place else "asleep")
     return states

@@ -2,20 +2,24 @@
 
 import os
 import select
+import signal
 import time
 from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
 from judge.errors import JudgeError
-from judge.sandbox.launch import MAX_TASKS, Breach, Launch
+from judge.sandbox.launch import MAX_TASKS, Breach, InterruptedRunError, Launch
 from judge.sandbox.launchers.fresh import Launcher
+from judge.sandbox.supervisor import linux
 from judge.sandbox.work_folder import Scratch
 
 if TYPE_CHECKING:
     from judge.sandbox.monitor import Monitor
 
 _SAMPLE_INTERVAL_MS = 10
+# A program that is still waiting for a core at this multiple of its wall limit is given up on.
+_MOST_STARVATION = 100
 
 
 class RunResult(Struct, frozen=True):
@@ -29,16 +33,24 @@ class RunResult(Struct, frozen=True):
     # The size limit that it had passed by the time it ended.
     overflowed: Breach | None
     files: Scratch
+    is_confined: bool = False
+    peak_tasks: int = 1
 
 
 class Run:
     def __init__(
-        self, launcher: Launcher, scratch: Scratch, launch: Launch, given_bytes: int
+        self,
+        launcher: Launcher,
+        scratch: Scratch,
+        launch: Launch,
+        given_bytes: int,
+        is_confined: bool,
     ) -> None:
         self._launcher = launcher
         self._scratch = scratch
         self._launch = launch
         self._given_bytes = given_bytes
+        self._is_confined = is_confined
         self._started_at = time.monotonic()
         self._sampled_at = self._started_at
         self._census_pending = False
@@ -53,6 +65,13 @@ class Run:
         self.processes: list[int] = []
         # Time spent waiting for another program, which the wall limit does not count.
         self.wall_credit_s = 0.0
+        # The program that it talks to. While that one waits for a core, so does this.
+        self.partner: Run | None = None
+        self._ended_queued_s = 0.0
+        self._seen_queued_s = 0.0
+        self._starved_s = 0.0
+        self._seemed_idle = False
+        self._helpers_queued_s: float | None = None
 
     def fileno(self) -> int:
         return self._launcher.fileno()
@@ -68,9 +87,7 @@ class Run:
             self._launcher.ask("stop")
 
     def on_tick(self, now: float) -> None:
-        if now - self._started_at > self._launch.limits.wall_s + self.wall_credit_s:
-            self.stop("wall")
-        elif now - self._sampled_at >= _SAMPLE_INTERVAL_MS / 1000 and not self._census_pending:
+        if now - self._sampled_at >= _SAMPLE_INTERVAL_MS / 1000 and not self._census_pending:
             self._sampled_at, self._census_pending = now, True
             self._launcher.ask("census")
 
@@ -84,8 +101,16 @@ class Run:
                 self.stop(breach)
 
     def _breach(
-        self, members: list[int] | None, ended_cpu_s: float, shared_bytes: int
+        self,
+        members: list[int] | None,
+        ended_cpu_s: float,
+        shared_bytes: int,
+        ended_queued_s: float,
+        was_paused: bool,
     ) -> Breach | None:
+        self._ended_queued_s = ended_queued_s
+        if self._helpers_queued_s is None:
+            self._helpers_queued_s = linux.queued_s(self._launcher.pid)
         limits = self._launch.limits
         if self._monitor is None:
             # Most runs end before the first sample, and then psutil is never loaded.
@@ -103,7 +128,34 @@ class Run:
             return "cpu"
         if sample.tasks > MAX_TASKS:
             return "tasks"
+        if self._has_idled_too_long():
+            if was_paused:
+                raise InterruptedRunError
+            return "wall"
         return self._overflow(sample.deleted_bytes)
+
+    def _has_idled_too_long(self) -> bool:
+        """The wall limit does not count the time for which the kernel kept it from a core."""
+        elapsed_s, limit_s = time.monotonic() - self._started_at, self._launch.limits.wall_s
+        if elapsed_s - self._starved_s - self.wall_credit_s <= limit_s:
+            return False
+        if elapsed_s > _MOST_STARVATION * limit_s + self.wall_credit_s:
+            raise JudgeError("the host is too busy to give the program a core; try a lower -j")
+        from judge.sandbox import procfs
+
+        runs = (self, self.partner) if self.partner else (self,)
+        processes = [pid for run in runs for pid in run.processes]
+        # A wait is counted only once it is over, so the states are read first.
+        is_waiting = "running" in procfs.waiting_states(processes)
+        queued_s = procfs.queued_s(processes) + sum(run._ended_queued_s for run in runs)
+        queued_s += linux.queued_s(self._launcher.pid) - (self._helpers_queued_s or 0)
+        # Many threads can wait at once, but not for longer than the time that has passed.
+        self._starved_s = min(elapsed_s, self._starved_s + max(0, queued_s - self._seen_queued_s))
+        self._seen_queued_s = max(self._seen_queued_s, queued_s)
+        is_idle = not is_waiting and elapsed_s - self._starved_s - self.wall_credit_s > limit_s
+        # A process that has just ended is in neither count, so it takes two looks to be sure.
+        is_sure, self._seemed_idle = is_idle and self._seemed_idle, is_idle
+        return is_sure
 
     def _overflow(self, deleted_bytes: int = 0) -> Breach | None:
         limits = self._launch.limits
@@ -117,10 +169,19 @@ class Run:
         return None
 
     def _finish(self, *fields: Any) -> None:
-        status, ended_at, cpu_s, peak_bytes, shared_bytes, breach, setup_error, next_child = fields
-        self._launcher.child = next_child
-        if setup_error:
-            raise JudgeError(f"cannot start {self._launch.argv[0]}: {setup_error.decode()}")
+        status, ended_at, cpu_s, peak_bytes, shared_bytes, tasks, breach, error, child = fields
+        self._launcher.child = child
+        if error:
+            from judge.sandbox.host import closed_folder
+
+            cause = closed_folder((self._launch.argv[0], self._scratch.work)) or error.decode()
+            raise JudgeError(f"cannot start {self._launch.argv[0]}: {cause}")
+        if breach == "unwatched":
+            if peak_bytes <= self._launch.limits.memory_bytes:
+                raise InterruptedRunError
+            breach = "memory"
+        if self._stopped_for == "wall" and status != -signal.SIGKILL:
+            self._stopped_for = None  # It was not asleep, but ending.
         sampled_bytes = self._monitor.peak_bytes if self._monitor else 0
         self.result = RunResult(
             status=status,
@@ -130,6 +191,8 @@ class Run:
             stopped_for=breach or self._stopped_for,
             overflowed=self._overflow(),
             files=self._scratch,
+            is_confined=self._is_confined,
+            peak_tasks=tasks,
         )
 
 

@@ -10,18 +10,16 @@ import itertools
 import os
 import shutil
 import stat
-from pathlib import Path
 
-from judge.display import KIB, MIB
-from judge.errors import JudgeError
+from judge.display import KIB
 from judge.sandbox.launch import MAX_FOLDER_ENTRIES, Launch, SupervisorLostError
 from judge.sandbox.policy import landlock
 from judge.sandbox.policy.landlock import SYSTEM_PATHS, without_private
 from judge.sandbox.supervisor import linux
 from judge.sandbox.supervisor.removal import remove_tree
 
-_NEARLY_NOTHING_BYTES = 64 * KIB
-_TIGHT_BYTES = 512 * MIB
+# By number, since some builds of Python lack the names. The seals forbid every change.
+_ADD_SEALS, _ALL_SEALS = 1033, 0b1111
 
 
 class Scratch:
@@ -95,17 +93,6 @@ class Scratch:
             file.seek(max(0, file.seek(0, os.SEEK_END) - byte_count))
             return start, file.read()
 
-    def require_room(self, complaint: bytes = b"") -> None:
-        """After a failure: if the disk is full, the program is not to blame."""
-        space = os.statvfs(self.stdout)
-        # A compiler frees its temporary files as it fails, so its word counts on a tight disk.
-        needed = _TIGHT_BYTES if b"No space left" in complaint else _NEARLY_NOTHING_BYTES
-        if space.f_bavail * space.f_frsize < needed or (space.f_files and not space.f_favail):
-            raise JudgeError(
-                f"the disk that holds {Path(self.work).parents[1]} is full; "
-                "free some space, or set TMPDIR to another folder"
-            )
-
 
 def _entries(folder: str) -> list[os.DirEntry[str]]:
     if not os.access(folder, os.R_OK | os.X_OK):
@@ -126,12 +113,11 @@ def open_input(path: str | None) -> int:
     original = os.open(path or os.devnull, os.O_RDONLY)
     if path in (None, os.devnull) or not linux.AVAILABLE:
         return original
-    copy = os.memfd_create("input", os.MFD_CLOEXEC | os.MFD_ALLOW_SEALING)
+    copy = linux.memory_file(b"input")
     try:
         while os.sendfile(copy, original, None, 1 << 30):
             pass
-        seals = fcntl.F_SEAL_WRITE | fcntl.F_SEAL_GROW | fcntl.F_SEAL_SHRINK | fcntl.F_SEAL_SEAL
-        fcntl.fcntl(copy, fcntl.F_ADD_SEALS, seals)
+        fcntl.fcntl(copy, _ADD_SEALS, _ALL_SEALS)
         return os.open(f"/proc/self/fd/{copy}", os.O_RDONLY)
     finally:
         os.close(copy)
@@ -139,6 +125,8 @@ def open_input(path: str | None) -> int:
 
 
 class Stage:
+    """What one run needs before it starts: its files, their descriptors, and its file rules."""
+
     def __init__(self, prefix: str, unowned: list[str]) -> None:
         self.scratch = Scratch(prefix, unowned)
         self._fds: list[int] = []
@@ -158,6 +146,8 @@ class Stage:
 
 
 class Stages:
+    """A box's stages: the one in use, and the next."""
+
     def __init__(self, root: str, landlock_abi: int) -> None:
         self._prefixes = (f"{root}/{number}" for number in itertools.count())
         self._landlock = landlock.Landlock(landlock_abi) if landlock_abi else None

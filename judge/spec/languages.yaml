@@ -5,10 +5,14 @@ python: &python
   extensions: [.py, .py3]
   shebang: python3
   build: >-
-    {tool} -I -S -c "import sys; sys.tracebacklimit = 0;
+    {tool} -I -S -X int_max_str_digits=0 -c "import sys; sys.tracebacklimit = 0;
     [compile(open(name, 'rb').read(), name, 'exec') for name in sys.argv[1:]]" {sources}
   run: python3 {main}
-  env: {PYTHONHASHSEED: "0", PYTHONUTF8: "1", PYTHONDONTWRITEBYTECODE: "1"}
+  env: &python-env
+    PYTHONHASHSEED: "0"
+    PYTHONUTF8: "1"
+    PYTHONDONTWRITEBYTECODE: "1"
+    PYTHONINTMAXSTRDIGITS: "0"
   probe: >-
     {tool} -I -c "import sys; print(sys.executable, sys.prefix, sys.base_prefix, sep=chr(10))"
   reads: [pyvenv.cfg, lib_pypy, lib-python, site-packages, /etc/python3*]
@@ -23,14 +27,18 @@ pypy:
   extensions: [.pypy, .pypy3]
   shebang: pypy
   run: pypy3 {main}
-  # PyPy sizes its nursery by the processor's cache, which on a server exceeds the memory limit.
-  env: {PYTHONHASHSEED: "0", PYTHONUTF8: "1", PYTHONDONTWRITEBYTECODE: "1", PYPY_GC_NURSERY: 4MB}
+  # PyPy sizes its nursery by the processor's cache, and its heap by the host's memory.
+  env: {<<: *python-env, PYPY_GC_NURSERY: 4MB, PYPY_GC_MAX: "{heap_mib}MB"}
+  runtime_mib: 68
+  out_of_memory_pattern: '^(\w+\.)*\w*MemoryError\b|^OSError: \[Errno 12\]|^Using too much memory'
   install: PyPy (apt install pypy3)
 
 c:
   extensions: [.c]
   headers: [.h, .inc]
   build: gcc -O2 -pipe -std=gnu17 -DONLINE_JUDGE -I. -o {binary} {sources} -lm -pthread
+  # The leak checker needs ptrace, and a leak is no wrong answer.
+  env: &sanitizers {ASAN_OPTIONS: detect_leaks=0, LSAN_OPTIONS: detect_leaks=0}
   run: "{binary}"
   probe: "{tool} --version"
   install: GCC (apt install gcc)
@@ -42,6 +50,7 @@ cpp:
   extensions: [.cpp, .cc, .cxx, .c++, .C]
   headers: [.h, .hh, .hpp, .hxx, .inc, .ipp, .tcc]
   build: g++ -O2 -pipe -std=gnu++20 -DONLINE_JUDGE -I. -o {binary} {sources} -pthread
+  env: *sanitizers
   run: "{binary}"
   probe: "{tool} --version"
   install: G++ (apt install g++)
@@ -51,7 +60,7 @@ cpp:
     #include <iostream>
     int main() { int a, b; std::cin >> a >> b; std::cout << a + b << '\n'; }
 
-java:
+java: &java
   extensions: [.java]
   rename: "{class}.java"
   build: >-
@@ -94,9 +103,15 @@ rust:
 go:
   extensions: [.go]
   rename: main.go
-  build: go build -o {binary} {sources}
+  # Go starts a compiler and a thread for each core, which on a large host passes the limit on tasks.
+  build: go build -p 2 -o {binary} {sources}
   run: "{binary}"
-  env: {CGO_ENABLED: "0", GOTOOLCHAIN: local, GOFLAGS: -buildvcs=false, GOMEMLIMIT: "{heap_mib}MiB"}
+  env:
+    CGO_ENABLED: "0"
+    GOTOOLCHAIN: local
+    GOFLAGS: -buildvcs=false
+    GOMAXPROCS: "2"
+    GOMEMLIMIT: "{heap_mib}MiB"
   runtime_mib: 16
   probe: "{tool} env GOROOT GOVERSION"
   reads: [src, pkg, go.env, VERSION]
@@ -130,3 +145,81 @@ bash:
   self_test: |
     read -r a b
     echo $((a + b))
+
+kotlin:
+  <<: *java
+  extensions: [.kt]
+  rename: main.kt
+  build: kotlinc -J-Xmx1g -J-XX:+UseSerialGC -J-XX:-UsePerfData -J-XX:TieredStopAtLevel=1
+    -J-Djava.io.tmpdir=. -nowarn -include-runtime -d a.jar {sources}
+  run: >-
+    java -XX:+UseSerialGC -XX:-UsePerfData -XX:NewRatio=7 -Xmx{heap_mib}m -Xss{stack_kib}k
+    -Dfile.encoding=UTF-8 -Djava.io.tmpdir=. -DONLINE_JUDGE=true -jar {folder}/a.jar
+  reads: [conf, release, jre, /etc/java*, build.txt]
+  install: Kotlin and a JDK (kotlinc, from kotlinlang.org or conda-forge)
+  self_test: |
+    fun main() = println(readLine()!!.split(" ").map { it.toInt() }.sum())
+
+csharp:
+  extensions: [.cs]
+  build: mcs -optimize+ -unsafe -define:ONLINE_JUDGE -r:System.Numerics -out:a.exe {sources}
+  run: mono {folder}/a.exe
+  env: {MONO_GC_PARAMS: "max-heap-size={heap_mib}m"}
+  runtime_mib: 16
+  probe: "{tool} --version"
+  reads: [etc/mono, /etc/mono]
+  install: Mono (apt install mono-mcs libmono-system-numerics4.0-cil)
+  exception_pattern: '^(?:\[ERROR\] FATAL UNHANDLED EXCEPTION: )?([\w.]*Exception\b.*)'
+  out_of_memory_pattern: 'OutOfMemoryException|Garbage collector could not allocate'
+  self_test: |
+    using System;
+    using System.Linq;
+    class Sum {
+        static void Main() { Console.WriteLine(Console.ReadLine().Split(' ').Sum(n => int.Parse(n))); }
+    }
+
+ruby:
+  extensions: [.rb]
+  shebang: ruby
+  build: "{tool} --disable-gems -c {main}"
+  run: ruby {main}
+  env: {RUBY_THREAD_VM_STACK_SIZE: "{stack_kib}000"}
+  probe: "{tool} --disable-gems -r rbconfig -e 'puts RbConfig.ruby, RUBY_VERSION'"
+  reads: [share/rubygems, /var/lib/gems]
+  install: Ruby (apt install ruby)
+  exception_pattern: ': (.* \([A-Z][\w:]*\))$'
+  out_of_memory_pattern: '\(NoMemoryError\)|failed to allocate memory'
+  self_test: |
+    puts gets.split.sum(&:to_i)
+
+haskell:
+  extensions: [.hs]
+  rename: Main.hs
+  build: ghc -O2 -v0 -outputdir .objects -o {binary} {main}
+  run: "{binary}"
+  probe: "{tool} --numeric-version"
+  reads: [/var/lib/ghc]
+  install: GHC (apt install ghc)
+  exception_pattern: '^a\.out: (.*)'
+  out_of_memory_pattern: '^a\.out: (out of memory|Out of memory|heap overflow|Heap exhausted)'
+  self_test: |
+    main :: IO ()
+    main = getLine >>= print . sum . map (read :: String -> Int) . words
+
+pascal:
+  extensions: [.pas, .pp]
+  headers: [.inc]
+  rename: main.pas
+  build: fpc -O2 -Sgic -XS -v0 -ve -l- -dONLINE_JUDGE -o{binary} {main}
+  run: "{binary}"
+  probe: "{tool} -iV"
+  reads: [etc/fpc*.cfg, /etc/fpc*.cfg]
+  install: Free Pascal (apt install fp-compiler)
+  exception_pattern: '^(E\w+: .*|Runtime error \d+)'
+  out_of_memory_pattern: '^EOutOfMemory|^Runtime error 203'
+  self_test: |
+    var a, b: longint;
+    begin
+      read(a, b);
+      writeln(a + b)
+    end.

@@ -15,6 +15,8 @@ from judge.spec.scalars import CommandLine, Scalar
 
 CONFIG_FILE = "judge.yaml"
 SPEC_FILE = "problem.yaml"
+# A workspace may have defined any other name before it was built in, and must not inherit from it.
+_FIRST_LANGUAGES = ("python", "pypy", "c", "cpp", "java", "rust", "go", "javascript", "bash")
 
 
 def find_root(start: Path) -> Path | None:
@@ -68,7 +70,10 @@ def load_languages(overrides: dict[str, LanguageSpec], document: Document) -> di
     merged: dict[str, dict[str, Any]] = {}
     for name, spec in overrides.items():
         base, own = built_in.get(name, {}), _stated(spec)
-        if not base and not {"extensions", "run"} <= own.keys():
+        is_complete = {"extensions", "run"} <= own.keys()
+        if is_complete and name not in _FIRST_LANGUAGES:
+            base = {}
+        if not base and not is_complete:
             hint = did_you_mean(name, built_in).removeprefix(";")
             cause = f"a new language needs 'extensions' and 'run'; to change a built-in one,{hint}"
             raise document.error(("languages", name), cause)

@@ -72,3 +72,12 @@ def test_an_unknown_extension_is_a_message_beside_a_scripted_validator(ws):
 @pytest.mark.parametrize("command", ["run", "verify"])
 def test_having_no_solutions_is_an_error(ws, command):
     ws.judge(command).says(2, "nothing to judge")
+
+
+def test_a_derived_limit_is_kept_although_a_toolchain_is_missing(ws):
+    package(
+        ws, {"submissions/accepted/a.sh": SHELL_ADD, "submissions/accepted/b.rs": "fn main() {}"}
+    )
+    ws.write("judge.yaml", "languages: {rust: {build: no-such-compiler}}")
+    ws.run("pkg", "--skip-missing").says(0, "from measuring")
+    ws.run("pkg", "--skip-missing").says(0, "earlier measurement")

@@ -4,7 +4,6 @@ import contextlib
 import shutil
 import signal
 import socket
-import sys
 
 import pytest
 
@@ -12,10 +11,10 @@ from tests.support.cluster import Cluster
 from tests.support.workspace import (
     ADD,
     REPOSITORY,
-    WITHOUT_LANDLOCK,
     eventually,
     finish,
     processes_mentioning,
+    refusing,
 )
 
 
@@ -86,7 +85,7 @@ def test_an_unfit_worker_is_named_and_not_used(ws, cluster):
     shutil.copytree(REPOSITORY / "judge", other / "judge")
     (other / "judge/version.py").write_text('__version__ = "0.0.1"')
     cluster.add_worker("old", env={"PYTHONPATH": str(other)})
-    cluster.add_worker("weak", wrapper=(sys.executable, "-c", WITHOUT_LANDLOCK))
+    cluster.add_worker("weak", wrapper=refusing("landlock_create_ruleset"))
     cluster.add_worker("bare", env={"PATH": "/nonexistent"})
     cluster.await_workers()
     ws.files({"a.py": ADD, "b.sh": "echo 3"}, "solutions/p")
@@ -124,3 +123,11 @@ def test_local_starts_its_own_and_says_when_dask_is_missing(ws):
     assert ws.run("--cluster=local").says(0).results["a.py"]["worker"]
     ws.write("site/sitecustomize.py", "import sys\nsys.modules['distributed'] = None")
     ws.judge("run", "--cluster=local", env={"PYTHONPATH": "site"}).says(2, "'cluster' extra")
+
+
+def test_a_frozen_worker_is_named_and_its_work_moves(ws, pair):
+    ws.files({f"{n}.sh": f"sleep 0.3; echo 3 # {n}" for n in range(12)}, "solutions/p")
+    judge = ws.start("run", "--cluster", pair.address, "--json=-")
+    eventually(lambda: processes_mentioning(pair.cache("a") / "builds"))
+    pair.workers["a"].send_signal(signal.SIGSTOP)
+    assert len(finish(judge).says(0, "the worker a ", "silent").results) == 12

@@ -6,7 +6,6 @@ Every target is a file, a socket or a process that the test made.
 import os
 import socket
 import subprocess
-import sys
 
 import psutil
 import pytest
@@ -17,11 +16,13 @@ from judge.sandbox.launch import Launch
 from judge.sandbox.policy.confinement import strongest
 from tests.support.workspace import (
     ADD,
-    WITHOUT_LANDLOCK,
     eventually,
     finish,
+    in_shell,
     needs,
+    on_small_disk,
     processes_mentioning,
+    refusing,
     skip_unless,
 )
 
@@ -109,8 +110,8 @@ def test_it_changes_no_other_file(ws):
 
 
 def test_its_folder_is_fresh_however_it_was_left(ws):
-    ws.case("samples/2", "", "3\n")
-    ws.case("samples/3", "", "3\n")
+    ws.case("samples/2", "2", "3\n")
+    ws.case("samples/3", "3", "3\n")
     source = """
         import os
         print(3 + len(os.listdir()))
@@ -322,17 +323,7 @@ def test_a_dead_supervisor_is_replaced(ws, sandbox):
 
 @needs("unshare")
 def test_a_full_disk_is_je(ws, tmp_path):
-    (temp := tmp_path / "small").mkdir()
-    mounted = (
-        "unshare",
-        "-m",
-        "sh",
-        "-c",
-        f'mount -t tmpfs -o size=1m none {temp} && exec "$@"',
-        "",
-    )
-    if subprocess.run([*mounted, "true"], capture_output=True).returncode:
-        pytest.skip("mounting a small disk needs root")
+    mounted = on_small_disk(temp := tmp_path / "small")
     case = ws.first_case(
         "a.py", "print(' ' * 2**21, 3)", wrapper=mounted, env={"TMPDIR": str(temp)}
     )
@@ -342,7 +333,7 @@ def test_a_full_disk_is_je(ws, tmp_path):
 
 def test_a_weaker_host_is_refused_by_strict_and_warned_of_by_auto(ws):
     ws.files({"a.py": ADD, "b.py": ADD}, "solutions/p")
-    weaker = {"wrapper": (sys.executable, "-c", WITHOUT_LANDLOCK)}
+    weaker = {"wrapper": refusing("landlock_create_ruleset")}
     ws.judge("run", **weaker).says(2, "no Landlock")
     outcome = ws.run("--sandbox=auto", **weaker).says(0)
     assert outcome.stderr.count("no Landlock") == 1
@@ -352,3 +343,35 @@ def test_a_weaker_host_is_refused_by_strict_and_warned_of_by_auto(ws):
         0, "the trial read a file"
     )
     assert "missing" not in ws.judge("doctor", env=no_compilers).says(0).text.split("Languages")[0]
+
+
+def test_a_kernel_that_cannot_say_which_call_is_traced_is_found_at_the_start(ws):
+    ws.solution("a.sh", "sleep 9 & kill $!; echo 3")
+    weaker = refusing("ptrace", (0, "EQ", 0x420E))
+    ws.judge("run", wrapper=weaker).says(2, "ptrace is not permitted, or is incomplete")
+    outcome = ws.run("--sandbox=auto", wrapper=weaker).says(0)
+    assert "bounds" in outcome.report["host"]["missing_guarantees"]
+
+
+@pytest.mark.skipif(os.getuid() == 0, reason="the kernel does not hold root to 'ulimit -u'")
+class TestWithFewProcesses:
+    def limited_to(self, spare):
+        found = psutil.process_iter(["uids", "num_threads"])
+        own = sum(
+            each.info["num_threads"] for each in found if each.info["uids"].real == os.getuid()
+        )
+        return in_shell(f"ulimit -u {own + spare}")
+
+    def test_the_judge_says_so(self, ws):
+        ws.solution("a.py", ADD)
+        ws.judge("run", wrapper=in_shell("ulimit -u 3")).says(3, "ulimit -u")
+
+    def test_an_honest_program_is_not_blamed(self, ws):
+        source = """
+            import threading, time
+            for _ in range(200): threading.Thread(target=time.sleep, args=[0.5]).start()
+            print(3)
+        """
+        case = ws.first_case("a.py", source, wrapper=self.limited_to(60))
+        assert case["verdict"] == "JE"
+        assert "ulimit -u" in case["message"]

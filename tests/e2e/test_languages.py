@@ -7,13 +7,16 @@ import sys
 import pytest
 
 from judge.spec.workspace import load_workspace
-from tests.support.workspace import ADD, REPOSITORY, needs
+from tests.support.workspace import ADD, REPOSITORY, may_use, needs
 
 LANGUAGES = load_workspace(REPOSITORY).languages
 TOOLS = {"python": "sh", "pypy": "pypy3", "c": "gcc", "cpp": "g++", "java": "javac"}
 TOOLS |= {"rust": "rustc", "go": "go", "javascript": "node", "bash": "bash"}
+TOOLS |= {"csharp": "mcs", "ruby": "ruby", "pascal": "fpc"}
+MARKS = {name: needs(tool) for name, tool in TOOLS.items()}
+MARKS |= {"kotlin": may_use("kotlinc"), "haskell": may_use("ghc")}
 each_language = pytest.mark.parametrize(
-    "language", [pytest.param(LANGUAGES[k], marks=needs(v), id=k) for k, v in TOOLS.items()]
+    "language", [pytest.param(each, marks=MARKS[name], id=name) for name, each in LANGUAGES.items()]
 )
 
 

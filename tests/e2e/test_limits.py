@@ -5,9 +5,7 @@ import sys
 
 import pytest
 
-from tests.support.workspace import ADD, MIB, eventually, needs, processes_mentioning
-
-SPIN = "import time\nwhile time.process_time() < {}: pass\n"
+from tests.support.workspace import ADD, MIB, SPIN, eventually, needs, processes_mentioning
 
 
 def only(tool, *values):
@@ -44,7 +42,7 @@ def test_filling_memory_is_mle(ws, name, source):
 
 def test_a_brief_spike_is_mle_on_every_run(ws):
     for number in range(15):
-        ws.case(f"cases/{number}", "1 2\n", "3\n")
+        ws.case(f"cases/{number}", f"{number}\n", "3\n")
     result = ws.result(
         "a.py", "len(b'x' * (26 << 20))\nprint(3)", "--memory-limit=32", "--all-cases"
     )
@@ -119,14 +117,6 @@ def test_sleeping_is_tle_by_wall_time(ws):
     case = ws.first_case("a.py", "import time\ntime.sleep(20)", "--time-limit", "200ms")
     assert case["verdict"] == "TLE"
     assert "wall time" in case["message"]
-
-
-def test_verdicts_do_not_depend_on_other_jobs(ws):
-    """Twelve jobs starve each other of the cores, so some pass the wall limit at first."""
-    for number in range(11):
-        ws.case(f"cases/{number}", "1 2\n", "3\n")
-    result = ws.result("a.py", SPIN.format(0.35) + ADD, "--time-limit", "0.5", "-j", "12")
-    assert result["verdict"] == "AC"
 
 
 @pytest.mark.parametrize("sandbox", ["auto", "off"])

@@ -51,3 +51,17 @@ def test_a_result_keeps_its_files_until_it_is_dropped(session):
     del first
     echo("last")
     assert not stdout.exists()
+
+
+def test_closing_a_session_releases_the_work_that_waits_for_a_slot(ws, monkeypatch):
+    monkeypatch.setenv("JUDGE_CACHE_DIR", str(ws.cache))
+    ws.solution("a.sh", "sleep 4")
+    problem = load_problem("p", ws.root)
+    with (
+        ThreadPoolExecutor() as threads,
+        Session(problem.workspace, Options(jobs=1), Observer()) as session,
+    ):
+        jobs = [session.prepare(problem).job(problem.solutions[0])]
+        calls = [threads.submit(session.judge, jobs) for _ in range(2)]
+        eventually(lambda: processes_mentioning(ws.cache))
+    assert all(isinstance(call.exception(), CancelledError) for call in calls)

@@ -3,6 +3,7 @@
 import json
 import os
 import pty
+import shlex
 import shutil
 import subprocess
 import sys
@@ -19,11 +20,36 @@ REPOSITORY = Path(__file__).parents[2]
 JUDGE = (sys.executable, "-m", "judge")
 ADD = "print(sum(map(int, input().split())))\n"
 MIB = 1 << 20
-# A wrapper under which the kernel looks like one without Landlock.
-WITHOUT_LANDLOCK = (
-    "import os, sys, pyseccomp as s; f = s.SyscallFilter(s.ALLOW); f.add_rule(s.ERRNO(38), 444);"
-    "f.load(); os.execv(sys.argv[1], sys.argv[1:])"
-)
+SPIN = "import time\nwhile time.process_time() < {}: pass\n"
+
+
+def refusing(call, *arguments):
+    """A wrapper under which a system call fails, given each argument as (index, test, value)."""
+    tests = "".join(f", s.Arg({index}, s.{test}, {value})" for index, test, value in arguments)
+    script = (
+        "import os, sys, pyseccomp as s; f = s.SyscallFilter(s.ALLOW);"
+        f"f.add_rule(s.ERRNO(38), {call!r}{tests}); f.load();"
+        "os.execv(sys.argv[1], sys.argv[1:])"
+    )
+    return (sys.executable, "-c", script)
+
+
+def in_shell(first):
+    """A wrapper that runs a shell command first."""
+    return ("bash", "-c", f'{first} && exec "$@"', "bash")
+
+
+def on_small_disk(folder):
+    """A wrapper under which `folder` is a disk of 64 KiB."""
+    folder.mkdir(parents=True, exist_ok=True)
+    wrapper = (
+        "unshare",
+        "-m",
+        *in_shell(f"mount -t tmpfs -o size=64k none {shlex.quote(str(folder))}"),
+    )
+    if subprocess.run([*wrapper, "true"], capture_output=True).returncode:
+        pytest.skip("mounting a small disk needs root")
+    return wrapper
 
 
 def needs(*tools):
@@ -31,6 +57,12 @@ def needs(*tools):
     missing = [tool for tool in tools if not shutil.which(tool)]
     skip = bool(missing) and not os.environ.get("JUDGE_TESTS_NEED_EVERYTHING")
     return pytest.mark.skipif(skip, reason=f"{', '.join(missing)} is not installed")
+
+
+def may_use(tool):
+    """For a toolchain that only `make toolchains` promises."""
+    skip = not shutil.which(tool) and os.environ.get("JUDGE_TESTS_NEED_EVERYTHING") != "toolchains"
+    return pytest.mark.skipif(skip, reason=f"{tool} is not installed")
 
 
 def skip_unless(condition, reason):
@@ -114,9 +146,9 @@ class Workspace:
     def run(self, *words, **options):
         return self.judge("run", *words, "--json", "-", **options)
 
-    def start(self, *words, env=None):
+    def start(self, *words, env=None, wrapper=()):
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-        command = [*JUDGE, *map(str, words)]
+        command = [*wrapper, *JUDGE, *map(str, words)]
         return subprocess.Popen(command, cwd=self.root, env=self.env | (env or {}), **pipes)
 
     def result(self, name, source, *words, **options):

@@ -12,6 +12,7 @@ from judge.model.job import ReadyCase
 from judge.model.problem import Problem
 from judge.model.verdict import Verdict
 from judge.programs.runner import Slot
+from judge.sandbox.host import require_healthy_host
 
 COMPARES_OUTPUTS = True
 
@@ -30,7 +31,7 @@ def run(slot: Slot, solution: BuiltSolution, case: ReadyCase) -> tuple[Execution
         return execution, breach_outcome("stdout", limits)
     outcome = solution.checker.check(slot, case, path)
     if outcome.verdict is not Verdict.AC:
-        files.require_room()
+        require_healthy_host(execution.run, execution.launch)
     return execution, outcome
 
 

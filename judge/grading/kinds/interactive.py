@@ -21,7 +21,7 @@ from judge.model.problem import Problem
 from judge.model.verdict import Verdict
 from judge.programs.runner import Slot
 from judge.sandbox import procfs
-from judge.sandbox.box import surviving_supervisors
+from judge.sandbox.box import until_undisturbed
 from judge.sandbox.run import RunResult, watch
 
 COMPARES_OUTPUTS = False
@@ -164,7 +164,7 @@ def _converse(
         with contextlib.closing(channel(b"> ")) as up, contextlib.closing(channel(b"< ")) as down:
             return _Dialogue(slot, solution, interactor, case, up, down).hold()
 
-    return surviving_supervisors(attempt, slot.box, slot.tool_box)
+    return until_undisturbed(attempt, slot.box, slot.tool_box)
 
 
 class _Dialogue:
@@ -187,6 +187,7 @@ class _Dialogue:
         self._ours = slot.tool_box.start(self._launch, (up.reader_end, down.writer_end))
         self._theirs = slot.box.start(solution.launch_for(case), (down.reader_end, up.writer_end))
         self._ours.wall_credit_s = solution.launch.limits.wall_s
+        self._ours.partner, self._theirs.partner = self._theirs, self._ours
 
     def hold(self) -> tuple[Execution, Outcome, RunResult]:
         self._until(lambda: bool(self._ours.result or self._theirs.result))

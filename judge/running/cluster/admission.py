@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -15,6 +16,8 @@ from judge.running.cluster import worker
 from judge.running.cluster.serialization import release
 
 _MESSAGE_BYTES = 8 * MIB
+# Workers report every few seconds at most. Dask itself waits five minutes for a silent one.
+SILENCE_S = 15.0
 
 
 class _UnfitError(Exception):
@@ -38,10 +41,23 @@ class Workers:
         # By address. A worker that is unfit has a complaint about every language.
         self._complaints: dict[str, tuple[str, ...]] = {}
         self.threads: dict[str, int] = {}
+        self.silent: set[str] = set()
+        # A worker's latest heartbeat by the scheduler's clock, and when that was news here.
+        self._heard: dict[str, tuple[float, float]] = {}
+        self._cache = runner.cache
 
     def refresh(self) -> None:
         """Notice the workers that have come and gone."""
-        self.threads = self._client.nthreads()
+        workers, now = self._client.scheduler_info(n_workers=-1)["workers"], time.monotonic()
+        for address, facts in workers.items():
+            if self._heard.get(address, (None,))[0] != facts["last_seen"]:
+                self._heard[address] = (facts["last_seen"], now)
+        silent = {address for address in workers if now - self._heard[address][1] > SILENCE_S}
+        for address in sorted(silent - self.silent):
+            cause = f"has been silent for {SILENCE_S:g} s; its work goes to the others"
+            self._observer.warning(f"the worker {self._name(address)} {cause}")
+        self.silent = silent
+        self.threads = {k: facts["nthreads"] for k, facts in workers.items() if k not in silent}
         self._complaints = {k: v for k, v in self._complaints.items() if k in self.threads}
         for address in sorted(self.threads.keys() - self._complaints.keys()):
             self._observer.status(f"preparing the worker {address}")
@@ -68,12 +84,18 @@ class Workers:
 
     def dismiss(self) -> None:
         """Kill whatever still runs for this client."""
-        if self._client.status == "running":
+        if self._client.status == "running" and self.threads:
             with contextlib.suppress(OSError):
-                self._client.run(worker.leave, self.token, on_error="ignore", callback_timeout=5)
+                self._client.run(
+                    worker.leave,
+                    self.token,
+                    workers=list(self.threads),
+                    on_error="ignore",
+                    callback_timeout=5,
+                )
 
     def _admit(self, address: str) -> tuple[str, ...]:
-        theirs = self._call(address, release)
+        theirs = self._call(address, release, timeout_s=SILENCE_S)
         if theirs != self._release:
             raise _UnfitError(f"it has judge version {theirs}, and this is {self._release}")
         welcome: worker.Welcome = worker.Welcome(*self._call(address, worker.arrive, self._request))
@@ -86,12 +108,24 @@ class Workers:
             self._observer.warning(
                 f"the worker {self._name(address)} does not fully confine: {welcome.shortfall}"
             )
-        for pieces in _messages(self._files[digest] for digest in welcome.wanted_digests):
+        wanted = [self._files[digest] for digest in welcome.wanted_digests]
+        for blob in wanted:
+            self._cache.restore(blob)
+        for pieces in _messages(wanted):
             self._call(address, worker.receive, self.token, pieces)
         return tuple(welcome.complaints)
 
-    def _call(self, address: str, function: Any, *arguments: object) -> Any:
-        replies = self._client.run(function, *arguments, workers=[address], on_error="return")
+    def _call(self, address: str, function: Any, *arguments: object, timeout_s: float = 120) -> Any:
+        try:
+            replies = self._client.run(
+                function,
+                *arguments,
+                workers=[address],
+                on_error="return",
+                callback_timeout=timeout_s,
+            )
+        except TimeoutError:
+            raise _UnfitError(f"it did not answer within {timeout_s:g} s") from None
         reply = replies.get(address, OSError("it has left"))
         if isinstance(reply, ImportError | AttributeError):
             raise _UnfitError(f"it lacks this version of the judge ({reply})")

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from judge.display import printable
-from judge.errors import JudgeError, os_error_text
+from judge.errors import JudgeError
 from judge.grading.scoring import conclude_unrun
 from judge.model.job import Blob, Job, Refusal
 from judge.model.problem import Language
@@ -18,7 +18,7 @@ from judge.model.report import SolutionResult
 from judge.model.verdict import Verdict
 from judge.programs.runner import Cancellation, Runner
 from judge.running.cluster import worker
-from judge.running.cluster.admission import Workers
+from judge.running.cluster.admission import SILENCE_S, Workers
 from judge.running.cluster.serialization import pack
 from judge.sandbox.launch import CancelledError
 
@@ -42,10 +42,11 @@ class Dispatch:
     def __init__(self, client: Any, runner: Runner, jobs: Sequence[Job]) -> None:
         self._client = client
         self._jobs = jobs
+        self._cache = runner.cache
         self._observer = runner.observer
         self._languages: list[Language] = []
         # For each job, the indices of the languages that it takes.
-        self._needs = [tuple(map(self._language_index, _languages_of(job))) for job in jobs]
+        self._needs = [tuple(map(self._language_index, job.languages)) for job in jobs]
         files: dict[str, Blob] = {}
         self._suite_digests: dict[int, str] = {}
         for identity, suite in {id(job.suite): job.suite for job in jobs}.items():
@@ -93,9 +94,15 @@ class Dispatch:
         if not present and now - self._staffed_at > _PATIENCE_S:
             raise JudgeError(f"the cluster has had no workers for {_PATIENCE_S:g} s")
         self._observer.status(f"on {len(present)} workers" if present else "waiting for workers")
+        silent = list(self._workers.silent)
+        stuck = (
+            {key for keys in self._client.processing(silent).values() for key in keys}
+            if silent
+            else ()
+        )
         for future, task in list(self._sent.items()):
             # Dask would wait for ever for one of the named workers to come back.
-            if present.isdisjoint(task.workers):
+            if present.isdisjoint(task.workers) or future.key in stuck:
                 del self._sent[future]
                 future.cancel()
                 self._unsent.appendleft(task.number)
@@ -119,9 +126,12 @@ class Dispatch:
         packed = pack(job.submission)
         try:
             # Only one worker needs these, so they travel with the task.
-            files = {digest: Path(blob.path).read_bytes() for digest, blob in packed.files.items()}
-        except OSError as error:
-            yield number, conclude_unrun(job, Verdict.JE, printable(os_error_text(error)))
+            files = self._cache.reading(
+                list(packed.files.values()),
+                lambda: {key: Path(blob.path).read_bytes() for key, blob in packed.files.items()},
+            )
+        except JudgeError as error:
+            yield number, conclude_unrun(job, Verdict.JE, str(error))
             return
         arguments = (self._workers.token, self._suite_digests[id(job.suite)], packed.data, files)
         future = self._client.submit(worker.judge_job, *arguments, workers=workers, pure=False)
@@ -130,7 +140,7 @@ class Dispatch:
 
     def _collect(self, future: Any, number: int) -> Iterator[Finished]:
         try:
-            encoded = future.result(timeout=_PATIENCE_S)
+            encoded = future.result(timeout=SILENCE_S)
             cause = "its worker stopped"
         except Exception as error:
             encoded, cause = None, str(error) or type(error).__name__
@@ -143,9 +153,3 @@ class Dispatch:
             self._workers.vet_again()
         else:
             yield number, conclude_unrun(self._jobs[number], Verdict.JE, printable(cause))
-
-
-def _languages_of(job: Job) -> list[Language]:
-    if isinstance(source := job.submission.source, Refusal):
-        return []
-    return [source.language, *(each.program.source.language for each in job.suite.referees)]

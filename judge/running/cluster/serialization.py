@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 
 import msgspec
 
-from judge.files.cache import Cache
+from judge.files.cache import Cache, stamped
 from judge.formats.pairs import files_under
 from judge.model.job import Blob
 from judge.version import __version__
@@ -32,7 +32,7 @@ def pack(value: object) -> Packed:
 
 def unpack(data: bytes, kind: type[T], cache: Cache) -> T:
     def in_the_cache(_: type, digest: str) -> Blob:
-        return Blob(digest, str(cache.blob_path(digest)))
+        return stamped(digest, cache.blob_path(digest))
 
     return msgspec.msgpack.decode(data, type=kind, dec_hook=in_the_cache)
 

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from judge.errors import JudgeError
 from judge.files.atomic import PARTIAL_PREFIX
-from judge.files.cache import blob_at
+from judge.files.cache import Cache, blob_at
 from judge.model.job import Job, Submission, Suite
 from judge.model.problem import Language, SandboxMode
 from judge.programs.runner import Observer, Runner
@@ -86,15 +86,16 @@ def _welcome(runner: Runner, request: Request) -> Welcome:
             return str(error)
         return ""
 
-    def is_held(digest: str) -> bool:
-        path = runner.cache.blob_path(digest)
-        return path.exists() and blob_at(path).digest == digest
-
     return Welcome(
         tuple(map(complaint, msgspec.msgpack.decode(request.languages, type=list[Language]))),
         runner.sandbox.confinement.shortfall() if request.mode == "auto" else "",
-        tuple(digest for digest in request.digests if not is_held(digest)),
+        tuple(digest for digest in request.digests if not _is_held(digest, runner.cache)),
     )
+
+
+def _is_held(digest: str, cache: Cache) -> bool:
+    path = cache.blob_path(digest)
+    return path.exists() and blob_at(path).digest == digest
 
 
 def receive(token: str, pieces: list[tuple[str, bytes, bool]], dask_worker: Any) -> None:
@@ -130,7 +131,7 @@ def judge_job(
     try:
         cache = visit.runner.cache
         for digest, content in files.items():
-            if not cache.blob_path(digest).exists():
+            if not _is_held(digest, cache):
                 cache.store([content])
         if suite_digest not in visit.suites:
             data = cache.blob_path(suite_digest).read_bytes()

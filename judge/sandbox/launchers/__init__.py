@@ -1,4 +1,4 @@
-"""The ways to start a program. Whichever is used, it is confined and measured alike."""
+"""The ways to start a program. Whichever is used, it is confined, traced and limited alike."""
 
 from collections.abc import Mapping
 from types import MappingProxyType

@@ -8,6 +8,7 @@ import subprocess
 import sys
 from typing import Any, NamedTuple
 
+from judge.display import KIB, printable
 from judge.sandbox.launch import MAX_TASKS, Launch, SupervisorLostError
 from judge.sandbox.policy.confinement import Confinement
 from judge.sandbox.supervisor import wire
@@ -42,6 +43,7 @@ class Launcher:
                 [*startup.argv, _HOLDS_SUPERVISOR, *map(str, fds), scratch],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
+                stderr=subprocess.PIPE,
                 pass_fds=fds,
                 cwd="/",
                 env=dict(startup.env),
@@ -80,7 +82,7 @@ class Launcher:
         try:
             return wire.receive(self._control)[0]
         except (EOFError, ConnectionError):
-            raise SupervisorLostError(_LOST) from None
+            raise self._lost() from None
 
     def hang_up(self) -> None:
         """Make the supervisor kill its run and exit. Any thread may call this."""
@@ -97,10 +99,23 @@ class Launcher:
                 os.killpg(self.child, signal.SIGKILL)
         self._control.close()
         self._launches.close()
+        if self._process.stderr:
+            self._process.stderr.close()
 
-    @staticmethod
-    def _send(channel: socket.socket, message: tuple[Any, ...], fds: tuple[int, ...] = ()) -> None:
+    def _send(
+        self, channel: socket.socket, message: tuple[Any, ...], fds: tuple[int, ...] = ()
+    ) -> None:
         try:
             wire.send(channel, message, fds)
         except ConnectionError:
-            raise SupervisorLostError(_LOST) from None
+            raise self._lost() from None
+
+    def _lost(self) -> SupervisorLostError:
+        said = b""
+        with contextlib.suppress(subprocess.TimeoutExpired, BlockingIOError):
+            self._process.wait(5)
+            stderr = self._process.stderr
+            assert stderr is not None
+            os.set_blocking(stderr.fileno(), False)
+            said = os.read(stderr.fileno(), 64 * KIB).strip().rpartition(b"\n")[2]
+        return SupervisorLostError(f"{_LOST}: {printable(said)}" if said else _LOST)

@@ -21,6 +21,6 @@ class WarmLauncher(Launcher):
     @staticmethod
     def startup(launch: Launch) -> Startup:
         # The stack's limit shapes a process as it starts, so it cannot wait for the fork.
-        with_stack = f'ulimit -S -s {stack_bytes(launch.limits) // KIB} && exec "$@" 2>/dev/null'
+        with_stack = f'ulimit -S -s {stack_bytes(launch.limits) // KIB} && exec "$@"'
         argv = ("/bin/sh", "-c", with_stack, "sh", launch.argv[0], "-c", _BOOT)
         return Startup(argv, (*BASE_ENVIRONMENT, ("HOME", os.devnull), *launch.env.items()))

@@ -1,8 +1,12 @@
 """What this host can confine, the guarantees that follow, and the kernel's own limits on a run."""
 
+import contextlib
 import math
+import os
 import resource
+from collections.abc import Iterator
 from functools import lru_cache
+from pathlib import Path
 
 from msgspec import Struct
 
@@ -26,7 +30,7 @@ class Confinement(Struct, frozen=True):
         files = "" if abi else "the kernel offers no Landlock"
         truncation = "" if abi >= landlock.TRUNCATION_ABI else "Landlock predates Linux 6.2"
         calls = "" if self.syscall_filter else "seccomp or libseccomp2 is missing"
-        tracing = calls or ("" if self.traced else "ptrace is not permitted")
+        tracing = calls or ("" if self.traced else "ptrace is not permitted, or is incomplete")
         reasons = {
             "reads": files,
             "writes": files or truncation or calls,
@@ -86,3 +90,34 @@ def rlimits(limits: Limits, given_bytes: int) -> tuple[tuple[int, int, int], ...
 def _within_hard_limit(kind: int, value: int) -> int:
     hard = resource.getrlimit(kind)[1]
     return value if hard == resource.RLIM_INFINITY else min(value, hard)
+
+
+def core_count(root: Path = Path("/")) -> int:
+    """The cores that this process may use, within any quota of its control groups."""
+    counts = [len(os.sched_getaffinity(0)) if linux.AVAILABLE else os.cpu_count() or 1]
+    for folder in control_groups("cpu", root):
+        old_names = ("cpu.cfs_quota_us", "cpu.cfs_period_us")
+        match [figure for name in ("cpu.max", *old_names) for figure in figures(folder / name)]:
+            case [quota, period]:
+                counts.append(max(1, quota // period))
+    return min(counts)
+
+
+def control_groups(controller: str, root: Path = Path("/")) -> Iterator[Path]:
+    """The folders of this process's group and those above it, in version 1 or 2."""
+    with contextlib.suppress(OSError):
+        for line in (root / "proc/self/cgroup").read_text().splitlines():
+            _, controllers, name = line.split(":", 2)
+            if not controllers or controller in controllers.split(","):
+                own = Path(name.lstrip("/"))
+                yield from (
+                    root / "sys/fs/cgroup" / controllers / each for each in (own, *own.parents)
+                )
+
+
+def figures(path: Path) -> list[int]:
+    """The whole numbers in a control file. "max" and -1, which mean no limit, are left out."""
+    try:
+        return [int(word) for word in path.read_text().split() if word.isdigit()]
+    except OSError:
+        return []

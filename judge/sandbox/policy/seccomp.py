@@ -4,10 +4,10 @@ It is an allow-list. Any other call fails with ENOSYS, which runtimes take as an
 """
 
 import errno
-import os
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from judge.sandbox.supervisor import linux
 from judge.sandbox.supervisor.trees import SHARED_MAPPING_CALL, SIGNAL_CALL
 
 _ALLOWED = """
@@ -49,7 +49,7 @@ _IOCTLS = (0x5401, 0x802C542A, 0x540F, 0x5413, 0x541B, 0x5421, 0x5450, 0x5451)
 # Duplicating, flags, locks and reading a pipe's size; not F_SETOWN, leases or F_SETPIPE_SZ.
 _FCNTLS = (0, 1, 2, 3, 4, 5, 6, 7, 36, 37, 38, 1030, 1032)
 # Thread names, timer slack and queries; not PR_SET_DUMPABLE, which would blind the monitor.
-_PRCTLS = (1, 3, 15, 16, 23, 29, 30, 38, 39, 0x53564D41)
+_PRCTLS = (1, 3, 15, 16, 23, 29, 30, 38, 39, 0x41555856, 0x53564D41)
 
 _INT = 0xFFFFFFFF
 _AF_UNIX = 1
@@ -77,6 +77,8 @@ def rules(*, traced: bool, signals_scoped: bool, truncation_governed: bool) -> I
     yield from (Rule(_ERRNO | errno.EPERM, call) for call in _FORBIDDEN.split())
     # It could reserve disk space past the limit on a file's size. Go's linker accepts this errno.
     yield Rule(_ERRNO | errno.EOPNOTSUPP, "fallocate")
+    # They could name another process. Mono stops if they fail, so they succeed and do nothing.
+    yield from (Rule(_ERRNO, call) for call in ("sched_setscheduler", "sched_setparam"))
     yield from (Rule(_ALLOW, "ioctl", ((1, _INT, request),)) for request in _IOCTLS)
     yield from (Rule(_ALLOW, "fcntl", ((1, _INT, command),)) for command in _FCNTLS)
     yield from (Rule(_ALLOW, "prctl", ((0, _INT, option),)) for option in _PRCTLS)
@@ -117,7 +119,7 @@ def compile_filter(wanted: list[Rule]) -> bytes:
                 pyseccomp.Arg(index, pyseccomp.MASKED_EQ, *rest) for index, *rest in conditions
             )
             program.add_rule(action, call, *tests)
-    with open(os.memfd_create("filter"), "w+b") as file:
+    with open(linux.memory_file(b"filter"), "w+b") as file:
         program.export_bpf(file)
         file.seek(0)
         return file.read()

@@ -13,10 +13,13 @@ if TYPE_CHECKING:
     # `os.execve`, or something that stands in for it.
     Start = Callable[[str, tuple[str, ...], dict[str, str]], object]
 
-# Written to the set-up pipe just before exec. Whatever follows it is an error's text.
-LAUNCHED = b"+"
-
-_DOOMED_LAUNCH = (("/", "rehearsal"), {"REHEARSAL": "yes"}, "/", ((resource.RLIMIT_CORE, 0, 0),))
+_DOOMED_LAUNCH = (
+    ("/", "rehearsal"),
+    {"REHEARSAL": "yes"},
+    "/",
+    ((resource.RLIMIT_CORE, 0, 0),),
+    b"",
+)
 
 
 def become_program(
@@ -26,11 +29,11 @@ def become_program(
         if syscall_filter:
             linux.install_filter(syscall_filter)
         _rehearse(setup_pipe)
-        _execute(launches, setup_pipe, LAUNCHED, start)
+        _execute(launches, setup_pipe, start)
     except EOFError:
         pass
     except Exception as error:
-        os.write(setup_pipe, LAUNCHED + str(error).encode(errors="replace"))
+        os.write(setup_pipe, str(error).encode(errors="replace"))
     finally:
         os._exit(127)
 
@@ -40,13 +43,15 @@ def _rehearse(setup_pipe: int) -> None:
     ours, theirs = socketpair()
     wire.send(ours, _DOOMED_LAUNCH)
     try:
-        _execute(theirs, setup_pipe, b"", os.execve)
+        _execute(theirs, setup_pipe, os.execve)
     except OSError:
         ours.close()
 
 
-def _execute(launches: socket, setup_pipe: int, announcement: bytes, start: "Start") -> None:
-    (argv, env, folder, rlimits), fds = wire.receive(launches)
+def _execute(launches: socket, setup_pipe: int, start: "Start") -> None:
+    """The set-up pipe gets a line for the supervisor, and after it the text of any error."""
+    (argv, env, folder, rlimits, announcement), fds = wire.receive(launches)
+    os.write(setup_pipe, announcement)
     launches.close()
     os.chdir(folder)
     for ruleset in fds[3:]:
@@ -56,6 +61,10 @@ def _execute(launches: socket, setup_pipe: int, announcement: bytes, start: "Sta
     for fd in fds:
         os.close(fd)
     for kind, soft, hard in rlimits:
-        resource.setrlimit(kind, (soft, hard))
-    os.write(setup_pipe, announcement)
+        try:
+            resource.setrlimit(kind, (soft, hard))
+        except (OSError, ValueError):
+            # macOS may refuse; the program then has the stack that the judge has.
+            if kind != resource.RLIMIT_STACK:
+                raise
     start(argv[0], argv, env)

@@ -24,6 +24,7 @@ _LANDLOCK_RESTRICT_SELF = _long(446)
 
 _PTRACE_CONT = _long(7)
 _PTRACE_SEIZE = _long(0x4206)
+_PTRACE_INTERRUPT = _long(0x4207)
 _PTRACE_GET_SYSCALL_INFO = _long(0x420E)
 # Follow fork, vfork and clone, stop where seccomp asks, and kill the tracees if the tracer dies.
 _PTRACE_OPTIONS = _long(0x2 | 0x4 | 0x8 | 0x80 | 0x100000)
@@ -93,6 +94,10 @@ def trace(pid: int) -> None:
     _checked(_libc.ptrace(_PTRACE_SEIZE, pid, None, _PTRACE_OPTIONS), "ptrace")
 
 
+def interrupt(pid: int) -> None:
+    _checked(_libc.ptrace(_PTRACE_INTERRUPT, pid, None, None), "ptrace")
+
+
 def resume(pid: int, signal_number: int) -> None:
     """Let a stopped tracee go on. It may have been killed meanwhile, which is no error."""
     _libc.ptrace(_PTRACE_CONT, pid, None, _long(signal_number))
@@ -109,6 +114,29 @@ def stopped_call(pid: int) -> tuple[int, list[int]] | None:
 def cpu_clock(pid: int) -> int:
     """The clock that counts the CPU time of a process's threads, without its children's."""
     return (~pid << 3) | 2
+
+
+def memory_file(name: bytes) -> int:
+    """One that can be sealed. Some builds of Python, such as conda's, lack `os.memfd_create`."""
+    close_on_exec, allow_sealing = 1, 2
+    return _checked(_libc.memfd_create(name, close_on_exec | allow_sealing), "memfd_create")
+
+
+def _second_figure(path: str) -> int:
+    try:
+        with open(path, "rb", buffering=0) as file:
+            return int(file.read(200).split()[1])
+    except (OSError, IndexError):
+        return 0
+
+
+def queued_s(task: int) -> float:
+    """How long a thread has been ready to run but had no core. 0 where the host does not tell."""
+    return _second_figure(f"/proc/{task}/schedstat") / 1e9
+
+
+def resident_bytes(pid: int) -> int:
+    return _second_figure(f"/proc/{pid}/statm") * os.sysconf("SC_PAGE_SIZE")
 
 
 def children() -> list[int]:

@@ -3,20 +3,24 @@
     supervisor → judge    (can trace,)                                       once
     judge → supervisor    (confined, filter, traced, most tasks)             once
     supervisor → judge    (pid of the waiting child,)                        once
-    judge → child         (argv, env, folder, rlimits) and its descriptors   for each run
+    judge → child         (argv, env, folder, rlimits, line), descriptors    for each run
+    child → supervisor    that line: the memory limit, and the patience
     judge → supervisor    ("census", pid) or ("stop", pid)
-    supervisor → judge    ("census", members, CPU of the ended, shared bytes)
+    supervisor → judge    ("census", members, figures…)
     supervisor → judge    ("ended", figures…, pid of the next waiting child)
 
 When the control socket closes, for whatever reason, the run is killed and its files are removed.
+A run is never left unwatched: if the judge falls silent for longer than the patience, or for a
+moment while the run seems to be past its memory limit, it is killed, to be run again.
 """
 
 import os
 import select
+import time
 from _socket import socket
 
 from . import linux, wire
-from .child import LAUNCHED, become_program
+from .child import become_program
 from .lean import signal
 from .removal import remove_tree
 from .trees import TracedTree, Tree
@@ -24,6 +28,10 @@ from .trees import TracedTree, Tree
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .child import Start
+
+
+# The judge asks for a census every 10 ms.
+_SILENCE_MS = 25
 
 
 def main(control_fd: str, launches_fd: str, scratch: str, *, start: "Start" = os.execve) -> None:
@@ -80,13 +88,17 @@ def _can_trace() -> bool:
         os._exit(0)
     try:
         linux.trace(pid)
+        linux.interrupt(pid)
+        os.waitpid(pid, 0)
+        # Old kernels and gVisor trace, but cannot say which call a tracee is making.
+        return linux.stopped_call(pid) is not None
     except OSError:
         return False
     finally:
+        os.kill(pid, signal.SIGKILL)
         os.close(release)
         os.close(hold)
         os.waitpid(pid, 0)
-    return True
 
 
 class Supervisor:
@@ -108,24 +120,29 @@ class Supervisor:
         os.set_blocking(wake, False)
         signal.set_wakeup_fd(wake, warn_on_full_buffer=False)
         signal.signal(signal.SIGCHLD, _do_nothing)
+        signal.signal(signal.SIGCONT, self._note_pause)
+        self._was_paused = False
+        self._heard_at = 0.0
         self._poll = select.poll()
         self._poll.register(control, select.POLLIN)
         self._poll.register(self._child_events, select.POLLIN)
+
+    def _note_pause(self, *_: object) -> None:
+        self._was_paused = True
 
     def serve(self) -> None:
         tree, setup_pipe = self._fork()
         wire.send(self._control, (tree.root,))
         while True:
             try:
-                self._follow(tree, setup_pipe)
+                line, _, setup_error = self._await_launch(tree, setup_pipe).partition(b"\n")
+                if not line:
+                    return  # The child died while it waited; the judge starts a new supervisor.
+                self._follow(tree, *map(float, line.split()))
             finally:
                 tree.sweep()
-            setup = os.read(setup_pipe, 4096)
-            os.close(setup_pipe)
-            if not setup:
-                return  # The child died while it waited; the judge starts a new supervisor.
             figures = (tree.status, tree.ended_at, tree.ended_cpu_s, tree.peak_bytes)
-            troubles = (tree.shared_bytes, tree.breach, setup.lstrip(LAUNCHED))
+            troubles = (tree.shared_bytes, tree.peak_tasks, tree.breach, setup_error)
             (tree, setup_pipe), self._spare = self._spare or self._fork(), None
             wire.send(self._control, ("ended", *figures, *troubles, tree.root))
 
@@ -140,31 +157,47 @@ class Supervisor:
         tree = Tree(pid) if self._max_tasks is None else TracedTree(pid, self._max_tasks)
         return tree, setup_pipe
 
-    def _follow(self, tree: Tree, setup_pipe: int) -> None:
-        # A traced tree waits only for its own group, so the next child can be forked as soon as
-        # this one has executed, which closes its pipe.
+    def _await_launch(self, tree: Tree, setup_pipe: int) -> bytes:
+        """What the child wrote to its pipe, which closes when it executes or ends."""
+        self._poll.register(setup_pipe, select.POLLHUP)
+        while setup_pipe not in (ready := dict(self._poll.poll())):
+            self._handle(tree, ready)
+        self._poll.unregister(setup_pipe)
+        self._heard_at, self._was_paused = time.monotonic(), False
+        setup = os.read(setup_pipe, 4096)
+        os.close(setup_pipe)
+        return setup
+
+    def _follow(self, tree: Tree, memory_bytes: float, patience_s: float) -> None:
+        # A traced tree waits only for its own group, so the next child can be forked already.
         if isinstance(tree, TracedTree):
-            self._poll.register(setup_pipe, select.POLLHUP)
+            self._spare = self._fork()
         tree.collect()
         while tree.status is None:
-            for fd, _ in self._poll.poll():
-                if fd == self._child_events:
-                    os.read(fd, 4096)
-                    tree.collect()
-                elif fd == setup_pipe:
-                    self._poll.unregister(setup_pipe)
-                    self._spare = self._fork()
-                else:
-                    self._answer(tree)
-        if isinstance(tree, TracedTree) and self._spare is None:
-            self._poll.unregister(setup_pipe)
+            ready = dict(self._poll.poll(_SILENCE_MS))
+            silent_s = time.monotonic() - self._heard_at
+            self._handle(tree, ready)
+            if tree.status is None and silent_s * 1000 >= _SILENCE_MS:
+                is_alone = self._control.fileno() not in ready
+                held_bytes = (
+                    sum(map(linux.resident_bytes, tree.members() or [tree.root])) * is_alone
+                )
+                if silent_s > patience_s or held_bytes > memory_bytes:
+                    tree.breach = tree.breach or "unwatched"
+                    tree.kill()
 
-    def _answer(self, tree: Tree) -> None:
+    def _handle(self, tree: Tree, ready: dict[int, int]) -> None:
+        if self._child_events in ready:
+            os.read(self._child_events, 4096)
+            tree.collect()
+        if self._control.fileno() not in ready:
+            return
         (request, pid), _ = wire.receive(self._control)
-        if pid != tree.root:
+        if pid != tree.root or tree.status is not None:
             return  # It was meant for a run that has ended since.
+        self._heard_at = time.monotonic()
         if request == "stop":
             tree.kill()
         else:
-            census = (tree.members(), tree.ended_cpu_s, tree.shared_bytes)
-            wire.send(self._control, ("census", *census))
+            figures = (tree.ended_cpu_s, tree.shared_bytes, tree.ended_queued_s, self._was_paused)
+            wire.send(self._control, ("census", tree.members(), *figures))

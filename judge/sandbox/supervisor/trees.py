@@ -15,6 +15,7 @@ _MAXRSS_UNIT_BYTES = 1 if sys.platform == "darwin" else 1024
 _ALL_THREADS = 0x40000000
 _PTRACE_EVENT_SECCOMP = 7
 _EVENTS_PER_TURN = 64
+_ENDINGS = (os.CLD_EXITED, os.CLD_KILLED, os.CLD_DUMPED)
 
 
 def _signalled(pid: int, signal_number: int) -> bool:
@@ -33,7 +34,9 @@ class Tree:
         self.status: int | None = None
         self.ended_at = 0.0
         self.ended_cpu_s = 0.0
+        self.ended_queued_s = 0.0
         self.peak_bytes = 0
+        self.peak_tasks = 1
         self.shared_bytes = 0
         self.breach: str | None = None
 
@@ -112,12 +115,15 @@ class TracedTree(Tree):
         if event is None:
             return False
         cpu_s = _own_cpu_s(event.si_pid)
+        has_ended = event.si_pid != self.root and event.si_code in _ENDINGS
+        queued_s = linux.queued_s(event.si_pid) if has_ended else 0.0
         pid, status, usage = os.wait4(event.si_pid, os.WNOHANG | os.WUNTRACED | _ALL_THREADS)
         if pid and os.WIFSTOPPED(status):
             self._handle_stop(pid, status)
         elif pid in self._running:
             self._running.remove(pid)
             self.ended_cpu_s += cpu_s or 0.0
+            self.ended_queued_s += queued_s
             self._note_end(pid, status, usage.ru_maxrss)
         return True
 
@@ -135,6 +141,7 @@ class TracedTree(Tree):
     def _admit(self, pid: int) -> None:
         self._running.add(pid)
         self._tasks.add(pid)
+        self.peak_tasks = max(self.peak_tasks, len(self._running))
         if len(self._tasks) > self._max_tasks:
             self._tasks = {task for task in self._tasks if _signalled(task, 0)}
             if len(self._tasks) > self._max_tasks:

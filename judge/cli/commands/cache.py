@@ -1,0 +1,29 @@
+from collections import Counter
+
+import click
+
+from judge.cli import console
+from judge.display import printable, size
+from judge.files import eviction
+from judge.files.cache import cache_folder
+from judge.programs.runner import cache_limit
+
+
+@click.command("cache")
+@click.option("--clear", is_flag=True, help="Empty it, but for what running judges use.")
+def command(clear: bool) -> None:
+    """Show the cache's place and size.
+
+    JUDGE_CACHE_DIR moves it, and JUDGE_CACHE_LIMIT bounds it.
+    """
+    root, most_bytes = cache_folder(), cache_limit()
+    if clear and eviction.clear(root):
+        console.remark("note", "cyan", "a running judge may be using what is left")
+    found = eviction.entries(root)
+    total = sum(entry.size_bytes for entry in found)
+    console.say(f"{printable(str(root))}: {size(total)} of at most {size(most_bytes)}")
+    sizes: Counter[str] = Counter()
+    for entry in found:
+        sizes[entry.path.parent.name] += entry.size_bytes
+    for kind, size_bytes in sizes.most_common():
+        console.say(f"  {kind:10}{size(size_bytes):>10}")

@@ -1,0 +1,109 @@
+"""Keep the cache within its limit: least recently used first, and never under a running judge."""
+
+import contextlib
+import fcntl
+import math
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from judge.files.atomic import PARTIAL_PREFIX, locked, writing_to
+from judge.files.cache import Cache
+from judge.files.checked import discard
+
+# Nothing else is ever removed, since the cache's folder may have been shared with other things.
+_KINDS = ("blobs", "builds", "cases", "limits", "packages")
+_OWN_NAME = re.compile(rf"[0-9a-f]{{32,64}}|{re.escape(PARTIAL_PREFIX)}.+")
+# A little more than is needed goes, so that the next run does not have to look again.
+_SHARE_KEPT = 0.9
+
+
+class Entry(NamedTuple):
+    used_at_ns: int
+    path: Path
+    size_bytes: int
+
+
+@contextlib.contextmanager
+def using(cache: Cache, most_bytes: int) -> Iterator[None]:
+    """A locked file tells other judges since when entries may be in use here."""
+    mark = cache.root / "judges" / os.urandom(8).hex()
+    with contextlib.ExitStack() as held:
+        with locked(cache.root, shared=True), writing_to(cache.root):
+            mark.parent.mkdir(exist_ok=True)
+            fcntl.flock(held.enter_context(mark.open("wb")), fcntl.LOCK_EX)
+        held.callback(mark.unlink, missing_ok=True)
+        yield
+    # The work is done, and a cache that cannot be trimmed must not lose it.
+    with contextlib.suppress(OSError), locked(cache.root):
+        _trim_if_due(cache, most_bytes)
+
+
+def _trim_if_due(cache: Cache, most_bytes: int) -> None:
+    """Measuring a large cache is slow, so a tally that can only be too high says when to."""
+    tally = cache.root / "size"
+    try:
+        total = int(tally.read_bytes()) + sum(map(_size_bytes, cache.used))
+    except (FileNotFoundError, ValueError):
+        total = most_bytes + 1
+    if total > most_bytes:
+        found = entries(cache.root)
+        total = sum(each.size_bytes for each in found)
+        if total > most_bytes:
+            total = _evict(cache.root, found, int(most_bytes * _SHARE_KEPT))
+    # Truncating or replacing a file makes ext4 flush it to disk.
+    with open(os.open(tally, os.O_WRONLY | os.O_CREAT, 0o666), "wb") as file:
+        file.write(b"%20d" % total)
+
+
+def clear(root: Path) -> int:
+    """Returns the size of what running judges keep."""
+    with locked(root):
+        (root / "size").unlink(missing_ok=True)
+        return _evict(root, entries(root), -1)
+
+
+def entries(root: Path) -> list[Entry]:
+    found = []
+    for path in (path for kind in _KINDS for path in root.glob(f"{kind}/*")):
+        with contextlib.suppress(FileNotFoundError):
+            if _OWN_NAME.fullmatch(path.name):
+                found.append(Entry(path.lstat().st_mtime_ns, path, _size_bytes(path)))
+    return found
+
+
+def _evict(root: Path, found: list[Entry], most_bytes: int) -> int:
+    total, in_use_since = sum(each.size_bytes for each in found), _in_use_since(root)
+    for entry in sorted(found):
+        if total <= most_bytes or entry.used_at_ns >= in_use_since:
+            break
+        discard(entry.path)
+        total -= entry.size_bytes
+    return total
+
+
+def _in_use_since(root: Path) -> float:
+    since = math.inf
+    for mark in root.glob("judges/" + "[0-9a-f]" * 16):
+        with contextlib.suppress(FileNotFoundError), mark.open("rb") as file:
+            try:
+                fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+            except BlockingIOError:
+                since = min(since, os.fstat(file.fileno()).st_mtime_ns)
+            else:
+                mark.unlink()  # Its judge was killed.
+    return since
+
+
+def _size_bytes(path: Path) -> int:
+    """On the disk, where a small file takes a whole block."""
+    inside = (
+        os.path.join(top, name) for top, subs, names in os.walk(path) for name in subs + names
+    )
+    total = 0
+    for each in (str(path), *inside):
+        with contextlib.suppress(FileNotFoundError):
+            total += os.lstat(each).st_blocks * 512
+    return total
