@@ -14,7 +14,7 @@ from judge.files.cache import Cache
 from judge.files.checked import discard
 
 # Nothing else is ever removed, since the cache's folder may have been shared with other things.
-_KINDS = ("blobs", "builds", "cases", "limits", "packages")
+_KINDS = ("blobs", "builds", "cases", "limits", "packages", "tallies")
 _OWN_NAME = re.compile(rf"[0-9a-f]{{32,64}}|{re.escape(PARTIAL_PREFIX)}.+")
 # A little more than is needed goes, so that the next run does not have to look again.
 _SHARE_KEPT = 0.9

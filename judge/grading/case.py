@@ -1,12 +1,14 @@
 """Judge one built solution on one case."""
 
+import contextlib
+import threading
 import typing
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from judge.display import KIB, head
+from judge.display import KIB, MIB, head
 from judge.errors import JudgeError, os_error_text
 from judge.grading.execution import Execution, Outcome, breach_of
 from judge.grading.output_checker import OutputChecker
@@ -14,8 +16,8 @@ from judge.model.job import ReadyCase, Suite
 from judge.model.problem import Limits, Problem
 from judge.model.report import CaseResult, Evidence
 from judge.model.verdict import Verdict
-from judge.programs.builder import Executable
 from judge.programs.runner import Runner, Slot
+from judge.programs.toolchain import Executable
 from judge.sandbox.launch import Launch
 from judge.sandbox.run import RunResult
 
@@ -24,6 +26,10 @@ THOROUGH_OVERRUN = 2.0
 # Beside other jobs a program may need more CPU time, as cores share caches and execution units.
 # One that is still going at this multiple of its limit would be too slow alone as well.
 _OVERRUN_IN_COMPANY = 1.4
+# Past this, an interpreter's start is too small a part of a run to be worth saving.
+_MOST_WARM_S = 0.25
+# Room for what a warm run's figures leave out, on top of a share of each limit.
+_START_S, _START_BYTES = 0.1, 16 * MIB
 
 
 class Kind(typing.Protocol):
@@ -56,6 +62,8 @@ class BuiltSolution(NamedTuple):
     launch: Launch
     # Failures that need no explaining.
     expected: tuple[Verdict, ...] = ()
+    # Set for as long as its cases are tried warm first.
+    runs_warm: threading.Event | None = None
 
     @property
     def suite(self) -> Suite:
@@ -63,6 +71,14 @@ class BuiltSolution(NamedTuple):
 
     def launched(self, **changes: Any) -> "BuiltSolution":
         return self._replace(launch=replace(self.launch, **changes))
+
+    def warmed(self) -> "BuiltSolution | None":
+        """With limits so tight that an ordinary run is sure to be within the real ones."""
+        launcher, limits = self.executable.quickest_launcher, self.launch.limits
+        time_s = min(_MOST_WARM_S, limits.time_s / 2 - _START_S)
+        if launcher == self.launch.launcher or time_s <= 0 or not self.kind.COMPARES_OUTPUTS:
+            return None
+        return self.launched(launcher=launcher, limits=replace(limits, time_s=time_s), overrun=1.0)
 
     def launch_for(self, case: ReadyCase) -> Launch:
         """Without its input, which an interactive solution must not get."""
@@ -112,8 +128,25 @@ def _is_borderline(run: RunResult, limits: Limits) -> bool:
     return breach_of(run, limits) == "cpu" and run.cpu_s < _OVERRUN_IN_COMPANY * limits.time_s
 
 
+def _run(slot: Slot, solution: BuiltSolution, case: ReadyCase) -> tuple[Execution, Outcome]:
+    """A warm run counts only if it is a full AC, far from every limit."""
+    if solution.runs_warm and solution.runs_warm.is_set():
+        if warm := solution.warmed():
+            with contextlib.suppress(JudgeError):
+                execution, outcome = solution.kind.run(slot, warm, case)
+                is_small = (
+                    execution.run.memory_bytes + _START_BYTES
+                    <= 0.75 * warm.launch.limits.memory_bytes
+                )
+                if outcome.verdict is Verdict.AC and outcome.share is None and is_small:
+                    return execution, outcome
+        # Its other cases would likely run twice as well.
+        solution.runs_warm.clear()
+    return solution.kind.run(slot, solution, case)
+
+
 def _attempt(slot: Slot, solution: BuiltSolution, case: ReadyCase) -> tuple[Execution, CaseResult]:
-    execution, (verdict, message, difference, share) = solution.kind.run(slot, solution, case)
+    execution, (verdict, message, difference, share) = _run(slot, solution, case)
     evidence = None
     if verdict is not Verdict.AC:
         is_news = verdict not in solution.expected

@@ -16,7 +16,7 @@ from judge.errors import JudgeError
 from judge.model.checking import Difference
 from judge.model.problem import Language, Limits
 from judge.model.verdict import Verdict
-from judge.programs.builder import Executable
+from judge.programs.toolchain import Executable
 from judge.sandbox.box import Box
 from judge.sandbox.host import refusal_hint, require_healthy_host
 from judge.sandbox.launch import MAX_FOLDER_ENTRIES, MAX_TASKS, Breach, Launch

@@ -16,8 +16,8 @@ from judge.model.checking import Difference, Protocol, Referee
 from judge.model.job import ReadyCase, Suite, Tool
 from judge.model.problem import Limits
 from judge.model.verdict import Verdict
-from judge.programs.builder import Executable
 from judge.programs.runner import Runner, Slot
+from judge.programs.toolchain import Executable
 from judge.sandbox.launch import Launch
 
 # The files that a referee finds in its working folder.

@@ -1,6 +1,9 @@
 """A unit of work as plain data. Files are named by digest, so a job runs on any host."""
 
-from msgspec import Struct
+from functools import cached_property
+
+from msgspec import Struct, msgpack
+from msgspec.structs import replace
 
 from judge.model.checking import Comparison, Referee
 from judge.model.problem import CaseSettings, Group, IoFiles, Language, Limits
@@ -58,7 +61,7 @@ class ReadyCase(Struct, frozen=True):
         return tuple((name, blob.path) for name, blob in self.files.items())
 
 
-class Suite(Struct, frozen=True):
+class Suite(Struct, frozen=True, dict=True):
     """All that is needed to judge a solution to one problem."""
 
     problem: str
@@ -77,6 +80,20 @@ class Suite(Struct, frozen=True):
     @property
     def referees(self) -> tuple[Referee[Tool], ...]:
         return (*self.checkers, self.interactor) if self.interactor else self.checkers
+
+    @cached_property
+    def first_alike(self) -> list[int]:
+        """For each case, the index of the first that any solution must get the same result on."""
+
+        def essence(case: ReadyCase) -> object:
+            files = tuple((name, blob.digest) for name, blob in case.files.items())
+            settings = replace(case.settings, points=None, validator_args={})
+            # A referee's score is a share of what the case is worth.
+            worth = self.worth(case) if self.referees else None
+            return case.input.digest, case.answer.digest, files, msgpack.encode(settings), worth
+
+        first: dict[object, int] = {}
+        return [first.setdefault(essence(case), index) for index, case in enumerate(self.cases)]
 
     def worth(self, case: ReadyCase) -> float:
         """The points that a checker's score for this case is out of."""

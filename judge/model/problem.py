@@ -39,6 +39,7 @@ class Language(Struct, frozen=True):
     exception_pattern: str = ""
     out_of_memory_pattern: str = ""
     self_test: str = ""
+    warm: bool = False
     # Those of the keys above that are not the judge's own defaults, as they were stated.
     stated: dict[str, Any] = {}
     # The version of the language that a package asks for, in place of the default.

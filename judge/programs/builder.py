@@ -1,82 +1,40 @@
-"""Build programs in the sandbox, keep the builds by content, and fill in their commands."""
+"""Build programs in the sandbox, and keep the builds by content."""
 
+import contextlib
 import os
 import re
 import shutil
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from judge.display import KIB, MIB, head
+from judge.display import head
 from judge.errors import JudgeError
 from judge.files.cache import Cache, fingerprint
 from judge.files.checked import CheckedFolder, checked_folder
-from judge.model.job import Blob, Source
-from judge.model.problem import DEFAULT_LIMITS, Language, Limits
-from judge.programs.toolchain import MissingToolchainError, Toolchain, find_toolchain, stamps_under
+from judge.model.job import Source
+from judge.model.problem import DEFAULT_LIMITS, Language
+from judge.programs.shared import SHARED_BUILDS, SharedBuild
+from judge.programs.toolchain import (
+    HEADER_LIST,
+    Executable,
+    MissingToolchainError,
+    Toolchain,
+    find_toolchain,
+    stamps_under,
+)
 from judge.sandbox.box import Box
 from judge.sandbox.host import refusal_hint, require_healthy_host
 from judge.sandbox.launch import Launch
-from judge.sandbox.policy.confinement import stack_bytes
 from judge.sandbox.run import RunResult
 
-_PLACEHOLDER = re.compile(r"\{(\w+)\}")
-_SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin"
-_BINARY = "a.out"
-_HEADER_LIST = ".headers"
 # The statuses with which a shell or the loader gives up on a command.
 _CANNOT_START = (126, 127)
 _MOST_REMEMBERED = 64
-# The JVM refuses a larger one.
-_MAX_STACK_BYTES = 1024 * MIB
-
-
-class Executable(NamedTuple):
-    source: Source
-    toolchain: Toolchain
-    # The build in the cache; "." while it is being built.
-    folder: str
-    files: tuple[Blob, ...] = ()
-
-    @property
-    def quickest_launcher(self) -> str:
-        language = self.source.language
-        return "warm" if language.name == "python" and language.run[1:] == ("{main}",) else "fresh"
-
-    def launch(self, limits: Limits, args: Sequence[str] = ()) -> Launch:
-        return self.command(self.source.language.run, limits, args)
-
-    def command(self, template: Sequence[str], limits: Limits, args: Sequence[str] = ()) -> Launch:
-        language, memory_mib = self.source.language, limits.memory_bytes // MIB
-        values = {
-            "folder": self.folder,
-            "main": f"{self.folder}/{self.source.main}",
-            "binary": f"{self.folder}/{_BINARY}",
-            "class": self.source.main_class,
-            "heap_mib": str(max(memory_mib - language.runtime_mib, memory_mib // 4, 8)),
-            # A little is held back for the frames that a runtime does not count.
-            "stack_kib": str(min(stack_bytes(limits), _MAX_STACK_BYTES) * 15 // 16 // KIB),
-        }
-
-        def filled(text: str) -> str:
-            return _PLACEHOLDER.sub(lambda match: values.get(match[1], match[0]), text)
-
-        argv = [self.toolchain.tools.get(template[0]) or filled(template[0])]
-        for word in template[1:]:
-            if word == "{sources}":
-                argv += [f"{self.folder}/{name}" for name in self.source.sources]
-            else:
-                argv.append(filled(word))
-        env = {key: filled(value) for key, value in language.env.items()}
-        env.setdefault("PATH", f"{self.toolchain.search_path}:{_SYSTEM_PATH}".lstrip(":"))
-        own = () if self.folder == "." else (self.folder,)
-        return Launch((*argv, *args), limits, env, (*self.toolchain.readable, *own))
-
-
-BUILD_LIMITS = Limits(time_s=60, memory_bytes=2048 * MIB, output_bytes=512 * MIB)
+_SOURCES = ("{sources}", "{main}")
 
 
 class CompileError(Exception):
@@ -114,9 +72,10 @@ class Builder:
         toolchain = self.toolchain(language)
         return fingerprint(toolchain.identity, stamps_under(toolchain.own_paths))
 
-    def build(self, source: Source, box: Box) -> Executable:
+    def build(self, source: Source, box: Box, companions: int = 1) -> Executable:
+        """`companions` is how many sources in its language are being judged together."""
         try:
-            return self._build(source, box)
+            return self._build(source, box, companions)
         except CompileError as error:
             unbuilt = Executable(source, self.toolchain(source.language), ".")
             self.require_working(unbuilt, error.run, box)
@@ -157,21 +116,73 @@ class Builder:
         run = box.run(replace(launch, stdin=self._cache.store([b"20 22\n"]).path))
         return _complaint(run) if run.status and not run.stopped_for else ""
 
-    def _build(self, source: Source, box: Box) -> Executable:
-        language = source.language
-        unbuilt = Executable(source, self.toolchain(language), ".")
-        # A compiler that was not confined may have read what it should not.
-        is_confined = box.sandbox.confinement.landlock_abi > 0
-        recipe = (language.build, language.env, self.identity(language), is_confined)
-        key = fingerprint(source.files, source.main, source.sources, recipe)[:32]
+    def _build(self, source: Source, box: Box, companions: int = 1) -> Executable:
+        unbuilt = Executable(source, self.toolchain(source.language), ".")
 
         def make(folder: Path) -> list[str]:
-            return self._cache.reading(
-                tuple(source.files.values()), lambda: _make(unbuilt, box, folder)
-            )
+            own = {name: Path(blob.path) for name, blob in source.files.items()}
+            if not source.language.build:
+                return _keep(own, folder)
+            run, inherited = self._compile_sharing(unbuilt, box, companions)
+            return _keep(own | _regular_files(Path(run.files.work)), folder, run) + inherited
 
-        built = self._folder(key, make)
+        blobs = tuple(source.files.values())
+        key = self._key(source.language, box, source.files, source.main, source.sources)
+        built = self._folder(key, lambda folder: self._cache.reading(blobs, partial(make, folder)))
         return unbuilt._replace(folder=str(built.path), files=tuple(built.files.values()))
+
+    def _key(self, language: Language, box: Box, *parts: object) -> str:
+        # A compiler that was not confined may have read what it should not.
+        is_confined = box.sandbox.confinement.landlock_abi > 0
+        return fingerprint(
+            parts, language.build, language.env, self.identity(language), is_confined
+        )[:32]
+
+    def _compile_sharing(
+        self, unbuilt: Executable, box: Box, companions: int
+    ) -> tuple[RunResult, list[str]]:
+        """Also returns the files that any shared build was made from."""
+        source = unbuilt.source
+        launch, recipe = unbuilt.build_launch(), SHARED_BUILDS.get(source.language.name)
+        if recipe and recipe.suits(source):
+            shared = self._shared(recipe, unbuilt, box, companions)
+            if shared and shared.files and (quick := recipe.used_by(launch, source, shared)):
+                # An error is left to the plain build, whose messages name the real files.
+                with contextlib.suppress(CompileError):
+                    readable = (*quick.readable, str(shared.path))
+                    return _compile(replace(quick, readable=readable), box), list(shared.inputs)
+        return _compile(launch, box), []
+
+    def _shared(
+        self, recipe: SharedBuild, like: Executable, box: Box, companions: int
+    ) -> CheckedFolder | None:
+        """None until enough builds, now or earlier, could have used it."""
+        language = like.source.language
+        key = self._key(language, box, recipe.text)
+        tally = self._cache.entry("tallies", key)
+        tally.parent.mkdir(exist_ok=True)
+        with tally.open("ab") as marks:
+            if marks.tell() < recipe.break_even:
+                marks.write(b"." * min(companions, recipe.break_even))
+            if marks.tell() < recipe.break_even:
+                return None
+
+        def make(folder: Path) -> list[str]:
+            name = "shared" + language.extensions[0]
+            words = [
+                w
+                for each in language.build
+                for w in (recipe.sources if each in _SOURCES else [each])
+            ]
+            text = self._cache.store([recipe.text.encode()])
+            source = Source(replace(language, build=tuple(words)), {name: text}, name, (name,))
+            try:
+                run = _compile(like._replace(source=source).build_launch(), box)
+                return _keep(recipe.products(Path(run.files.work)), folder, run)
+            except (CompileError, FileNotFoundError):
+                return []  # This command cannot make it. Kept empty, it is not tried again.
+
+        return self._folder(key, make)
 
     def _folder(self, key: str, make: Callable[[Path], list[str]]) -> CheckedFolder:
         with self._locks.setdefault(key, threading.Lock()):
@@ -184,35 +195,21 @@ class Builder:
         return known
 
 
-def _make(unbuilt: Executable, box: Box, folder: Path) -> list[str]:
-    """Fill the folder. Returns the headers outside it that the compiler says it read."""
-    source, read = unbuilt.source, []
-    products = {name: Path(blob.path) for name, blob in source.files.items()}
-    if source.language.build:
-        run = _compile(unbuilt, box)
-        products |= _regular_files(Path(run.files.work))
-        if listing := products.pop(_HEADER_LIST, None):
-            words = re.findall(r"(?<!\S)/(?:\\ |\S)+", os.fsdecode(listing.read_bytes()))
-            read = [
-                word.replace("\\ ", " ") for word in words if not word.startswith(run.files.work)
-            ]
-    for name, path in products.items():
+def _keep(products: dict[str, Path], folder: Path, run: RunResult | None = None) -> list[str]:
+    """Fill the folder. Returns the headers elsewhere that the compiler says it read."""
+    for name in products.keys() - {HEADER_LIST}:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).unlink(missing_ok=True)
-        shutil.copyfile(path, folder / name)
+        shutil.copyfile(products[name], folder / name)
         (folder / name).chmod(0o555)
-    return read
+    if run is None or (listing := run.files.written(HEADER_LIST)) is None:
+        return []
+    words = re.findall(r"(?<!\S)/(?:\\ |\S)+", os.fsdecode(Path(listing).read_bytes()))
+    return [word.replace("\\ ", " ") for word in words if not word.startswith(run.files.work)]
 
 
-def _compile(unbuilt: Executable, box: Box) -> RunResult:
-    launch = unbuilt.command(unbuilt.source.language.build, BUILD_LIMITS)
-    files = tuple((name, blob.path) for name, blob in unbuilt.source.files.items())
-    # GCC then lists every header that it reads, whatever its flags are.
-    env = {**launch.env, "SUNPRO_DEPENDENCIES": f"{_HEADER_LIST} build"}
-    # Some of conda's wrappers, such as kotlinc, find their program through this.
-    if ((prefix := Path(launch.argv[0]).parent.parent) / "conda-meta").is_dir():
-        env["CONDA_PREFIX"] = str(prefix)
-    run = box.run(replace(launch, files=files, env=env))
+def _compile(launch: Launch, box: Box) -> RunResult:
+    run = box.run(launch)
     if run.status != 0 or run.stopped_for or run.overflowed:
         require_healthy_host(run, launch, b"".join(run.files.stderr_ends()))
         raise CompileError(run)

@@ -14,8 +14,8 @@ from judge.files.eviction import using
 from judge.model.job import Job, Tool
 from judge.model.problem import SandboxMode
 from judge.model.report import Host, SolutionResult
-from judge.programs.builder import Builder, CompileError, Executable
-from judge.programs.toolchain import MissingToolchainError
+from judge.programs.builder import Builder, CompileError
+from judge.programs.toolchain import Executable, MissingToolchainError
 from judge.sandbox.box import Box, Sandbox
 from judge.sandbox.launch import CancelledError
 from judge.sandbox.policy.confinement import core_count

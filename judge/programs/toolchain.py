@@ -1,4 +1,4 @@
-"""Find a language's real compiler and runtime, behind any version manager's shim."""
+"""Find a language's real compiler and runtime behind any shim, and fill in its commands."""
 
 import glob
 import os
@@ -7,18 +7,31 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
 
-from judge.display import head, printable
+from msgspec.structs import replace
+
+from judge.display import KIB, MIB, head, printable
 from judge.errors import JudgeError
 from judge.files.cache import fingerprint, stamp_of
 from judge.files.names import is_litter
-from judge.model.problem import Language
+from judge.model.job import Blob, Source
+from judge.model.problem import Language, Limits
+from judge.sandbox.launch import Launch
+from judge.sandbox.policy.confinement import stack_bytes
 
 _PROBE_TIMEOUT_S = 60
 # What of an installation's prefix a confined program may read. A prefix such as ~/.local holds
 # private files too, so it is never granted whole.
 _PREFIX_PARTS = ("bin", "lib", "lib64", "libexec", "include", "*-linux-*", "ssl/openssl.cnf")
+_PLACEHOLDER = re.compile(r"\{(\w+)\}")
+_SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin"
+_BINARY = "a.out"
+# The JVM refuses a larger one.
+_MAX_STACK_BYTES = 1024 * MIB
+HEADER_LIST = ".headers"
+BUILD_LIMITS = Limits(time_s=60, memory_bytes=2048 * MIB, output_bytes=512 * MIB)
 
 
 class MissingToolchainError(JudgeError):
@@ -34,6 +47,58 @@ class Toolchain(NamedTuple):
     identity: str
     # The files and folders that the workspace adds to it, which may change at any time.
     own_paths: tuple[str, ...] = ()
+
+
+class Executable(NamedTuple):
+    source: Source
+    toolchain: Toolchain
+    # The build in the cache; "." while it is being built.
+    folder: str
+    files: tuple[Blob, ...] = ()
+
+    @property
+    def quickest_launcher(self) -> str:
+        language = self.source.language
+        return "warm" if language.warm and language.run[1:] == ("{main}",) else "fresh"
+
+    def launch(self, limits: Limits, args: Sequence[str] = ()) -> Launch:
+        return self.command(self.source.language.run, limits, args)
+
+    def build_launch(self) -> Launch:
+        launch = self.command(self.source.language.build, BUILD_LIMITS)
+        # GCC then lists every header that it reads, whatever its flags are.
+        env = {**launch.env, "SUNPRO_DEPENDENCIES": f"{HEADER_LIST} build"}
+        # Some of conda's wrappers, such as kotlinc, find their program through this.
+        if ((prefix := Path(launch.argv[0]).parent.parent) / "conda-meta").is_dir():
+            env["CONDA_PREFIX"] = str(prefix)
+        files = tuple((name, blob.path) for name, blob in self.source.files.items())
+        return replace(launch, files=files, env=env)
+
+    def command(self, template: Sequence[str], limits: Limits, args: Sequence[str] = ()) -> Launch:
+        language, memory_mib = self.source.language, limits.memory_bytes // MIB
+        values = {
+            "folder": self.folder,
+            "main": f"{self.folder}/{self.source.main}",
+            "binary": f"{self.folder}/{_BINARY}",
+            "class": self.source.main_class,
+            "heap_mib": str(max(memory_mib - language.runtime_mib, memory_mib // 4, 8)),
+            # A little is held back for the frames that a runtime does not count.
+            "stack_kib": str(min(stack_bytes(limits), _MAX_STACK_BYTES) * 15 // 16 // KIB),
+        }
+
+        def filled(text: str) -> str:
+            return _PLACEHOLDER.sub(lambda match: values.get(match[1], match[0]), text)
+
+        argv = [self.toolchain.tools.get(template[0]) or filled(template[0])]
+        for word in template[1:]:
+            if word == "{sources}":
+                argv += [f"{self.folder}/{name}" for name in self.source.sources]
+            else:
+                argv.append(filled(word))
+        env = {key: filled(value) for key, value in language.env.items()}
+        env.setdefault("PATH", f"{self.toolchain.search_path}:{_SYSTEM_PATH}".lstrip(":"))
+        own = () if self.folder == "." else (self.folder,)
+        return Launch((*argv, *args), limits, env, (*self.toolchain.readable, *own))
 
 
 def find_toolchain(language: Language) -> Toolchain:

@@ -3,8 +3,11 @@
 import bisect
 import queue
 import threading
+from collections import Counter
 from collections.abc import Generator, Sequence
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from judge.display import printable
 from judge.errors import JudgeError, os_error_text
@@ -26,13 +29,15 @@ _UNGROUPED = ""
 # Each of these takes long, so even a thorough run stops after a few.
 _COSTLY = (Verdict.TLE, Verdict.MLE)
 _MOST_COSTLY = 3
+_FEWEST_WARM_RUNS = 8
 
 
 class CaseQueue:
     """Which cases a solution still has to run, given the results so far.
 
     Cases may finish in any order. A case is needed unless failures at earlier cases have closed
-    every group that it is in, so the final results are those that `-j 1` would give.
+    every group that it is in, so the final results are those that `-j 1` would give. Equal cases
+    share one run.
     """
 
     def __init__(self, job: Job) -> None:
@@ -51,21 +56,36 @@ class CaseQueue:
         self._costly: list[int] = []
         self._closed_at: dict[str, int] = {}
         self._results: dict[int, CaseResult] = {}
+        self._first_alike = job.suite.first_alike
+        # By the first of some equal cases: the one that runs for them all, and those that wait.
+        self._runs_for: dict[int, int] = {}
+        self._waiting: dict[int, list[int]] = {}
         self._next = 0
         self._running = 0
 
     def take(self) -> int | None:
         """The next case to run, if there is one."""
         while self._next < len(self._names):
-            self._next += 1
-            if self._is_needed(self._next - 1):
+            index, self._next = self._next, self._next + 1
+            if not self._is_needed(index):
+                continue
+            twin = self._runs_for.setdefault(self._first_alike[index], index)
+            if twin == index:
                 self._running += 1
-                return self._next - 1
+                return index
+            if twin in self._results:
+                self._note(index, self._results[twin])
+            else:
+                self._waiting.setdefault(twin, []).append(index)
         return None
 
     def record(self, index: int, result: CaseResult) -> None:
         self._running -= 1
-        self._results[index] = result
+        for each in (index, *self._waiting.pop(index, ())):
+            self._note(each, result)
+
+    def _note(self, index: int, result: CaseResult) -> None:
+        self._results[index] = replace(result, name=self._names[index])
         if result.verdict in _COSTLY:
             bisect.insort(self._costly, index)
         is_failure = result.verdict is not Verdict.AC and not self._all_cases
@@ -75,8 +95,7 @@ class CaseQueue:
                     self._closed_at[closed] = min(index, self._closed_at.get(closed, index))
 
     def is_done(self) -> bool:
-        while self._next < len(self._names) and not self._is_needed(self._next):
-            self._next += 1
+        """Ask once `take` has nothing more."""
         return not self._running and self._next == len(self._names)
 
     def results(self) -> tuple[CaseResult, ...]:
@@ -129,14 +148,16 @@ def judge_in_turn(runner: Runner, job: Job) -> SolutionResult:
     return schedule.next_finished()[1]
 
 
-def build_solution(runner: Runner, slot: Slot, job: Job) -> BuiltSolution | SolutionResult:
-    """If the build fails, the job has its result already."""
+def build_solution(
+    runner: Runner, slot: Slot, job: Job, companions: int = 1
+) -> BuiltSolution | SolutionResult:
+    """If the build fails, the job has its result already. It is one of `companions` alike."""
     submission, host = job.submission, runner.host.name
     if isinstance(source := submission.source, Refusal):
         return conclude_unrun(job, source.verdict, printable(source.reason), host)
     try:
         with runner.machine.shared():
-            executable = runner.builder.build(source, slot.box)
+            executable = runner.builder.build(source, slot.box, companions)
             checker = OutputChecker(runner, slot, job.suite)
     except CompileError as error:
         return conclude_unrun(job, Verdict.CE, str(error), host)
@@ -146,8 +167,18 @@ def build_solution(runner: Runner, slot: Slot, job: Job) -> BuiltSolution | Solu
     except OSError as error:
         return conclude_unrun(job, Verdict.JE, os_error_text(error), host)
     launch, expected = executable.launch(submission.limits), submission.expectation.tolerable()
-    solution = BuiltSolution(KINDS[job.suite.kind], checker, executable, launch, expected)
+    runs_warm = threading.Event()
+    # Starting the warm interpreter costs about three ordinary runs, but serves every later job.
+    if len(job.suite.cases) * companions >= _FEWEST_WARM_RUNS:
+        runs_warm.set()
+    solution = BuiltSolution(
+        KINDS[job.suite.kind], checker, executable, launch, expected, runs_warm
+    )
     return solution.launched(overrun=THOROUGH_OVERRUN) if submission.thorough else solution
+
+
+def _language_name(job: Job) -> str:
+    return job.languages[0].name if job.languages else ""
 
 
 class _Open(NamedTuple):
@@ -169,7 +200,9 @@ class _Schedule:
         self._jobs = jobs
         self._observer = runner.observer
         self._unstarted = iter(range(len(jobs)))
+        self._counts = Counter(map(_language_name, jobs))
         self._building = 0
+        self._concluded: set[int] = set()
         self._open: dict[int, _Open] = {}
         self._changed = threading.Condition()
         self.finished: queue.SimpleQueue[tuple[int, SolutionResult] | BaseException]
@@ -201,7 +234,7 @@ class _Schedule:
         opened = None
         try:
             self._observer.case_started(job, "building")
-            solution = build_solution(self._runner, slot, job)
+            solution = build_solution(self._runner, slot, job, self._counts[_language_name(job)])
             if isinstance(solution, BuiltSolution):
                 opened = _Open(number, solution, CaseQueue(job))
             else:
@@ -226,13 +259,15 @@ class _Schedule:
                 index = opened.case_queue.take()
                 if index is None:
                     self._open.pop(opened.number, None)
+                    # Of the slots that run out of its cases, the last one concludes it.
+                    if opened.case_queue.is_done() and opened.number not in self._concluded:
+                        self._concluded.add(opened.number)
+                        break
                     return
             case = job.suite.cases[index]
             self._observer.case_started(job, case.name)
             result = judge_case(self._runner, slot, opened.solution, case)
             with self._changed:
                 opened.case_queue.record(index, result)
-                is_done = opened.case_queue.is_done()
-            if is_done:
-                cases = opened.case_queue.results()
-                self.finished.put((opened.number, conclude(job, cases, self._runner.host.name)))
+        cases = opened.case_queue.results()
+        self.finished.put((opened.number, conclude(job, cases, self._runner.host.name)))

@@ -64,7 +64,7 @@ class Box:
         self._stages = self._stages or Stages(self._root, self.sandbox.confinement.landlock_abi)
         stage = self._stages.take(launch, self.sandbox.private, launcher.child)
         work = stage.scratch.work
-        given_bytes = stage.scratch.place(launch.files)
+        given_bytes = stage.scratch.place(launch.files, launch.links)
         env = {**dict(BASE_ENVIRONMENT), "HOME": work, "TMPDIR": work, **launch.env}
         # After an interruption, processes that share their pages get the benefit of the doubt.
         line = b"%d %f\n" % (launch.limits.memory_bytes * self.patience_s, self.patience_s)

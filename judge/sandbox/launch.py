@@ -32,6 +32,8 @@ class Launch(Struct, frozen=True):
     stdin: str | None = None
     # Copied into the working folder first: (name there, path here).
     files: tuple[tuple[str, str], ...] = ()
+    # Symbolic links to make there: (name there, target). Targets must be among `readable`.
+    links: tuple[tuple[str, str], ...] = ()
     # A program is stopped at this multiple of its time limit, so that its figure tells how far
     # past the limit it went.
     overrun: float = 1.1

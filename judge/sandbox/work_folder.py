@@ -35,11 +35,14 @@ class Scratch:
     def __del__(self) -> None:
         self._unowned += (self.work, self.stdout, self.stderr)
 
-    def place(self, files: tuple[tuple[str, str], ...]) -> int:
+    def place(self, files: tuple[tuple[str, str], ...], links: tuple[tuple[str, str], ...]) -> int:
         """Copy `files` into the working folder, and return their size.
 
         A name that ends in a slash stands for an empty folder.
         """
+        for name, target in links:
+            os.makedirs(os.path.dirname(link := f"{self.work}/{name}"), exist_ok=True)
+            os.symlink(target, link)
         for name, source in files:
             target = f"{self.work}/{name}"
             if "/" in name:

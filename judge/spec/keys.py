@@ -44,6 +44,7 @@ class LanguageSpec(Spec):
     exception_pattern: Pattern | None = None
     out_of_memory_pattern: Pattern | None = None
     self_test: str | None = None
+    warm: bool | None = None
 
 
 class WorkspaceSpec(Spec):

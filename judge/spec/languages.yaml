@@ -8,6 +8,7 @@ python: &python
     {tool} -I -S -X int_max_str_digits=0 -c "import sys; sys.tracebacklimit = 0;
     [compile(open(name, 'rb').read(), name, 'exec') for name in sys.argv[1:]]" {sources}
   run: python3 {main}
+  warm: true
   env: &python-env
     PYTHONHASHSEED: "0"
     PYTHONUTF8: "1"
@@ -27,6 +28,7 @@ pypy:
   extensions: [.pypy, .pypy3]
   shebang: pypy
   run: pypy3 {main}
+  warm: false
   # PyPy sizes its nursery by the processor's cache, and its heap by the host's memory.
   env: {<<: *python-env, PYPY_GC_NURSERY: 4MB, PYPY_GC_MAX: "{heap_mib}MB"}
   runtime_mib: 68
