@@ -68,7 +68,7 @@ class Launcher:
 
     def configure(self, confinement: Confinement) -> None:
         self.can_trace()
-        settings = (confinement.unprivileged, confinement.syscall_filter, confinement.traced)
+        settings = (confinement.unprivileged, confinement.syscall_filters, confinement.traced)
         self._send(self._control, (*settings, MAX_TASKS))
         (self.child,) = self.receive()
 

@@ -21,7 +21,7 @@ class Confinement(Struct, frozen=True):
 
     unprivileged: bool = False
     landlock_abi: int = 0
-    syscall_filter: bytes = b""
+    syscall_filters: tuple[bytes, ...] = ()
     traced: bool = False
 
     def gaps(self) -> dict[str, str]:
@@ -29,7 +29,7 @@ class Confinement(Struct, frozen=True):
         abi = self.landlock_abi
         files = "" if abi else "the kernel offers no Landlock"
         truncation = "" if abi >= landlock.TRUNCATION_ABI else "Landlock predates Linux 6.2"
-        calls = "" if self.syscall_filter else "seccomp or libseccomp2 is missing"
+        calls = "" if self.syscall_filters else "seccomp or libseccomp2 is missing"
         tracing = calls or ("" if self.traced else "ptrace is not permitted, or is incomplete")
         reasons = {
             "reads": files,
@@ -56,13 +56,13 @@ def strongest(*, can_trace: bool, landlock_abi: int | None = None) -> Confinemen
     if not linux.AVAILABLE:
         return Confinement()
     abi = linux.landlock_abi() if landlock_abi is None else landlock_abi
-    wanted = seccomp.rules(
+    filters = seccomp.filters(
         traced=can_trace,
         signals_scoped=abi >= landlock.SCOPES_ABI,
         truncation_governed=abi >= landlock.TRUNCATION_ABI,
     )
-    syscall_filter = seccomp.compile_filter(list(wanted)) if linux.has_seccomp() else b""
-    return Confinement(True, abi, syscall_filter, traced=can_trace and bool(syscall_filter))
+    filters = filters if linux.has_seccomp() else ()
+    return Confinement(True, abi, filters, traced=can_trace and bool(filters))
 
 
 def stack_bytes(limits: Limits) -> int:

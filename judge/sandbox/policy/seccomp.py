@@ -1,10 +1,12 @@
 """The system-call filter: what Landlock does not govern.
 
 It is an allow-list. Any other call fails with ENOSYS, which runtimes take as an old kernel.
+Loading it is slow, so the supervisor loads it once. Each child inherits it, and adds a small one
+that takes away what only the supervisor may do.
 """
 
 import errno
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from judge.sandbox.supervisor import linux
@@ -42,6 +44,9 @@ _FORBIDDEN = """
     setxattr lsetxattr fsetxattr removexattr lremovexattr fremovexattr
     link linkat symlink symlinkat mknod mknodat shmget msgget semget mq_open setpriority
 """
+# Of those, the supervisor needs these.
+_SUPERVISOR_CALLS = ("sendmsg", "setpgid", "ptrace", "chmod", "fchmodat")
+_PR_SET_SECCOMP = 22
 _SIGNAL_CALLS = ("kill", "tkill", "tgkill", "rt_sigqueueinfo", "rt_tgsigqueueinfo")
 
 # TCGETS, TCGETS2, TIOCGPGRP, TIOCGWINSZ, FIONREAD, FIONBIO, FIONCLEX, FIOCLEX
@@ -72,16 +77,32 @@ class Rule(NamedTuple):
     conditions: tuple[tuple[int, int, int], ...] = ()
 
 
-def rules(*, traced: bool, signals_scoped: bool, truncation_governed: bool) -> Iterator[Rule]:
-    yield from (Rule(_ALLOW, call) for call in _ALLOWED.split())
-    yield from (Rule(_ERRNO | errno.EPERM, call) for call in _FORBIDDEN.split())
+def filters(*, traced: bool, signals_scoped: bool, truncation_governed: bool) -> tuple[bytes, ...]:
+    """The supervisor's filter, and the one that each child adds. Empty without libseccomp."""
+    try:
+        import pyseccomp  # noqa: F401
+    except (ImportError, OSError, RuntimeError):
+        return ()
+    return (
+        _compiled(_ERRNO | errno.ENOSYS, _inherited_rules(truncation_governed)),
+        _compiled(_ALLOW, _own_rules(traced, signals_scoped)),
+    )
+
+
+def _inherited_rules(truncation_governed: bool) -> Iterator[Rule]:
+    for call in (*_ALLOWED.split(), *_SUPERVISOR_CALLS, *_SIGNAL_CALLS, "mmap"):
+        yield Rule(_ALLOW, call)
+    forbidden = (call for call in _FORBIDDEN.split() if call not in _SUPERVISOR_CALLS)
+    yield from (Rule(_ERRNO | errno.EPERM, call) for call in forbidden)
     # It could reserve disk space past the limit on a file's size. Go's linker accepts this errno.
     yield Rule(_ERRNO | errno.EOPNOTSUPP, "fallocate")
     # They could name another process. Mono stops if they fail, so they succeed and do nothing.
     yield from (Rule(_ERRNO, call) for call in ("sched_setscheduler", "sched_setparam"))
     yield from (Rule(_ALLOW, "ioctl", ((1, _INT, request),)) for request in _IOCTLS)
     yield from (Rule(_ALLOW, "fcntl", ((1, _INT, command),)) for command in _FCNTLS)
-    yield from (Rule(_ALLOW, "prctl", ((0, _INT, option),)) for option in _PRCTLS)
+    yield from (
+        Rule(_ALLOW, "prctl", ((0, _INT, option),)) for option in (*_PRCTLS, _PR_SET_SECCOMP)
+    )
     for call in ("prlimit64", "sched_setaffinity"):
         yield Rule(_ALLOW, call, ((0, _INT, 0),))
     # A datagram pair could send to any named socket.
@@ -95,22 +116,23 @@ def rules(*, traced: bool, signals_scoped: bool, truncation_governed: bool) -> I
     yield Rule(_ALLOW, "close_range", ((2, _INT, 0),))
     if truncation_governed:
         yield Rule(_ALLOW, "truncate")
-    on_signal = _TRACE | SIGNAL_CALL if traced and not signals_scoped else _ALLOW
-    yield from (Rule(on_signal, call) for call in _SIGNAL_CALLS)
-    # Shared anonymous pages can be kept while out of every resident set, so the tracer counts them.
-    shared = _MAP_SHARED | _MAP_ANONYMOUS
-    for flags in (0, _MAP_SHARED, _MAP_ANONYMOUS, shared):
-        action = _TRACE | SHARED_MAPPING_CALL if traced and flags == shared else _ALLOW
-        yield Rule(action, "mmap", ((3, shared, flags),))
 
 
-def compile_filter(wanted: list[Rule]) -> bytes:
-    """The filter's instructions, or nothing where libseccomp is not installed."""
-    try:
-        import pyseccomp
-    except (ImportError, OSError, RuntimeError):
-        return b""
-    program = pyseccomp.SyscallFilter(_ERRNO | errno.ENOSYS)
+def _own_rules(traced: bool, signals_scoped: bool) -> Iterator[Rule]:
+    yield from (Rule(_ERRNO | errno.EPERM, call) for call in _SUPERVISOR_CALLS)
+    yield Rule(_ERRNO | errno.ENOSYS, "prctl", ((0, _INT, _PR_SET_SECCOMP),))
+    if traced and not signals_scoped:
+        yield from (Rule(_TRACE | SIGNAL_CALL, call) for call in _SIGNAL_CALLS)
+    if traced:
+        # Shared anonymous pages can be kept out of every resident set, so the tracer counts them.
+        shared = _MAP_SHARED | _MAP_ANONYMOUS
+        yield Rule(_TRACE | SHARED_MAPPING_CALL, "mmap", ((3, shared, shared),))
+
+
+def _compiled(default: int, wanted: Iterable[Rule]) -> bytes:
+    import pyseccomp
+
+    program = pyseccomp.SyscallFilter(default)
     program.set_attr(*_BINARY_TREE_LAYOUT)
     for action, call, conditions in wanted:
         # A call that this architecture lacks, or that is newer than libseccomp, stays ENOSYS.

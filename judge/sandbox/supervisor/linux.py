@@ -48,6 +48,11 @@ def _prctl(option: int, value: int) -> int:
     return int(_libc.prctl(option, _long(value), _ZERO, _ZERO, _ZERO))
 
 
+def bare_fork() -> int:
+    """For a process with one thread."""
+    return _checked(_libc.fork(), "fork")
+
+
 def adopt_orphans() -> None:
     _checked(_prctl(_PR_SET_CHILD_SUBREAPER, 1), "prctl")
 

@@ -1,7 +1,7 @@
 """The supervisor's main loop.
 
     supervisor → judge    (can trace,)                                       once
-    judge → supervisor    (confined, filter, traced, most tasks)             once
+    judge → supervisor    (confined, filters, traced, most tasks)            once
     supervisor → judge    (pid of the waiting child,)                        once
     judge → child         (argv, env, folder, rlimits, line), descriptors    for each run
     child → supervisor    that line: the memory limit, and the patience
@@ -41,11 +41,14 @@ def main(control_fd: str, launches_fd: str, scratch: str, *, start: "Start" = os
     try:
         _reset_signals()
         wire.send(control, (_can_trace(),))
-        (confined, syscall_filter, traced, max_tasks), _ = wire.receive(control)
+        (confined, filters, traced, max_tasks), _ = wire.receive(control)
+        own_filter, syscall_filter = filters or (b"", b"")
         if linux.AVAILABLE:
             linux.adopt_orphans()
             if confined:
                 linux.renounce_privileges()
+            if own_filter:
+                linux.install_filter(own_filter)
         Supervisor(control, launches, syscall_filter, max_tasks if traced else None, start).serve()
     except (EOFError, ConnectionError):
         pass
@@ -148,7 +151,8 @@ class Supervisor:
 
     def _fork(self) -> tuple[Tree, int]:
         setup_pipe, child_end = os.pipe()
-        pid = os.fork()
+        # A child that only executes can do without Python's work after a fork, and its page faults.
+        pid = linux.bare_fork() if linux.AVAILABLE and self._start is os.execve else os.fork()
         if pid == 0:
             self._control.close()
             become_program(self._launches, child_end, self._syscall_filter, self._start)

@@ -1,5 +1,8 @@
 """A supervisor whose children run a Python script themselves, as `python SCRIPT` would."""
 
+import _thread
+import _weakref
+import atexit
 import ctypes
 import gc
 import os
@@ -12,7 +15,10 @@ _MOST_INHERITED_FDS = 256
 
 _libc = ctypes.CDLL(None)
 _libc.fopen.restype = ctypes.c_void_p
-_fopen = _libc.fopen
+_fopen, _exit_as_c_does = _libc.fopen, _libc.exit
+_IGNORED_AT_START = tuple(
+    number for number in signal.valid_signals() if signal.getsignal(number) == signal.SIG_IGN
+)
 _run_file = ctypes.pythonapi.PyRun_SimpleFileExFlags
 _finalize_and_exit = ctypes.pythonapi.Py_Exit
 
@@ -41,18 +47,49 @@ def _run_script(_: str, argv: tuple[str, ...], env: dict[str, str]) -> None:
     if sys.path[0] == "":
         sys.path[0] = os.path.dirname(argv[1])
     _replace_main_module()
+    has_returned: list[bool] = []
+    # Registered before the script's own, it runs after them.
+    atexit.register(_exit_if_nothing_is_left, has_returned)
     # The interpreter's own routines, so that it ends as it always does: late threads, `atexit`,
     # finalizers and all.
     path = os.fsencode(argv[1])
     if script := _fopen(path, b"rb"):
-        _finalize_and_exit(1 if _run_file(ctypes.c_void_p(script), path, 1, None) else 0)
+        if _run_file(ctypes.c_void_p(script), path, 1, None) == 0:
+            has_returned.append(True)
+        _finalize_and_exit(0 if has_returned else 1)
+
+
+def _exit_if_nothing_is_left(has_returned: list[bool]) -> None:
+    """Taking the interpreter apart is slow, and shows only where the script left a finalizer."""
+    streams = (sys.stdout, sys.stderr)
+    if not has_returned or _thread._count() or streams != (sys.__stdout__, sys.__stderr__):
+        return
+    # The supervisor's own objects are frozen, and so are not among these.
+    objects = gc.get_objects()
+    if any(hasattr(each, "__del__") for each in set(map(type, objects))):
+        return
+    for each in objects:
+        if isinstance(each, type) and "__del__" in vars(each):
+            return
+        # Abstract classes keep such references too, with callbacks that are built in.
+        if (
+            isinstance(each, _weakref.ref)
+            and each.__callback__
+            and type(each.__callback__) is not type(len)
+        ):
+            return
+    try:
+        for stream in streams:
+            stream.flush()
+    except (OSError, ValueError):
+        return
+    _exit_as_c_does(0)
 
 
 def _restore_signals() -> None:
     signal.set_wakeup_fd(-1)
-    for number in signal.valid_signals():
-        if callable(signal.getsignal(number)):
-            signal.signal(number, signal.SIG_DFL)
+    for number in (*_IGNORED_AT_START, signal.SIGCHLD, signal.SIGCONT):
+        signal.signal(number, signal.SIG_DFL)
     signal.signal(signal.SIGINT, signal.default_int_handler)
     for number in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(number, signal.SIG_IGN)
