@@ -3,23 +3,31 @@
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from judge.inputs.language.domains import Strings
+from judge.inputs.language.domains import Strings, each_of
 from judge.inputs.language.expressions import Values, rows
-from judge.inputs.language.structure import Body, Grammar, Line, Position, Variable
+from judge.inputs.language.structure import (
+    Body,
+    Grammar,
+    Line,
+    Position,
+    Repeat,
+    Variable,
+    index_name,
+)
 
 
 def paths(nested: Any, depth: int) -> Iterator[Position]:
     if depth == 0:
         yield ()
         return
-    for index, item in enumerate(nested):
+    for index, item in enumerate(nested or ()):
         yield from ((index, *rest) for rest in paths(item, depth - 1))
 
 
 def item_at(nested: Any, path: Position) -> Any:
     """None if the path leads nowhere, as it may once the values have shrunk."""
     for index in path:
-        if index >= len(nested):
+        if nested is None or index >= len(nested):
             return None
         nested = nested[index]
     return nested
@@ -33,15 +41,18 @@ def replaced(nested: Any, path: Position, item: Any) -> Any:
 
 
 def leaves(nested: Any) -> list[Any]:
+    """Without the gaps that other variants of a line leave."""
     if not isinstance(nested, list):
-        return [nested]
-    if nested and isinstance(nested[0], list):
+        return [] if nested is None else [nested]
+    if None in nested or (nested and isinstance(nested[0], list)):
         return [leaf for item in nested for leaf in leaves(item)]
     return nested
 
 
 def mapped(nested: Any, change: Callable[[Any], Any]) -> Any:
-    return [mapped(item, change) for item in nested] if isinstance(nested, list) else change(nested)
+    if isinstance(nested, list):
+        return [mapped(item, change) for item in nested]
+    return None if nested is None else change(nested)
 
 
 class Refitter:
@@ -57,8 +68,9 @@ class Refitter:
 
     def _body(self, body: Body, values: Values) -> Values:
         for item in body:
-            if isinstance(item, Line):
-                for variable in item.variables:
+            if not isinstance(item, Repeat):
+                line = item if isinstance(item, Line) else item.lines[values[item.selector.name]]
+                for variable in line.variables:
                     if variable.is_array:
                         self._trim(variable.name, values)
                     values[variable.name] = self._clamped(variable, values)
@@ -73,6 +85,7 @@ class Refitter:
         count = int(self._grammar.axes[axis].count.value(values))
         for name in self._grammar.axes[axis].columns:
             values[name] = _shortened(values[name], count, self._cuts.get(axis, self._cut_at))
+        values.update(self._grammar.indices(axis, values, 0, len(values[name])))
         for rule in self._grammar.properties:
             if (rule.kind, rule.axis) == ("permutation", axis):
                 name = rule.columns[0]
@@ -80,15 +93,17 @@ class Refitter:
 
     def _clamped(self, variable: Variable, values: Values) -> Any:
         domain, value = variable.domain, values[variable.name]
-        low, high = domain.codes(values)
+        lows, highs = map(each_of, domain.codes_along(values, [index_name(variable.name)]))
 
-        def clamp(one: Any) -> Any:
+        def clamp(one: Any, low: int, high: int) -> Any:
             if isinstance(domain, Strings):
                 return _shortened(one, high, self._cut_at)
             code = domain.code(one)
             return one if low <= code <= high else domain.value(max(low, min(high, code)))
 
-        return list(map(clamp, value)) if variable.is_array else clamp(value)
+        if variable.is_array:
+            return list(map(clamp, value, lows, highs))
+        return clamp(value, next(lows), next(highs))
 
 
 def _shortened(items: Any, count: int, cut_at: int) -> Any:

@@ -13,7 +13,7 @@ from judge.inputs.generate.stable_random import StableRandom
 from judge.inputs.language.domains import Choices, Domain, Strings
 from judge.inputs.language.expressions import Expression, Name, Values
 from judge.inputs.language.structure import Grammar, Position, Property, Variable
-from judge.inputs.text import render
+from judge.inputs.rendering import render
 from judge.inputs.validate import validate
 
 # Passes that try every pair of values are for lists no longer than this.
@@ -87,6 +87,8 @@ class Shrinker:
         count = magnitude = negatives = 0
         for name, variable in self._grammar.variables.items():
             domain, items = variable.domain, leaves(values[name])
+            if variable.role == "index":
+                continue
             if isinstance(domain, Strings):
                 codes = list(map(domain.alphabet.index, "".join(items)))
             else:
@@ -123,11 +125,13 @@ class Shrinker:
 
     def _shorten(self) -> None:
         for variable in self._grammar.variables.values():
-            if variable.name in self._sizes or isinstance(variable.domain, Strings):
+            is_size = variable.name in self._sizes and variable.role != "index"
+            if is_size or isinstance(variable.domain, Strings):
                 for path in self._each(variable, len(variable.place)):
                     self._cut_pieces(variable, path)
         for rule in self._grammar.properties:
-            if isinstance(rule.vertices, Name):
+            ends = (self._grammar.variables[name] for name in rule.columns)
+            if isinstance(rule.vertices, Name) and not any(end.is_optional for end in ends):
                 self._drop_vertices(rule, self._grammar.variables[rule.vertices.name])
 
     def _cut_pieces(self, variable: Variable, path: Position) -> None:
@@ -169,14 +173,13 @@ class Shrinker:
                 self._try(changes, gone - first, {rule.axis: row or 0})
 
     def _simplify(self) -> None:
-        variables = [
-            each for each in self._grammar.variables.values() if each.name not in self._sizes
-        ]
+        variables = [each for each in self._grammar.stated if each.name not in self._sizes]
         numeric = [each for each in variables if not isinstance(each.domain, Strings | Choices)]
         for together in (numeric, *([each] for each in numeric)):
             self._move_together(together)
-        for variable in self._grammar.variables.values():
-            if type(variable.domain) is Domain and variable.place and variable in numeric:
+        for variable in self._grammar.stated:
+            is_whole_list = variable.place and (variable.is_array or not variable.is_optional)
+            if type(variable.domain) is Domain and is_whole_list and variable in numeric:
                 for path in self._each(variable, len(variable.place) - 1):
                     self._rearrange(variable, path)
             if isinstance(variable.domain, Strings):

@@ -1,15 +1,34 @@
 """Decide whether a text is a valid input."""
 
+import io
+import operator
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import BinaryIO, NamedTuple
 
-from judge.display import shortened
+from judge.display import printable, shortened
 from judge.inputs.errors import ExpressionError, InvalidInputError
 from judge.inputs.language.domains import Strings
-from judge.inputs.language.expressions import COMPARISONS, Aggregate, Constant, Values, names_in
-from judge.inputs.language.structure import Grammar, Position, Property, Relation
-from judge.inputs.text import Reader, line_of
+from judge.inputs.language.expressions import (
+    Aggregate,
+    Constant,
+    Count,
+    Element,
+    Expression,
+    Length,
+    Name,
+    Operation,
+    Values,
+    along,
+    is_test,
+    names_in,
+    operands,
+    parts,
+    rows,
+    without_gaps,
+)
+from judge.inputs.language.structure import Condition, Grammar, Position, Property
+from judge.inputs.properties import faults
+from judge.inputs.reading import LineFinder, Reader
 
 
 class Reading(NamedTuple):
@@ -18,38 +37,70 @@ class Reading(NamedTuple):
     reached: set[str]
 
 
+class _Fault(NamedTuple):
+    rule: str
+    names: set[str]
+    path: Position
+    cause: str
+
+
 def validate(grammar: Grammar, text: bytes) -> Reading:
     """Raises InvalidInputError, which names the line, the value and what it breaks."""
-    reader = Reader(grammar, text)
-    values = reader.read()
-    reached = {_bound_name(grammar, name, side) for name, side in reader.reached}
-    for comparison in grammar.comparisons:
-        if _check_comparison(grammar, values, comparison):
-            reached.add(_limit_name(comparison))
-    for rule in grammar.properties:
-        _check_property(grammar, values, rule)
-    if grammar.base:
-        validate(grammar.base, text)
-    return Reading(values, reached)
+    return _validate(grammar, io.BytesIO(text), None)
+
+
+def validate_file(grammar: Grammar, file: BinaryIO) -> set[str]:
+    """Like `validate`, but it holds only what the rules need. Returns the bounds reached."""
+    return _validate(grammar, file, _needed_columns(grammar)).reached
 
 
 def is_valid(grammar: Grammar, text: bytes) -> bool:
     try:
-        validate(grammar, text)
+        validate_file(grammar, io.BytesIO(text))
     except InvalidInputError:
         return False
     return True
 
 
+def _validate(grammar: Grammar, file: BinaryIO, kept: set[str] | None) -> Reading:
+    reader = Reader(grammar, file, kept)
+    values = reader.read()
+    if fault := next(_faults(grammar, values), None):
+        del reader, values
+        finder = LineFinder(grammar, file, _listed_in_bounds(grammar), fault.names, fault.path)
+        finder.read()
+        raise InvalidInputError(finder.found, f"{fault.rule} does not hold: {fault.cause}")
+    reached = {_bound_name(grammar, name, side) for name, side in reader.reached}
+    for text, place, total, limit in _budgets(grammar):
+        if any(total.value(view) == limit for _, view in grammar.steps(values, place)):
+            reached.add(text)
+    if grammar.base:
+        validate_file(grammar.base, file)
+    return Reading(values, reached)
+
+
+def _needed_columns(grammar: Grammar) -> set[str]:
+    tested = names_in(*(rule.test for rule in grammar.tests))
+    return tested.union(_listed_in_bounds(grammar), *(rule.names for rule in grammar.properties))
+
+
+def _listed_in_bounds(grammar: Grammar) -> set[str]:
+    """The names of which a bound or a count needs more than the current value."""
+    bounds = [axis.count for axis in grammar.axes.values()]
+    bounds += (end for x in grammar.variables.values() for end in (x.domain.low, x.domain.high))
+    every = (part for bound in bounds for part in parts(bound))
+    return names_in(*(part for part in every if isinstance(part, Aggregate | Element | Count)))
+
+
 def every_bound(grammar: Grammar) -> list[str]:
     """The bounds that a good set of cases reaches, in words."""
     sides = ("minimum", "maximum")
-    bounds = [_bound_name(grammar, name, side) for name in grammar.variables for side in sides]
-    for rule in grammar.comparisons:
-        is_budget = isinstance(rule.left, Aggregate) and isinstance(rule.right, Constant)
-        if is_budget and rule.symbol == "<=":
-            bounds.append(_limit_name(rule))
-    return bounds
+    bounds = [_bound_name(grammar, each.name, side) for each in grammar.stated for side in sides]
+    return bounds + [text for text, *_ in _budgets(grammar)]
+
+
+def bounds_of(grammar: Grammar, name: str) -> list[str]:
+    return [_bound_name(grammar, name, side) for side in ("minimum", "maximum")]
 
 
 def _bound_name(grammar: Grammar, name: str, side: str) -> str:
@@ -60,106 +111,79 @@ def _bound_name(grammar: Grammar, name: str, side: str) -> str:
     )
 
 
-def _limit_name(rule: Relation) -> str:
-    return f"the limit of {rule.text}"
+def _budgets(grammar: Grammar) -> Iterator[tuple[str, tuple[str, ...], Aggregate, object]]:
+    for rule in grammar.comparisons:
+        total, limit = rule.left, rule.right
+        if not (isinstance(total, Aggregate) and isinstance(limit, Constant)):
+            continue
+        if rule.symbol == "<=" and not (rule.place and total.has_gaps):
+            yield f"the limit of {rule.text}", rule.place, total, limit.number
 
 
-def _check_comparison(grammar: Grammar, values: Values, rule: Relation) -> bool:
-    """Returns whether the two sides are ever equal."""
-    holds, is_tight = COMPARISONS[rule.symbol], False
-    for path, view in grammar.steps(values, rule.place):
-        try:
-            left, right = rule.left.value(view), rule.right.value(view)
-            if holds(left, right):
-                is_tight = is_tight or left == right
+def _faults(grammar: Grammar, values: Values) -> Iterator[_Fault]:
+    for condition in grammar.tests:
+        yield from _condition_faults(grammar, values, condition)
+    for rule in grammar.properties:
+        yield from _property_faults(grammar, values, rule)
+
+
+def _condition_faults(grammar: Grammar, values: Values, rule: Condition) -> Iterator[_Fault]:
+    """A rule says nothing of a line that lacks one of its values."""
+    names = names_in(rule.test)
+    optional = [name for name in names if grammar.variables[name].is_optional]
+    for path, outer in grammar.steps(values, rule.place[:-1]):
+        if any(outer[name] is None for name in optional):
+            continue
+        steps: Iterator[tuple[Position, Values]] = iter([((), outer)])
+        if rule.place:
+            columns = [name for name in grammar.axes[rule.place[-1]].columns if name in names]
+            numbers: Sequence[int] = range(len(outer[columns[0]]))
+            if optional:
+                outer, numbers = without_gaps(outer, columns)
+            if _holds_throughout(rule.test, outer, columns):
                 continue
-            cause = f"the sides are {left} and {right}"
-        except ExpressionError as error:
-            cause = str(error)
-        raise _broken(grammar, values, rule.text, names_in(rule.left, rule.right), path, cause)
-    return is_tight
+            steps = zip(((*path, number) for number in numbers), rows(outer, columns), strict=True)
+        for position, view in steps:
+            if cause := _why_not(rule.test, view):
+                yield _Fault(rule.text, names, position, cause)
 
 
-def _check_property(grammar: Grammar, values: Values, rule: Property) -> None:
+def _holds_throughout(test: Expression, values: Values, columns: list[str]) -> bool:
+    try:
+        return not any(map(operator.not_, along(test, values, columns)))
+    except ExpressionError:
+        return False
+
+
+def _why_not(test: Expression, values: Values) -> str:
+    try:
+        if test.value(values):
+            return ""
+        if isinstance(test, Operation) and not is_test(test.left):
+            left, right = (_shown(side, values) for side in operands(test))
+            return f"the sides are {left} and {right}"
+    except ExpressionError as error:
+        return str(error)
+    single = (part for part in parts(test) if isinstance(part, Name | Length))
+    known = {x.name: x for x in single if isinstance(values[x.name], int | str)}
+    return ", ".join(f"{name} = {_shown(Name(name), values)}" for name in known) or "it is false"
+
+
+def _shown(expression: Expression, values: Values) -> str:
+    return printable(shortened(str(expression.value(values)), 60))
+
+
+def _property_faults(grammar: Grammar, values: Values, rule: Property) -> Iterator[_Fault]:
+    has_gaps = any(grammar.variables[name].is_optional for name in rule.columns)
     for path, view in grammar.steps(values, rule.place):
+        if any(view[name] is None for name in rule.names):
+            continue
+        view, numbers = without_gaps(view, rule.columns) if has_gaps else (view, None)
         try:
             fault = next(faults(grammar, rule, view), None)
         except ExpressionError as error:
             fault = None, str(error)
         if fault:
             index, cause = fault
-            where = path if index is None else (*path, index)
-            raise _broken(grammar, values, rule.text, set(rule.columns), where, cause)
-
-
-def _broken(
-    grammar: Grammar, values: Values, text: str, names: set[str], path: Position, cause: str
-) -> InvalidInputError:
-    line = max((line_of(grammar, values, name, path) for name in names), default=1)
-    return InvalidInputError(line, f"{text} does not hold: {cause}")
-
-
-Faults = Iterator[tuple[int | None, str]]
-
-
-def faults(grammar: Grammar, rule: Property, values: Values) -> Faults:
-    columns = [values[name] for name in rule.columns]
-    domains = [grammar.variables[name].domain for name in rule.columns]
-
-    def text(index: int) -> str:
-        words = (
-            domain.text(column[index]) for domain, column in zip(domains, columns, strict=True)
-        )
-        return shortened(" ".join(words), 40)
-
-    if rule.vertices:
-        count = int(rule.vertices.value(values))
-        yield from _graph_faults(rule.kind, count, grammar.first_label(rule), *columns)
-    elif rule.kind == "sorted":
-        falls = (i for i, (a, b) in enumerate(pairwise(columns[0]), 1) if a > b)
-        yield from ((index, f"{text(index)} comes after {text(index - 1)}") for index in falls)
-    else:
-        if rule.kind == "permutation":
-            yield from _out_of_range(columns[0], grammar.first_label(rule), len(columns[0]))
-        items = columns[0] if len(columns) == 1 else list(zip(*columns, strict=True))
-        yield from ((index, f"{text(index)} appears twice") for index in _repeats(items))
-
-
-def _repeats(items: Sequence[Any]) -> Iterator[int]:
-    if len(set(items)) < len(items):
-        first_at: dict[Any, int] = {}
-        yield from (i for i, item in enumerate(items) if first_at.setdefault(item, i) != i)
-
-
-def _out_of_range(labels: Sequence[int], first: int, count: int) -> Faults:
-    for index, label in enumerate(labels):
-        if not first <= label < first + count:
-            yield index, f"{label} is not in {first}..{first + count - 1}"
-
-
-def _graph_faults(kind: str, count: int, first: int, us: list[int], vs: list[int]) -> Faults:
-    yield from _out_of_range(us, first, count)
-    yield from _out_of_range(vs, first, count)
-    edges = list(zip(us, vs, strict=True))
-    if kind == "simple_graph":
-        yield from ((i, f"{u} {v} is a loop") for i, (u, v) in enumerate(edges) if u == v)
-        for index in _repeats([(u, v) if u < v else (v, u) for u, v in edges]):
-            yield index, f"the edge {us[index]} {vs[index]} appears twice"
-        return
-    leader: dict[int, int] = {}
-    for index, (u, v) in enumerate(edges):
-        ours, theirs = _root(leader, u), _root(leader, v)
-        if ours != theirs:
-            leader[ours] = theirs
-        elif kind == "tree":
-            yield index, f"the edge {u} {v} closes a cycle"
-    if count - len(leader) > 1:
-        yield None, f"the graph falls into {count - len(leader)} parts"
-
-
-def _root(leader: dict[int, int], vertex: int) -> int:
-    while vertex in leader:
-        parent = leader[vertex]
-        leader[vertex] = leader.get(parent, parent)
-        vertex = parent
-    return vertex
+            where = path if index is None else (*path, numbers[index] if numbers else index)
+            yield _Fault(rule.text, set(rule.columns), where, cause)

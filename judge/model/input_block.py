@@ -7,7 +7,7 @@ GENERATOR_VERSION = 1
 
 
 class VariableSpec(Struct, frozen=True, omit_defaults=True):
-    """Exactly one of `range`, `one_of`, `chars` and `real` is set."""
+    """Exactly one of `range`, `one_of`, `chars`, `real`, `pattern` and `line` is set."""
 
     range: str = ""
     one_of: tuple[str, ...] = ()
@@ -15,6 +15,9 @@ class VariableSpec(Struct, frozen=True, omit_defaults=True):
     length: str = ""
     real: str = ""
     digits: int | None = None
+    exact: bool = False
+    pattern: str = ""
+    line: str = ""
 
 
 class InputBlock(Struct, frozen=True):
@@ -23,6 +26,8 @@ class InputBlock(Struct, frozen=True):
     require: tuple[str, ...] = ()
     # Tighter bounds, for one entry of `generate` or one group. They hold as well as `vars`.
     narrowed: dict[str, VariableSpec] = {}
+    # Those of the group that an entry names, which hold as well as both.
+    group_bounds: dict[str, VariableSpec] = {}
 
 
 class BlockOutput(Struct, frozen=True):
@@ -34,3 +39,9 @@ class BlockOutput(Struct, frozen=True):
     source: str
     # The number of a boundary plan, or None for a random input.
     edge: int | None = None
+    # "max", "min" or "random"; empty if the entry does not say.
+    size: str = ""
+    # The name of a shape for each kind of part, or for a variable.
+    shape: dict[str, str] = {}
+    # One of a series that the judge chose, by `edges` or `shapes`.
+    is_automatic: bool = False

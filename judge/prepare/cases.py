@@ -3,14 +3,16 @@
 import contextlib
 import shlex
 from collections.abc import Iterator, Sequence
+from functools import cached_property, partial
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from judge.errors import UsageError
+from judge.display import KIB, head
+from judge.errors import JudgeError, UsageError
 from judge.files.cache import NOTHING, Cache, blob_at, fingerprint
 from judge.files.derived import DerivedFiles, open_derived_files
-from judge.files.text import clean_chunks, shown
+from judge.files.text import chunks, clean_chunks, shown
 from judge.formats.native.generated import generate_from_block
 from judge.grading.case import BuiltSolution
 from judge.grading.execution import execute, tool_launch
@@ -20,6 +22,7 @@ from judge.model.checking import Referee
 from judge.model.input_block import GENERATOR_VERSION, BlockOutput
 from judge.model.job import Blob, ReadyCase, Source, Suite, Tool
 from judge.model.problem import Case, Problem, Program, ProgramOutput
+from judge.prepare.validator_programs import ValidatorPrograms
 from judge.programs.bundle import NotAProgramError, bundle
 from judge.programs.runner import Runner, Slot
 
@@ -75,17 +78,32 @@ class CaseMaker:
         self._problem = problem
         self._toolbox = toolbox
 
+    @cached_property
+    def validators(self) -> ValidatorPrograms:
+        """Those that a generated input must pass. A package's cases are taken as they come."""
+        problem = (
+            self._problem if self._problem.lock_file else replace(self._problem, validators=())
+        )
+        return ValidatorPrograms(self._runner, problem, self._toolbox.tool)
+
     def input_recipe(self, origin: ProgramOutput | BlockOutput) -> str:
+        checks = [(_essence(each.source), each.args) for each in self.validators.tools]
         if isinstance(origin, BlockOutput):
-            return fingerprint(origin.block, origin.seed, origin.edge, GENERATOR_VERSION)
+            return fingerprint(replace(origin, source=""), GENERATOR_VERSION, *checks)
         tool = self._toolbox.tool(origin.program)
-        return fingerprint(_essence(tool.source), tool.args, origin.file_names)
+        return fingerprint(_essence(tool.source), tool.args, origin.file_names, *checks)
 
     def make_input(
         self, slot: Slot, origin: ProgramOutput | BlockOutput, case_name: str
     ) -> Iterator[bytes]:
         if isinstance(origin, BlockOutput):
-            yield generate_from_block(origin)
+            text, obstacle = generate_from_block(
+                origin, partial(self.validators.complaint_about, slot)
+            )
+            if obstacle:
+                cause = f"{case_name} is far smaller than its bounds allow: {obstacle}"
+                self._runner.observer.warning(origin.source + cause)
+            yield text
             return
         tool = self._toolbox.tool(origin.program)
         executable = self._runner.build_tool(tool, slot.box)
@@ -211,14 +229,33 @@ class _Preparation:
             input_recipe = self._maker.input_recipe(case.input)
             made = self._maker.make_input(slot, case.input, case.name)
             given = self._stores[case.name].stage(made)
+            if isinstance(case.input, ProgramOutput):
+                self._require_valid(slot, case, given)
         input_name, answer_name = _file_names(case)
         if (answer := self._find_answer(case, given)) is None:
             store = self._stores[case.name]
-            staged = store.stage(self._maker.make_answer(slot, given, case.name))
+            try:
+                staged = store.stage(self._maker.make_answer(slot, given, case.name))
+            except JudgeError as error:
+                raise (self._with_input(error, given) if case.is_generated else error) from None
             answer = store.commit(answer_name, self._answer_recipe(case, given), staged)
         if input_recipe:
             given = self._stores[case.name].commit(input_name, input_recipe, given)
         return self._ready(case, given, answer)
+
+    def _require_valid(self, slot: Slot, case: Case, given: Blob) -> None:
+        if complaint := self._maker.validators.complaint(slot, self._ready(case, given, NOTHING)):
+            cause = f"{self._problem.id}: {case.name} is invalid: {complaint}"
+            raise self._with_input(UsageError(cause), given)
+
+    def _with_input(self, error: JudgeError, given: Blob) -> JudgeError:
+        """A generated input that is not put in place would otherwise be lost."""
+        with open(given.path, "rb") as file:
+            kept = self._cache.store(chunks(file))
+            file.seek(0)
+            start = head(file.read(4 * KIB))
+        error.args = (f"{error}\non this input, which is kept in {kept.path}:\n{start}",)
+        return error
 
     def _ready(self, case: Case, given: Blob, answer: Blob) -> ReadyCase:
         files = {name: blob_at(path) for name, path in case.files.items()}

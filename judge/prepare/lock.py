@@ -1,6 +1,8 @@
 """`generated.lock`: the digests that pin generated cases, which stay out of git."""
 
+import hashlib
 from collections.abc import Iterable
+from itertools import islice
 from pathlib import Path
 
 import msgspec
@@ -14,6 +16,8 @@ from judge.model.job import ReadyCase
 from judge.model.problem import Problem
 
 LOCK_FORMAT = 1
+# How many cases are made again to see why a lock differs.
+_SUSPECTS = 3
 
 
 class _Pin(msgspec.Struct):
@@ -42,14 +46,44 @@ def lock_mismatch(problem: Problem, cases: Iterable[ReadyCase]) -> str:
         return f"{shown(path)} is missing; {advice}" if path and pins else ""
     lock = _read(path, advice)
     differing = [name for name, pin in pins.items() if lock.cases.get(name) != pin]
-    differing += sorted(lock.cases.keys() - {case.name for case in problem.cases})
+    differing += sorted(_dropped(problem, lock))
     if not differing:
         return ""
     built_in = {case.name for case in problem.cases if isinstance(case.input, BlockOutput)}
     if lock.generator_version != GENERATOR_VERSION and built_in & set(differing):
         versions = f"version {lock.generator_version}, and this release has {GENERATOR_VERSION}"
         return f"{shown(path)} was made by the built-in generator's {versions}; {advice}"
+    if _pins_an_unsound_case(problem, lock, pins):
+        cause = "the judge has changed: its generator made some of these cases tiny or invalid"
+        return f"{shown(path)} does not match {listed(differing, 4)}, because {cause}; {advice}"
     return f"{shown(path)} does not match {listed(differing, 4)}; if that is intended, {advice}"
+
+
+def _dropped(problem: Problem, lock: _Lock) -> set[str]:
+    """The lock's cases that the problem lacks, but for repeats within a series such as `edges`."""
+    names = {case.name for case in problem.cases}
+    series = {
+        (case.name.rpartition("-")[0], lock.cases[case.name].input)
+        for case in problem.cases
+        if isinstance(case.input, BlockOutput)
+        and case.input.is_automatic
+        and case.name in lock.cases
+    }
+    gone = lock.cases.keys() - names
+    return {x for x in gone if (x.rpartition("-")[0], lock.cases[x].input) not in series}
+
+
+def _pins_an_unsound_case(problem: Problem, lock: _Lock, pins: dict[str, _Pin]) -> bool:
+    """Whether the lock holds what the generator's first attempt gives, and that is now replaced."""
+    from judge.inputs.generate.outputs import unconstructed_output
+
+    replaced = {pin.input for pin in lock.cases.values()} - {pin.input for pin in pins.values()}
+    changed = (
+        x for x in problem.cases if x.name in pins and lock.cases.get(x.name) != pins[x.name]
+    )
+    origins = (case.input for case in changed if isinstance(case.input, BlockOutput))
+    texts = map(unconstructed_output, islice(origins, _SUSPECTS if replaced else 0))
+    return any(text and hashlib.sha256(text).hexdigest() in replaced for text in texts)
 
 
 def _pins(problem: Problem, cases: Iterable[ReadyCase]) -> dict[str, _Pin]:

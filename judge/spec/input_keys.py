@@ -1,5 +1,7 @@
 """The keys `input` and `generate` of `problem.yaml`. `docs/input-block.md` explains them."""
 
+from typing import Literal
+
 from msgspec import Struct
 
 from judge.spec.scalars import CommandLine, FileName
@@ -15,6 +17,9 @@ class BoundsSpec(Spec):
     length: int | str = ""
     real: float | str = ""
     digits: int | None = None
+    exact: bool = False
+    pattern: str = ""
+    line: str = ""
 
 
 VarsSpec = dict[str, int | str | BoundsSpec]
@@ -32,3 +37,7 @@ class GenerateSpec(Spec):
     count: int | None = None
     vars: VarsSpec = {}
     edges: bool = False
+    shapes: bool = False
+    group: int | str | None = None
+    size: Literal["max", "min", "random"] | None = None
+    shape: dict[str, str] = {}

@@ -75,3 +75,89 @@ BLOCKS = {
     ),
     "odd values": grammar("N/a[2 * N]", "a % 2 == 1", "N % 3 == 0", N="1..50", a="-99..99"),
 }
+
+
+TREE = "N/repeat N-1:/  a b"
+GRID = "H W/repeat H:/  row"
+SIDES = {"H": "2..20", "W": "2..20"}
+ENDS = {"N": "2..200", "M": "1..400", "u": "1..N", "v": "1..N"}
+# The bytes of these are pinned apart from those above.
+SHAPED_BLOCKS = {
+    "parents": grammar("N/p[i in 2..N]", N="1..300", p="1..i-1"),
+    "triangle": grammar("N/repeat i in 1..N:/  a[i]", N="1..12", a="0..i"),
+    "variants": grammar(
+        "N Q/repeat Q:/  either:/    1 l r x/    2 l r/    pop",
+        *("l < r", "sum(x) <= 5000"),
+        N="2..300",
+        Q="1..300",
+        l="1..N",
+        r="1..N",
+        x="0..99",
+    ),
+    "variant lists": grammar(
+        "Q/repeat Q:/  either:/    add k a[k]/    ask x", Q="1..20", k="1..5", a="1..9", x="1..9"
+    ),
+    "terminated": grammar('repeat until "0 0" at most 50:/  a b', a="0..2", b="0..2"),
+    "terminated tests": grammar('repeat until "0":/  N/  a[N]', N="0..9", a="1..9"),
+    "to the end": grammar(
+        "repeat until end at most 40:/  k name", k="1..9", name={"line": "a-z ", "length": "1..30"}
+    ),
+    "pattern": grammar("e", e={"pattern": r"[123](\+[123])*", "length": "1..100"}),
+    "times": grammar(
+        "N/repeat N:/  t",
+        "increasing(t)",
+        N="1..200",
+        t={"pattern": "([01][0-9]|2[0-3]):[0-5][0-9]"},
+    ),
+    "maze": grammar(
+        GRID,
+        *('count(row, "S") == 1', 'count(row, "T") == 1', 'connected_cells(row, ".ST")'),
+        row={"chars": ".#ST", "length": "W"},
+        **SIDES,
+    ),
+    "shape of six": grammar(
+        GRID,
+        *('count(row, "#") == 4', 'connected_cells(row, "#")'),
+        row={"chars": ".#", "length": "W"},
+        **SIDES,
+    ),
+    "matrix": grammar("H W/repeat H:/  a[W]", "count(a, 0) == 1", a="0..9", **SIDES),
+    "letters": grammar(
+        "N K/s",
+        *("count_distinct(s) == K", 's[1] != "a"'),
+        N="2..200",
+        K="2..20",
+        s={"chars": "a-z", "length": "N"},
+    ),
+    "logic": grammar(
+        "a b p q",
+        *("a > 0 or b > 0", "not a == b", "prime(p)"),
+        a="0..3",
+        b="0..3",
+        p="2..10^18",
+        q={"real": "0.1..1", "digits": 1, "exact": True},
+    ),
+    "last fixed": grammar("N/p[N]", "permutation(p)", "p[N] == 1", N="1..200", p="1..N"),
+    "neighbours": grammar("N/a[i in 1..N]", "i == 1 or a[i - 1] != a", N="1..200", a="1..3"),
+    "falling primes": grammar("N/f[N]", "decreasing(f)", "prime(f)", N="1..60", f="1..10^6"),
+    "subset": grammar(
+        "K/b[K]/N/a[N]",
+        *("subset(b, a)", "distinct(a)", "distinct(b)"),
+        K="1..50",
+        N="K..200",
+        a="1..10^9",
+        b="1..10^9",
+    ),
+    "dag": grammar(EDGES + " w", "dag(N, u, v)", "reachable(N, u, v, 1, N)", w="1..99", **ENDS),
+    "arcs": grammar(EDGES, "u != v", "distinct(u, v)", **ENDS),
+    "rooted": grammar(
+        TREE, "tree(N, a, b)", "a < b", "distinct(b)", N="2..999", a="1..N", b="1..N"
+    ),
+    "two orders": grammar(
+        "k/repeat k:/  s t",
+        *("sorted(s)", "sorted(t)", "distinct(s)", "distinct(t)"),
+        k="1..999",
+        s="0..10^8",
+        t="s..10^8",
+    ),
+}

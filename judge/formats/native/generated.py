@@ -4,7 +4,7 @@
 """
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
@@ -41,31 +41,84 @@ def generated_cases(
             cause = f"must be at least 0, and at most {MAX_COUNT:,} over all entries"
             raise document.error((*keys, "count"), cause)
         seeds = [seed_for(entry.name, number + 1) for number in range(count)]
-        inputs: Sequence[ProgramOutput | BlockOutput]
+        inputs: Mapping[int, ProgramOutput | BlockOutput]
         if entry.run is None:
-            inputs = _block_outputs(entry, block, seeds, document, keys)
-        elif entry.vars or entry.edges:
-            raise document.error(keys, "'vars' and 'edges' are for entries without 'run'")
+            inputs = _block_outputs(
+                entry, _block_for(entry, spec, block, document, keys), seeds, document, keys
+            )
+        elif entry != GenerateSpec(entry.name, entry.run, entry.count):
+            cause = "'vars' and 'edges' are for entries without 'run'"
+            raise document.error(keys, f"{cause}, as are 'shapes', 'shape', 'size' and 'group'")
         else:
             program = own_program(entry.run, folder, document, (*keys, "run"))
-            inputs = [ProgramOutput(program.with_seed(seed)) for seed in seeds]
-        cases += (Case(f"generated/{entry.name}-{n + 1}", inputs[n]) for n in range(len(inputs)))
+            inputs = {n: ProgramOutput(program.with_seed(x)) for n, x in enumerate(seeds, 1)}
+        cases += (Case(f"generated/{entry.name}-{n}", origin) for n, origin in inputs.items())
     return sorted(cases, key=lambda case: natural_key(case.name))
 
 
-def _block_outputs(
-    entry: GenerateSpec, block: InputBlock | None, seeds: list[int], document: Document, keys: Keys
-) -> list[BlockOutput]:
+def _block_for(
+    entry: GenerateSpec, spec: ProblemSpec, block: InputBlock | None, document: Document, keys: Keys
+) -> InputBlock:
     if block is None:
         raise document.error(keys, "needs 'run', or an 'input' block to generate from")
-    block = narrowed_block(block, entry.vars, document, keys)
+    if entry.group is not None:
+        names = [str(group.name) for group in spec.groups]
+        if (name := str(entry.group)) not in names:
+            raise document.error((*keys, "group"), f"no group '{name}'{did_you_mean(name, names)}")
+        index = names.index(name)
+        within = narrowed_block(block, spec.groups[index].vars, document, ("groups", index))
+        block = replace(block, group_bounds=within.narrowed)
+    return narrowed_block(block, entry.vars, document, keys)
+
+
+def _block_outputs(
+    entry: GenerateSpec, block: InputBlock, seeds: list[int], document: Document, keys: Keys
+) -> dict[int, BlockOutput]:
+    """By the number in each case's name."""
     source = document.remark(keys, "")
-    if not entry.edges:
-        return [BlockOutput(block, seed, source) for seed in seeds]
-    if entry.count is not None:
-        raise document.error((*keys, "count"), "'edges' decides its own number of cases")
-    numbers = edge_numbers(block, seeds[0], source)
-    return [BlockOutput(block, seeds[0] + number, source, number) for number in numbers]
+    if entry.edges or entry.shapes:
+        series = "edges" if entry.edges else "shapes"
+        if entry.count is not None:
+            raise document.error((*keys, "count"), f"'{series}' decides its own number of cases")
+        if entry.size or entry.shape or (entry.edges and entry.shapes):
+            cause = f"'{series}' decides its own sizes and shapes; put the rest in another entry"
+            raise document.error(keys, cause)
+        return _series(BlockOutput(block, seeds[0], source, is_automatic=True), entry)
+    if entry.shape:
+        _require_shapes(entry, block, document, keys)
+    numbered = enumerate(seeds, 1)
+    return {
+        n: BlockOutput(block, x, source, None, entry.size or "", entry.shape) for n, x in numbered
+    }
+
+
+def _require_shapes(entry: GenerateSpec, block: InputBlock, document: Document, keys: Keys) -> None:
+    from judge.inputs.generate.generator import Generator
+    from judge.inputs.generate.shaped.series import Parts
+    from judge.inputs.language.compiler import compile_block
+
+    parts = Parts(Generator(compile_block(block)).roles)
+    for key, shape in entry.shape.items():
+        if complaint := parts.complaint(key, shape):
+            raise document.error((*keys, "shape", key), complaint)
+
+
+def _series(first: BlockOutput, entry: GenerateSpec) -> dict[int, BlockOutput]:
+    from judge.inputs.errors import GenerationError
+    from judge.inputs.generate.edges import edge_plans
+    from judge.inputs.generate.generator import Generator
+    from judge.inputs.generate.shaped.series import shape_series
+    from judge.inputs.language.compiler import compile_block
+
+    generator, seed = Generator(compile_block(first.block)), first.seed
+    try:
+        if entry.edges:
+            plans = edge_plans(generator, seed).items()
+            return {n: replace(first, seed=seed + plan, edge=plan) for n, plan in plans}
+        shapes = enumerate(shape_series(generator, seed))
+        return {n + 1: replace(first, seed=seed + n, size="max", shape=x) for n, x in shapes}
+    except GenerationError as error:
+        raise UsageError(f"{first.source}{error}") from None
 
 
 def own_program(command: CommandLine, folder: Path, document: Document, keys: Keys) -> Program:
@@ -100,7 +153,9 @@ def _variable(spec: int | str | BoundsSpec) -> VariableSpec:
     if not isinstance(spec, BoundsSpec):
         return VariableSpec(range=str(spec))
     one_of = tuple(map(str, spec.one_of))
-    return VariableSpec("", one_of, spec.chars, str(spec.length), str(spec.real), spec.digits)
+    real = {"real": str(spec.real), "digits": spec.digits, "exact": spec.exact}
+    text = {"chars": spec.chars, "pattern": spec.pattern, "line": spec.line}
+    return replace(VariableSpec(one_of=one_of, length=str(spec.length)), **real, **text)
 
 
 def _checked(block: InputBlock, document: Document, narrowing_keys: Keys) -> InputBlock:
@@ -116,30 +171,15 @@ def _checked(block: InputBlock, document: Document, narrowing_keys: Keys) -> Inp
     return block
 
 
-def edge_numbers(block: InputBlock, seed: int, source: str) -> list[int]:
-    from judge.inputs.errors import GenerationError
-    from judge.inputs.generate.edges import edge_plans
-    from judge.inputs.generate.generator import Generator
-    from judge.inputs.language.compiler import compile_block
-
-    try:
-        return edge_plans(Generator(compile_block(block)), seed)
-    except GenerationError as error:
-        raise UsageError(f"{source}{error}") from None
-
-
-def generate_from_block(origin: BlockOutput) -> bytes:
+def generate_from_block(
+    origin: BlockOutput, complaint: Callable[[bytes], str]
+) -> tuple[bytes, str]:
+    """The input, and what stood in the way if it is far smaller than was asked for."""
     from judge.inputs.errors import GenerationError, TooLargeError
-    from judge.inputs.generate.edges import EDGE_PLANS
-    from judge.inputs.generate.generator import Generator
-    from judge.inputs.generate.plan import Plan
-    from judge.inputs.language.compiler import compile_block
+    from judge.inputs.generate.outputs import generate_output
 
-    generator = Generator(compile_block(origin.block))
     try:
-        if origin.edge is None:
-            return generator.generate(Plan(), origin.seed)
-        return generator.generate_within_limit(EDGE_PLANS[origin.edge], origin.seed)
+        return generate_output(origin, complaint)
     except GenerationError as error:
         advice = "; narrow it with 'vars'" if isinstance(error, TooLargeError) else ""
         raise UsageError(f"{origin.source}{error}{advice}") from None

@@ -7,13 +7,15 @@ from judge.inputs.language.domains import Choices, Domain, Strings
 from judge.inputs.language.expressions import (
     Aggregate,
     Constant,
+    Count,
     Expression,
     Name,
     Operation,
+    is_arithmetic,
     names_in,
     parts,
 )
-from judge.inputs.language.structure import Grammar, Property, Relation, Variable
+from judge.inputs.language.structure import Condition, Grammar, Property, Relation, Variable
 from judge.inputs.language.syntax import operation
 
 
@@ -99,7 +101,7 @@ def aggregates_in(*rules: Relation) -> list[Aggregate]:
 def _implied(grammar: Grammar) -> Iterator[Relation]:
     for name, variable in grammar.variables.items():
         domain = variable.domain
-        if names_in(domain.low, domain.high):
+        if names_in(domain.low, domain.high) and variable.role != "index":
             text = f"{name}: {variable.bounds_text}"
             yield Relation(text, variable.place, domain.low, "<=", domain.high)
     for axis in grammar.axes:
@@ -110,15 +112,36 @@ def _implied(grammar: Grammar) -> Iterator[Relation]:
     for rule in grammar.properties:
         for symbol, bound in _count_bounds(grammar, rule):
             yield Relation(rule.text, rule.place, grammar.axes[rule.axis].count, symbol, bound)
+    for condition in grammar.conditions:
+        yield from _room_to_count(grammar, condition)
+
+
+def _room_to_count(grammar: Grammar, rule: Condition) -> Iterator[Relation]:
+    """`count(…) >= K` needs at least K values to count."""
+    match rule.test:
+        case Operation("==" | ">=" | ">", Count(name, target, depth, of_letters), least):
+            variable = grammar.variables[name]
+            axes = variable.place[len(variable.place) - depth :]
+            sizes = [grammar.axes[axis].count for axis in axes]
+            sizes += [variable.domain.high] * of_letters
+            limits = [reduce(lambda left, right: operation("*", left, right), sizes)]
+            if target is None and of_letters and isinstance(variable.domain, Strings):
+                limits.append(Constant(len(variable.domain.alphabet)))
+            for limit in limits if is_arithmetic(least) else ():
+                yield Relation(rule.text, rule.place, least, "<=", limit)
 
 
 def _count_bounds(grammar: Grammar, rule: Property) -> Iterator[tuple[str, Expression]]:
     if vertices := rule.vertices:
         tree_edges = operation("-", vertices, _ONE)
         pairs = operation("/", operation("*", vertices, tree_edges), _TWO)
-        bounds = {"tree": ("==", tree_edges), "connected": (">=", tree_edges)}
-        yield bounds.get(rule.kind, ("<=", pairs))
-    elif rule.kind != "sorted":
+        if rule.kind == "tree":
+            yield "==", tree_edges
+        elif rule.kind == "simple_graph":
+            yield "<=", pairs
+        elif rule.kind != "dag" and len(rule.arguments) < 2:
+            yield ">=", tree_edges
+    elif rule.kind in ("distinct", "permutation", "increasing", "decreasing"):
         spans = [_span(grammar.variables[name].domain) for name in rule.columns]
         if not any(rule.axis in grammar.variables[name].place for name in names_in(*spans)):
             yield "<=", reduce(lambda left, right: operation("*", left, right), spans)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 
 from judge.inputs.errors import ExpressionError
 from judge.inputs.language.expressions import (
+    COMPARISONS,
     OPERATIONS,
     Aggregate,
     Constant,
@@ -97,7 +98,9 @@ class IntervalBounds:
                 return self._supposed.get(name) or self._variable(name)
             case Operation(symbol, left, right):
                 return _operate(symbol, self.interval(left), self.interval(right))
-        return self._supposed.get(expression) or self._aggregate(expression)
+            case Aggregate():
+                return self._supposed.get(expression) or self._aggregate(expression)
+        return _ANYTHING
 
     def _variable(self, name: str) -> Interval:
         value = self._values.get(name)
@@ -143,6 +146,8 @@ def _combine(aggregate: Aggregate) -> Callable[[Number, Number], Number]:
 def _operate(symbol: str, left: Interval, right: Interval) -> Interval:
     (a, b), (c, d) = left, right
     apply = OPERATIONS[symbol]
+    if symbol in COMPARISONS:
+        return 0, 1
     if symbol in ("+", "min", "max"):
         return apply(a, c), apply(b, d)
     if symbol == "-":

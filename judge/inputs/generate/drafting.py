@@ -13,15 +13,17 @@ from judge.inputs.generate.bounds import IntervalBounds, Loop
 from judge.inputs.generate.choosing import Choice, StuckError
 from judge.inputs.generate.columns import ColumnMaker, Columns
 from judge.inputs.generate.plan import Plan
+from judge.inputs.generate.runs import Run, RunMaker
 from judge.inputs.generate.stable_random import StableRandom
 from judge.inputs.language.domains import Strings
 from judge.inputs.language.expressions import Values
-from judge.inputs.language.structure import Body, Line, Variable
+from judge.inputs.language.structure import Body, Repeat, Variable
 
 # Each failed step uses up some patience and each good one earns some, so a hopeless block ends.
 _INITIAL_PATIENCE = 200
 _PATIENCE_PER_STEP = 20
 _PATIENCE_WHEN_STUCK = 10
+_LEAST_RUN = 20
 
 
 class Draft:
@@ -47,7 +49,9 @@ class Draft:
 
     def _body(self, body: Body) -> None:
         for item in body:
-            if not isinstance(item, Line):
+            if isinstance(item, Repeat):
+                if item.until:
+                    self._single(item.until.counter)
                 self._axis(item.axis, partial(self._body, item.body))
                 continue
             for variable in item.variables:
@@ -61,12 +65,16 @@ class Draft:
         if self.value_count + in_prospect > self._most_values:
             raise TooLargeError(f"the input would hold more than {self._most_values:,} values")
 
-    def _axis(self, axis: str, step: Callable[[], None]) -> None:
-        names = self._grammar.axes[axis].columns
+    def _count(self, axis: str) -> int:
         count = int(self._grammar.axes[axis].count.value(self._values))
         if count < 0:
-            raise StuckError(f"a count of {names[0]} that is not negative")
+            name = self._grammar.axes[axis].columns[0]
+            raise StuckError(f"a count of {name} that is not negative")
         self._spend(0, in_prospect=count)
+        return count
+
+    def _axis(self, axis: str, step: Callable[[], None]) -> None:
+        names, count = self._grammar.axes[axis].columns, self._count(axis)
         columns = self._columns.make(axis, count, self._plan) if count else {}
         self._spend(count * len(columns))
         in_bulk = set(columns)
@@ -95,13 +103,18 @@ class Draft:
         seen: dict[tuple[str, ...], set[Any]] = {
             rule.columns: set()
             for rule in self._grammar.properties
-            if (rule.kind, rule.axis) == ("distinct", axis)
+            if rule.kind in ("distinct", "increasing", "decreasing")
+            and rule.axis == axis
             and not given.keys() >= set(rule.columns)
         }
         plan, before = self._plan, self.value_count
         self._bounds_ahead.loops[axis] = loop
+        runs = None if seen else self._runs(axis, count, given)
         try:
-            for index in range(count):
+            while (index := count - 1 - loop.steps_left) < count:
+                if runs and (run := runs.longest_from(index, self._single_values)):
+                    self._add_run(run, columns, loop)
+                    continue
                 if plan.large_finale and index == count - 1 and axis in self._analysis.test_axes:
                     self._plan = replace(plan, sizes="most", size_cap=None, large_finale=False)
                 self._step(names, {name: given[name][index] for name in given}, step, seen)
@@ -115,6 +128,19 @@ class Draft:
             self._plan = plan
             del self._bounds_ahead.loops[axis]
         return columns
+
+    def _runs(self, axis: str, count: int, given: Columns) -> RunMaker | None:
+        """The quick way through the axis's steps, where it gives the same values."""
+        maker = RunMaker(self._analysis, self._plan, self._random, self._values, axis, given, count)
+        return maker if count >= _LEAST_RUN and maker.is_usable() else None
+
+    def _add_run(self, run: Run, columns: Columns, loop: Loop) -> None:
+        for name, column in columns.items():
+            column += run.columns[name]
+        loop.steps_left -= run.steps
+        self._patience += 2 * run.steps
+        self._single_values += run.drawn
+        self._spend(run.drawn)
 
     def _step(
         self,
@@ -162,7 +188,7 @@ class Draft:
         elif name in self._analysis.sizes:
             self._values[name] = domain.value(self._size(name, choice, low, high))
         else:
-            self._values[name] = domain.value(self._value(choice, low, high))
+            self._values[name] = domain.value(self._value(name, choice, low, high))
 
     def _size(self, name: str, choice: Choice, low: int, high: int) -> int:
         plan = self._plan
@@ -191,14 +217,14 @@ class Draft:
             return choice.narrowed(low, high, evenly=True)[1]
         return high
 
-    def _value(self, choice: Choice, low: int, high: int) -> int:
+    def _value(self, name: str, choice: Choice, low: int, high: int) -> int:
         self._single_values += 1
-        if low <= high and choice.is_possible(wish := self._wish(low, high), wish):
+        if low <= high and choice.is_possible(wish := self._wish(name, low, high), wish):
             return wish
         low, high = choice.narrowed(low, high)
-        return choice.settle(self._wish(low, high), low, high, self._random)
+        return choice.settle(self._wish(name, low, high), low, high, self._random)
 
-    def _wish(self, low: int, high: int) -> int:
+    def _wish(self, name: str, low: int, high: int) -> int:
         """Single values follow the pattern in pairs, so `A B` also gets one low and one high."""
         pattern, (low, high) = self._plan.pattern, self._plan.narrow(low, high)
         if pattern == "random":

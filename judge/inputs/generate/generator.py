@@ -1,5 +1,12 @@
 """Generate valid inputs."""
 
+import contextlib
+import io
+from collections.abc import Callable, Iterator
+from functools import cached_property, partial
+from itertools import count, islice
+from typing import NamedTuple
+
 from msgspec.structs import replace
 
 from judge.inputs.errors import ExpressionError, GenerationError, InvalidInputError, TooLargeError
@@ -7,22 +14,43 @@ from judge.inputs.generate.analysis import Analysis
 from judge.inputs.generate.choosing import StuckError
 from judge.inputs.generate.drafting import Draft
 from judge.inputs.generate.plan import Plan
+from judge.inputs.generate.shaped.drafting import ShapedDraft
+from judge.inputs.generate.shaped.roles import Roles
 from judge.inputs.generate.stable_random import StableRandom
+from judge.inputs.language.domains import Matches
+from judge.inputs.language.expressions import is_arithmetic
 from judge.inputs.language.structure import Grammar
-from judge.inputs.text import render
-from judge.inputs.validate import validate
+from judge.inputs.rendering import render
+from judge.inputs.validate import validate_file
 
 MAX_VALUES = 20_000_000
+# There are dozens of shaped cases, so each is kept smaller.
+MAX_SHAPED_VALUES = 5_000_000
+# Inputs up to this size cost next to nothing.
+CHEAP_VALUES = 2000
+# An input has collapsed if it is this many times smaller than was asked for.
+COLLAPSE = 8
 
 _ATTEMPTS = 60
 _FAITHFUL_ATTEMPTS = 8
 _WASTED_VALUES = 1_000_000
+_PLAIN_PROPERTIES = ("distinct", "sorted", "permutation", "tree", "simple_graph", "connected")
+
+
+class Generated(NamedTuple):
+    text: bytes
+    # If it is far smaller than the plan asked for: what stood in the way.
+    obstacle: str = ""
 
 
 class Generator:
     def __init__(self, grammar: Grammar) -> None:
         self.grammar = grammar
         self._analysis = Analysis(grammar)
+
+    @cached_property
+    def roles(self) -> Roles:
+        return Roles(self._analysis)
 
     def can_follow(self, plan: Plan) -> bool:
         """Whether the block has the parts that the plan speaks of."""
@@ -32,31 +60,111 @@ class Generator:
 
     def generate(self, plan: Plan, seed: int, most_values: int = MAX_VALUES) -> bytes:
         """Raises GenerationError after a bounded amount of work."""
-        random, wasted = StableRandom(seed), 0
+        return self.attempt(plan, seed, most_values).text
+
+    def attempt(self, plan: Plan, seed: int, most_values: int = MAX_VALUES) -> Generated:
+        """Locks pin what `Draft` makes, so that is kept unless it fails or collapses."""
+        if plan.is_shaped or not self.is_plain:
+            return self._shaped(plan, seed, most_values)
+        limit = min(most_values, CHEAP_VALUES) if self.needs_construction else most_values
+        try:
+            plain = self.plain(plan, seed, limit)
+        except GenerationError as error:
+            if isinstance(error, TooLargeError) and limit == most_values:
+                raise
+            return self._shaped(plan, seed, most_values)
+        if not plain.obstacle:
+            return plain
+        try:
+            shaped = self._shaped(plan, seed, most_values)
+        except GenerationError as error:
+            if isinstance(error, TooLargeError) and self.needs_construction:
+                raise
+            return plain
+        has_collapsed = len(shaped.text) > COLLAPSE * len(plain.text)
+        return shaped if has_collapsed else Generated(plain.text, shaped.obstacle)
+
+    def within_limit(self, plan: Plan, seed: int) -> Generated:
+        """Where the bounds allow more than can be generated, smaller sizes stand in."""
+        for smaller in _smaller(plan) if plan.is_shaped else ():
+            with contextlib.suppress(TooLargeError):
+                return self.attempt(smaller, seed, MAX_SHAPED_VALUES)
+        for cap in (1_000_000, 3000, 200, 20):
+            try:
+                return self.attempt(plan, seed)
+            except TooLargeError:
+                plan = replace(plan, size_cap=cap, test_cap=cap, large_finale=False)
+        return self.attempt(plan, seed)
+
+    @cached_property
+    def is_plain(self) -> bool:
+        """Whether `Draft` knows every form that the block uses."""
+        grammar = self.grammar
+        domains = [each.domain for each in grammar.variables.values()]
+        numbers = [end for domain in domains for end in (domain.low, domain.high)]
+        return (
+            not grammar.conditions
+            and len(grammar.stated) == len(grammar.variables)
+            and all(rule.kind in _PLAIN_PROPERTIES for rule in grammar.properties)
+            and not any(isinstance(domain, Matches) or domain.takes_rest for domain in domains)
+            and all(map(is_arithmetic, [*numbers, *(x.count for x in grammar.axes.values())]))
+        )
+
+    @cached_property
+    def needs_construction(self) -> bool:
+        """Whether `Draft` never meets the rules at a modest size, and `ShapedDraft` does at once.
+
+        Then there is no use in watching `Draft` fail at full size.
+        """
+        plan, limit = Plan("most", 100, "least"), 50 * CHEAP_VALUES
+
+        def succeeds(make: Callable[[StableRandom, int], Draft], seed: int) -> bool:
+            try:
+                return isinstance(self._written(make(StableRandom(seed), limit)), bytes)
+            except TooLargeError:
+                return True
+
+        plain = partial(Draft, self._analysis, plan)
+        if not self.grammar.properties or any(succeeds(plain, seed) for seed in range(24)):
+            return False
+        return all(succeeds(partial(ShapedDraft, self.roles, plan), seed) for seed in range(3))
+
+    def plain(self, plan: Plan, seed: int, most_values: int = MAX_VALUES) -> Generated:
+        """By `Draft` alone. It has an obstacle if the sizes had to give way at all."""
+        random, wasted, obstacle = StableRandom(seed), 0, ""
         for attempt in range(_ATTEMPTS):
             draft = Draft(self._analysis, _relaxed(plan, attempt), random, most_values)
-            try:
-                text = render(self.grammar, draft.write())
-                validate(self.grammar, text)
-            except StuckError as error:
-                obstacle = f"cannot satisfy {error}"
-            except (InvalidInputError, ExpressionError) as error:
-                obstacle = f"the last try failed at {error}"
-            else:
-                return text
+            if isinstance(outcome := self._written(draft), bytes):
+                return Generated(outcome, obstacle if attempt >= _FAITHFUL_ATTEMPTS else "")
+            obstacle = outcome
             wasted += draft.value_count
             if wasted > _WASTED_VALUES and attempt >= _FAITHFUL_ATTEMPTS:
                 break
         raise GenerationError(f"found no valid input: {obstacle}")
 
-    def generate_within_limit(self, plan: Plan, seed: int) -> bytes:
-        """Where the bounds allow more than can be generated, smaller sizes stand in."""
-        for cap in (1_000_000, 3000, 200, 20):
-            try:
-                return self.generate(plan, seed)
-            except TooLargeError:
-                plan = replace(plan, size_cap=cap, test_cap=cap, large_finale=False)
-        return self.generate(plan, seed)
+    def _shaped(self, plan: Plan, seed: int, most_values: int) -> Generated:
+        random, wasted, obstacle, largest = StableRandom(seed), 0, "", 0
+        for attempt in islice(loosened(plan), _ATTEMPTS):
+            draft = ShapedDraft(self.roles, attempt, random, most_values)
+            if isinstance(outcome := self._written(draft), bytes):
+                has_collapsed = largest > max(CHEAP_VALUES // 10, 2 * COLLAPSE * draft.value_count)
+                return Generated(outcome, obstacle if has_collapsed else "")
+            obstacle, largest = outcome, max(largest, draft.value_count)
+            wasted += draft.value_count
+            if wasted > 20 * max(largest, _WASTED_VALUES // 10):
+                break
+        raise GenerationError(f"found no valid input: {obstacle}")
+
+    def _written(self, draft: Draft) -> bytes | str:
+        """The input, or else what stood in the way."""
+        try:
+            text = render(self.grammar, draft.write())
+            validate_file(self.grammar, io.BytesIO(text))
+        except StuckError as error:
+            return f"cannot satisfy {error}"
+        except (InvalidInputError, ExpressionError) as error:
+            return f"the last try failed at {error}"
+        return text
 
 
 def _relaxed(plan: Plan, attempt: int) -> Plan:
@@ -68,3 +176,26 @@ def _relaxed(plan: Plan, attempt: int) -> Plan:
         sizes = "random" if plan.sizes == "most" or cap else "least" if attempt % 2 else "random"
         plan = replace(plan, sizes=sizes, size_cap=cap, graph="random", favoured_size=None)
     return plan
+
+
+def loosened(plan: Plan, patience: int = 3) -> Iterator[Plan]:
+    """The plan; with sizes that stray a little; with random values too; then ever smaller.
+
+    Each of the first stages lasts for `patience` attempts.
+    """
+    yield plan
+    for attempt in count(1):
+        looser = replace(plan, is_shaped=True, slack=plan.slack + attempt, large_finale=False)
+        if attempt >= patience:
+            looser = replace(looser, pattern="random", window=None, graph="random", shape={})
+        halvings = max(0, attempt - 2 * patience + 1)
+        yield replace(looser, divisor=plan.divisor << min(halvings, 64))
+
+
+def _smaller(plan: Plan) -> Iterator[Plan]:
+    """First fewer tests, and then smaller sizes."""
+    yield plan
+    for cap in (1000, 100, 10, 1):
+        yield replace(plan, test_cap=cap)
+    for cap in (1_000_000, 200_000, 20_000, 2000, 500, 100, 20):
+        yield replace(plan, size_cap=cap, test_cap=1)

@@ -31,6 +31,13 @@ class Plan(Struct, frozen=True):
     window: int | None = None
     anchor: Literal["zero", "low", "high"] = "zero"
     graph: Shape = "random"
+    # The fields below are for `ShapedDraft`, and this one asks for it.
+    is_shaped: bool = False
+    # The name of a shape for each kind of part, or for a variable.
+    shape: dict[str, str] = {}
+    # Sizes may stray this far from their extremes, and large ones are divided by `divisor`.
+    slack: int = 0
+    divisor: int = 1
 
     def narrow(self, low: int, high: int, at_least: int = 1) -> tuple[int, int]:
         if self.window is None:

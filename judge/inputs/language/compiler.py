@@ -3,36 +3,59 @@
 import contextlib
 import re
 from collections.abc import Iterator
+from functools import reduce
 
 from msgspec.structs import replace
 
 from judge.display import shortened
 from judge.errors import did_you_mean
 from judge.inputs.errors import BlockError, ExpressionError
-from judge.inputs.language.domains import Choices, Domain, Reals, Strings, alphabet_of
-from judge.inputs.language.expressions import Constant, Expression, Name, names_in, parts
+from judge.inputs.language.domains import Choices, Domain
+from judge.inputs.language.expressions import (
+    Constant,
+    Expression,
+    Logic,
+    Name,
+    Operation,
+    Text,
+    names_in,
+)
+from judge.inputs.language.names import NameScope
+from judge.inputs.language.rules import Rule, rules_of
 from judge.inputs.language.structure import (
     Axis,
     Body,
+    Condition,
+    Either,
     Grammar,
     Line,
     Place,
     Property,
     Relation,
     Repeat,
+    Until,
     Variable,
+    index_name,
 )
-from judge.inputs.language.syntax import NAME, PROPERTIES, NameScope, Parser, operation
-from judge.model.input_block import InputBlock, VariableSpec
+from judge.inputs.language.syntax import NAME, QUOTED, Parser, operation
+from judge.inputs.language.variables import domain_of, inheriting, intersection, require_integer
+from judge.model.input_block import InputBlock
 
 MAX_NESTING = 8
 MAX_NAMES = 100
-_DEFAULT_DIGITS = 6
-_ITEM = re.compile(rf"({NAME})(?:\[([^\[\]]*)\])?(?:\s+|$)")
+# How often to generate an `until` that states no limit, if its body is one line, or more.
+_USUAL_LINES, _USUAL_TESTS = 1000, 20
+
+_ITEM = re.compile(rf"({NAME})(?:\[((?:[^\[\]]|\[[^\[\]]*\])*)\])?(?:\s+|$)")
+_INDEXED = re.compile(rf"\s*({NAME})\s+in\s(.*)")
+_UNTIL = re.compile(rf"\s*until\s+(end|{QUOTED})(?:\s*,?\s*at\s+most\s(.+))?\s*")
+_BEFORE_COMMENT = re.compile(rf"(?:{QUOTED}|[^#])*")
 
 
 def compile_block(block: InputBlock) -> Grammar:
     """Raises BlockError. The keys of a fault in `narrowed` start with "narrowed"."""
+    if block.group_bounds and not block.narrowed:
+        block = replace(block, narrowed=block.group_bounds, group_bounds={})
     base = compile_block(replace(block, narrowed={})) if block.narrowed else None
     return _Compiler(block).grammar(base)
 
@@ -49,12 +72,13 @@ class _Compiler:
     def __init__(self, block: InputBlock) -> None:
         self._block = block
         self._scope = NameScope(block.vars)
+        self._rules: list[Rule] = []
         numbered = enumerate(block.format.expandtabs().split("\n"), 1)
         # (line number, indentation, text), last line first.
         self._lines = [
             (number, len(line) - len(line.lstrip()), text)
             for number, line in numbered
-            if (text := line.partition("#")[0].strip())
+            if (text := _BEFORE_COMMENT.findall(line)[0].strip())
         ][::-1]
 
     def grammar(self, base: Grammar | None) -> Grammar:
@@ -65,33 +89,39 @@ class _Compiler:
         for key, names in (("vars", self._block.vars), ("narrowed", self._block.narrowed)):
             for name in names:
                 if name not in variables:
-                    raise BlockError(
-                        (key, name), f"not in the format{did_you_mean(name, variables)}"
-                    )
+                    hint = did_you_mean(name, self._block.vars.keys() & variables)
+                    raise BlockError((key, name), f"not in the format{hint}")
         axes = {
             axis: Axis(count, tuple(each.name for each in variables.values() if axis in each.place))
             for axis, count in self._scope.counts.items()
         }
-        rules: list[Relation | Property] = []
         for index, text in enumerate(self._block.require):
             with _blaming("require", index):
-                rules += self._rules(text.strip())
-        comparisons = tuple(rule for rule in rules if isinstance(rule, Relation))
-        properties = tuple(rule for rule in rules if isinstance(rule, Property))
-        return Grammar(body, variables, axes, comparisons, properties, base)
+                self._rules += rules_of(text.strip(), self._scope)
+        comparisons = tuple(rule for rule in self._rules if isinstance(rule, Relation))
+        properties = tuple(rule for rule in self._rules if isinstance(rule, Property))
+        conditions = tuple(rule for rule in self._rules if isinstance(rule, Condition))
+        return Grammar(body, variables, axes, comparisons, properties, base, conditions)
 
-    def _body(self, place: Place, outer_indent: int) -> Body:
-        body: list[Line | Repeat] = []
+    def _indented(self, outer_indent: int) -> Iterator[tuple[int, int, str]]:
         own_indent = self._lines[-1][1] if self._lines else 0
         while self._lines and self._lines[-1][1] > outer_indent:
             number, indent, text = self._lines.pop()
+            if indent != own_indent:
+                cause = f"'{shortened(text, 40)}' is indented unlike the line before"
+                raise BlockError(("format",), cause, number)
+            yield number, indent, text
+
+    def _body(self, place: Place, outer_indent: int) -> Body:
+        body: list[Line | Either | Repeat] = []
+        for number, indent, text in self._indented(outer_indent):
             with _blaming("format", line=number):
-                if indent != own_indent:
-                    raise ValueError(f"'{shortened(text, 40)}' is indented unlike the line before")
                 if match := re.fullmatch(r"repeat\b(.+)", text):
                     body.append(self._repeat(match[1], f"line {number}", place, indent))
+                elif re.fullmatch(r"either\s*:", text):
+                    body.append(self._either(f"the first word of line {number}", place, indent))
                 else:
-                    body.append(Line(tuple(self._items(text, place))))
+                    body.append(self._line(text, place))
         return tuple(body)
 
     def _repeat(self, header: str, axis: str, place: Place, indent: int) -> Repeat:
@@ -99,138 +129,131 @@ class _Compiler:
             raise ValueError("a repeat ends with a colon, as in 'repeat N:'")
         if len(place) >= MAX_NESTING:
             raise ValueError(f"nested deeper than the limit of {MAX_NESTING} repeats")
-        self._count(axis, header[:-1], place)
+        until = None
+        if match := _UNTIL.fullmatch(header[:-1]):
+            until = self._until(match[1], match[2], axis, place, indent)
+        elif "until" not in self._block.vars and re.match(r"\s*until\b", header):
+            raise ValueError("expected 'repeat until \"0 0\":' or 'repeat until end at most 100:'")
+        else:
+            self._count(axis, header[:-1], place)
         if not (body := self._body((*place, axis), indent)):
             raise ValueError("indent the lines to repeat")
-        return Repeat(axis, body)
+        if len(body) == 1 and not isinstance(body[0], Repeat):
+            self._scope.listings.add(axis)
+        if until and until.terminator is None and (place or self._lines):
+            raise ValueError("nothing can follow 'repeat until end', and it cannot be repeated")
+        if until and until.terminator is not None and isinstance(body[0], Line):
+            self._rules += _unlike_terminator(body[0], until.terminator, self._scope)
+        return Repeat(axis, body, until)
+
+    def _until(self, end: str, limit: str | None, axis: str, place: Place, indent: int) -> Until:
+        is_one_line = len(self._lines) < 2 or self._lines[-2][1] <= indent
+        most = limit or str(_USUAL_LINES if is_one_line else _USUAL_TESTS)
+        high = self._integer(Parser(most, self._scope).whole_expression(), place)
+        domain = Domain(operation("min", Constant(1), high), high)
+        counter = Variable(f"the count of {axis}", domain, most.strip(), place, "count")
+        self._scope.variables[counter.name] = counter
+        self._scope.counts[axis] = Name(counter.name)
+        return Until(counter, limit is not None, None if end == "end" else end[1:-1].strip())
 
     def _count(self, axis: str, text: str, place: Place) -> None:
-        count = Parser(text, self._scope).whole_expression()
-        self._scope.require_known_at(place, count)
-        self._require_integer(count)
-        self._scope.counts[axis] = count
+        scope = self._scope
+        if not (match := _INDEXED.fullmatch(text)):
+            scope.counts[axis] = self._integer(Parser(text, scope).whole_expression(), place)
+            return
+        if match[1] in self._block.vars:
+            raise ValueError(f"'{match[1]}' is in vars; give the index another name")
+        first, last = (self._integer(end, place) for end in Parser(match[2], scope).whole_range())
+        before = operation("-", first, Constant(1))
+        scope.counts[axis] = last if before == Constant(0) else operation("-", last, before)
+        index = Variable(index_name(axis), Domain(first, last), match[2], (*place, axis), "index")
+        scope.variables[index.name] = index
+        scope.indexed_axes.setdefault(match[1], []).append(axis)
 
-    def _require_integer(self, *expressions: Expression) -> None:
-        domains = [self._scope.variables[name].domain for name in names_in(*expressions)]
-        every = (part for expression in expressions for part in parts(expression))
-        fractions = (part for part in every if isinstance(part, Constant) and part.number % 1)
-        if any(isinstance(domain, Reals) for domain in domains) or any(fractions):
-            raise ValueError("expected an integer expression; reals are written {real: 0..1}")
+    def _integer(self, expression: Expression, place: Place) -> Expression:
+        self._scope.require_known_at(place, expression)
+        require_integer(self._scope, expression)
+        return expression
 
-    def _items(self, text: str, place: Place) -> Iterator[Variable]:
+    def _either(self, name: str, place: Place, indent: int) -> Either:
+        variants: dict[str, tuple[int, str]] = {}
+        for number, _, text in self._indented(indent):
+            word, _, rest = text.partition(" ")
+            word = word[1:-1] if re.fullmatch(QUOTED, word) else word
+            if not word or word in variants:
+                raise BlockError(("format",), "each variant needs a first word of its own", number)
+            variants[word] = number, rest.strip()
+        if not variants:
+            raise ValueError("indent the variants, each of which starts with a word of its own")
+        domain = Choices(Constant(0), Constant(len(variants) - 1), tuple(variants))
+        selector = self._scope.variables[name] = Variable(name, domain, "", place, "variant")
+        lines, shared = {}, dict[str, str | None]()
+        for word, (number, rest) in variants.items():
+            with _blaming("format", line=number):
+                lines[word] = self._line(rest, place, shared)
+        return Either(selector, lines)
+
+    def _line(self, text: str, place: Place, shared: dict[str, str | None] | None = None) -> Line:
+        """`shared` holds the names, with their counts, of the other variants of this line."""
+        variables: dict[str, Variable] = {}
         while text:
             if not (match := _ITEM.match(text)):
                 raise ValueError(f"expected a name or name[count], found '{shortened(text, 40)}'")
-            name, text = match[1], text[match.end() :]
-            if name in self._scope.variables:
+            name, count, text = match[1], match[2], text[match.end() :]
+            is_shared = shared is not None and shared.get(name, "?") == count
+            if name in variables or (name in self._scope.variables and not is_shared):
                 raise ValueError(f"'{name}' appears twice; give one of them another name")
-            if name not in self._block.vars:
-                raise ValueError(f"'{name}' has no bounds; add it to vars")
-            if match[2] is not None:
-                self._count(name, match[2], place)
-            variable = self._variable(name, place if match[2] is None else (*place, name))
-            self._scope.variables[name] = variable
-            yield variable
+            if not is_shared:
+                self._declare(name, count, place, is_optional=shared is not None)
+            variable = variables[name] = self._scope.variables[name]
+            if shared is not None:
+                shared[name] = count
+            if variable.domain.takes_rest and (text or variable.is_array):
+                raise ValueError(f"'{name}' may hold spaces, so it must be the last on its line")
+            self._require_read(variable, variables)
+        return Line(tuple(variables.values()))
 
-    def _variable(self, name: str, place: Place) -> Variable:
+    def _require_read(self, variable: Variable, line: dict[str, Variable]) -> None:
+        counts = (self._scope.counts[axis] for axis in variable.place)
+        for name in sorted(names_in(variable.domain.low, variable.domain.high, *counts)):
+            needed = self._scope.variables[name]
+            around = needed.place[: len(needed.place) - needed.is_array]
+            if needed.is_optional and name not in line and variable.place[: len(around)] == around:
+                raise ValueError(f"'{variable.name}' needs '{name}', which is in another variant")
+
+    def _declare(self, name: str, count: str | None, place: Place, *, is_optional: bool) -> None:
+        if name not in self._block.vars:
+            raise ValueError(f"'{name}' has no bounds; add it to vars")
+        if count is not None:
+            self._count(name, count, place)
+            place = (*place, name)
+        self._scope.prefer_indices_of(place)
         spec = self._block.vars[name]
         with _blaming("vars", name):
-            domain = self._domain(spec, place)
-        if tighter := self._block.narrowed.get(name):
+            domain = domain_of(spec, self._scope, place)
+        narrowings = (self._block.group_bounds.get(name), self._block.narrowed.get(name))
+        for tighter in filter(None, narrowings):
             with _blaming("narrowed", name):
-                spec = _inheriting(tighter, spec)
-                domain = _intersection(self._domain(spec, place), domain)
-        return Variable(name, domain, spec.range or spec.real or spec.length, place)
-
-    def _domain(self, spec: VariableSpec, place: Place) -> Domain:
-        stated = [spec.range, spec.one_of, spec.chars, spec.real]
-        if sum(map(bool, stated)) != 1 or bool(spec.chars) != bool(spec.length):
-            raise ValueError("expected a range, {one_of: […]}, {chars: …, length: …} or {real: …}")
-        if spec.digits is not None and not (spec.real and 0 <= spec.digits <= 100):
-            raise ValueError("digits goes with real, and is between 0 and 100")
-        if spec.one_of:
-            if any(option.split() != [option] for option in spec.one_of):
-                raise ValueError("each choice must be one word")
-            return Choices.of(spec.one_of)
-        low, high = Parser(spec.range or spec.real or spec.length, self._scope).whole_range()
-        self._scope.require_known_at(place, low, high)
-        if spec.real:
-            domain: Domain = Reals(
-                low, high, _DEFAULT_DIGITS if spec.digits is None else spec.digits
-            )
-        else:
-            self._require_integer(low, high)
-            domain = (
-                Strings(low, high, alphabet_of(spec.chars)) if spec.chars else Domain(low, high)
-            )
-        return _unless_empty(domain, "the range is empty")
-
-    def _rules(self, text: str) -> list[Relation] | list[Property]:
-        parser = Parser(text, self._scope)
-        if not re.match(rf"({'|'.join(PROPERTIES)})\s*\(", text):
-            links = parser.whole_comparison()
-            return [Relation(text, self._scope.place_of(a, b), a, s, b) for a, s, b in links]
-        kind, vertices = parser.name(), None
-        parser.expect("(")
-        is_graph = kind in ("tree", "simple_graph", "connected")
-        if is_graph:
-            vertices = parser.expression()
-            parser.expect(",", f"three arguments, as in {kind}(N, u, v)")
-            self._require_integer(vertices)
-        columns = [self._scope.variable(parser.name())]
-        while (is_graph or kind == "distinct") and parser.accept(","):
-            columns.append(self._scope.variable(parser.name()))
-        parser.expect(")")
-        parser.expect("")
-        return [self._property(text, kind, columns, vertices)]
-
-    def _property(
-        self, text: str, kind: str, columns: list[Variable], vertices: Expression | None
-    ) -> Property:
-        names = tuple(column.name for column in columns)
-        if len(set(names)) < len(names) or (vertices and len(names) != 2):
-            raise ValueError("expected different names, as in tree(N, u, v) or distinct(x, y)")
-        place = self._scope.place_of(*map(Name, names))
-        if not place or any(column.place != place for column in columns):
-            raise ValueError(f"{kind} needs an array, or values inside one and the same repeat")
-        is_integer = all(type(column.domain) is Domain for column in columns)
-        if not is_integer and kind not in ("distinct", "sorted"):
-            raise ValueError(f"{kind} needs ranges of integers")
-        if vertices:
-            self._scope.require_known_at(place[:-1], vertices)
-        return Property(text, place[:-1], kind, place[-1], names, vertices)
+                spec = inheriting(tighter, spec)
+                domain = intersection(domain_of(spec, self._scope, place), domain)
+        bounds = spec.range or spec.real or spec.length
+        self._scope.variables[name] = Variable(name, domain, bounds, place, "value", is_optional)
 
 
-def _inheriting(tighter: VariableSpec, base: VariableSpec) -> VariableSpec:
-    """A narrowed string or real need state only what changes."""
-    if base.chars and not tighter.one_of:
-        length = tighter.length or tighter.range or base.length
-        return replace(tighter, range="", chars=tighter.chars or base.chars, length=length)
-    if base.real and not tighter.one_of:
-        digits = base.digits if tighter.digits is None else tighter.digits
-        return replace(
-            tighter, range="", real=tighter.real or tighter.range or base.real, digits=digits
-        )
-    return tighter
-
-
-def _intersection(tighter: Domain, base: Domain) -> Domain:
-    is_fixed_range = type(tighter) is Domain and not names_in(tighter.low, tighter.high)
-    if is_fixed_range and isinstance(base, Choices) and base.is_numeric:
-        least, most = tighter.codes({})
-        if kept := [str(option) for option in base.options if least <= option <= most]:
-            return Choices.of(tuple(kept))
-    if tighter.is_numeric != base.is_numeric:
-        raise ValueError("these bounds are for another kind of value")
-    if isinstance(tighter, Choices) or isinstance(base, Choices):
-        return tighter
-    low, high = operation("max", tighter.low, base.low), operation("min", tighter.high, base.high)
-    return _unless_empty(replace(tighter, low=low, high=high), "outside the bounds in input.vars")
-
-
-def _unless_empty(domain: Domain, cause: str) -> Domain:
-    if not names_in(domain.low, domain.high):
-        low, high = domain.codes({})
-        if low > high:
-            raise ValueError(cause)
-    return domain
+def _unlike_terminator(line: Line, terminator: str, scope: NameScope) -> list[Condition]:
+    """A step that starts with the terminator would end the list, so none may be generated."""
+    words = terminator.split(" ", len(line.variables) - 1)
+    if len(words) != len(line.variables) or any(each.is_array for each in line.variables):
+        return []
+    differences: list[Expression] = []
+    for variable, word in zip(line.variables, words, strict=True):
+        try:
+            value = variable.domain.parse(word)
+        except ValueError:
+            return []
+        if variable.domain.text(value) != word:
+            return []
+        stated = Constant(value) if variable.domain.is_numeric else Text(value)
+        differences.append(Operation("!=", scope.value(variable.name), stated))
+    test = reduce(lambda left, right: Logic("or", left, right), differences)
+    return [Condition(f'a line other than "{terminator}"', line.variables[0].place, test)]

@@ -4,19 +4,40 @@ Each domain numbers its values in order with integer *codes*, so that one set of
 them all. A string's code is its length.
 """
 
+import contextlib
 import math
 import re
+from collections.abc import Callable, Collection, Iterator
 from fractions import Fraction
+from itertools import repeat
 from typing import Any
 
+import msgspec
 from msgspec import Struct
 
-from judge.display import listed, printable, shortened
-from judge.inputs.language.expressions import Constant, Expression, Number, Values
+from judge.display import counted, listed, printable, shortened
+from judge.inputs.language.automaton import Automaton
+from judge.inputs.language.expressions import Constant, Expression, Number, Values, along, names_in
 
 _INTEGER = re.compile(r"0|-?[1-9][0-9]*")
 _REAL = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.([0-9]+))?")
 _MAX_DIGITS = 4000
+_INTEGERS = msgspec.json.Decoder(list[int])
+
+# A bound on the codes of a column: one for all steps, or one for each.
+Bound = int | list[int]
+
+
+def each_of(bound: Bound) -> Iterator[int]:
+    return repeat(bound) if isinstance(bound, int) else iter(bound)
+
+
+def integers(text: bytes) -> list[int] | None:
+    """JSON's integers are as strict as ours, and msgspec parses them far faster than `int`."""
+    if not text.translate(None, b"0123456789- ") and b"-0" not in text:
+        with contextlib.suppress(msgspec.DecodeError):
+            return _INTEGERS.decode(b"[%b]" % text.replace(b" ", b","))
+    return None
 
 
 class Domain(Struct, frozen=True):
@@ -29,8 +50,52 @@ class Domain(Struct, frozen=True):
     def is_numeric(self) -> bool:
         return True
 
+    @property
+    def takes_rest(self) -> bool:
+        """Whether a value may hold spaces, and so runs to the end of its line."""
+        return False
+
     def codes(self, values: Values) -> tuple[int, int]:
         return math.ceil(self.low.value(values)), math.floor(self.high.value(values))
+
+    def codes_along(self, values: Values, columns: Collection[str]) -> tuple[Bound, Bound]:
+        """`codes` at each step, where these names hold whole columns."""
+        if names_in(self.low, self.high).isdisjoint(columns):
+            return self.codes(values)
+        low = self.rounded(self.low, math.ceil, values, columns)
+        return low, self.rounded(self.high, math.floor, values, columns)
+
+    def rounded(
+        self,
+        bound: Expression,
+        rounding: Callable[[Number], int],
+        values: Values,
+        columns: Collection[str],
+    ) -> Bound:
+        """An expression's value as a code of this range."""
+        numbers, scale = along(bound, values, columns), self.scale
+        codes = map(rounding, numbers if scale == 1 else (number * scale for number in numbers))
+        return next(codes) if names_in(bound).isdisjoint(columns) else list(codes)
+
+    @property
+    def scale(self) -> int:
+        """The number of codes from one whole number to the next."""
+        return 1
+
+    def values_of(self, codes: list[int]) -> list[Any]:
+        return codes if type(self) is Domain else list(map(self.value, codes))
+
+    def codes_of(self, values: list[Any]) -> list[int]:
+        return values if type(self) is Domain else list(map(self.code, values))
+
+    def parse_all(self, tokens: list[str]) -> list[Any]:
+        """Raises ValueError, without saying which is at fault."""
+        if type(self) is Domain:
+            numbers = integers(" ".join(tokens).encode(errors="replace"))
+            if numbers and len(numbers) == len(tokens):
+                return numbers
+        parsed = {token: self.parse(token) for token in set(tokens)}
+        return list(map(parsed.__getitem__, tokens))
 
     def value(self, code: int) -> Any:
         return code
@@ -61,6 +126,12 @@ class Domain(Struct, frozen=True):
 
 class Reals(Domain, frozen=True):
     digits: int
+    # A value has all the digits, not at most that many.
+    is_exact: bool = False
+
+    @property
+    def scale(self) -> int:
+        return int(10**self.digits)
 
     def codes(self, values: Values) -> tuple[int, int]:
         scale = 10**self.digits
@@ -79,14 +150,17 @@ class Reals(Domain, frozen=True):
 
     def text(self, value: Fraction) -> str:
         whole, part = divmod(abs(self.code(value)), 10**self.digits)
-        return f"{'-' * (value < 0)}{whole}" + (f".{part:0{self.digits}}" if self.digits else "")
+        sign = "-" * (value.numerator < 0)
+        return f"{sign}{whole}" + (f".{part:0{self.digits}}" if self.digits else "")
 
     def parse(self, token: str) -> Fraction:
         if len(token) > _MAX_DIGITS or not (match := _REAL.fullmatch(token)):
             raise ValueError("is not a decimal number")
         if len(match[1] or "") > self.digits:
             raise ValueError(f"has more than {self.digits} digits after the point")
-        return Fraction(token)
+        if self.is_exact and len(match[1] or "") < self.digits:
+            raise ValueError(f"needs exactly {counted(self.digits, 'digit')} after the point")
+        return Fraction(int(token.replace(".", "")), 10 ** len(match[1] or ""))
 
 
 class Choices(Domain, frozen=True):
@@ -133,8 +207,15 @@ class Strings(Domain, frozen=True):
     def is_numeric(self) -> bool:
         return False
 
+    @property
+    def takes_rest(self) -> bool:
+        return " " in self.alphabet
+
     def code(self, value: str) -> int:
         return len(value)
+
+    def codes_of(self, values: list[Any]) -> list[int]:
+        return list(map(len, values))
 
     def parse(self, token: str) -> str:
         if rest := token.lstrip(self.alphabet):
@@ -149,6 +230,17 @@ class Strings(Domain, frozen=True):
         return f"has length {code}, which {Domain.complaint(self, code, low, high)}"
 
 
+class Matches(Strings, frozen=True):
+    """Strings that match a pattern."""
+
+    automaton: Automaton
+
+    def parse(self, token: str) -> str:
+        if not self.automaton.matches(token):
+            raise ValueError(f"does not match {shortened(self.automaton.pattern, 60)}")
+        return token
+
+
 def alphabet_of(text: str) -> str:
     """`a-z0-9_`: ranges and single characters. A `-` at either end stands for itself."""
     letters: list[str] = []
@@ -156,6 +248,4 @@ def alphabet_of(text: str) -> str:
         if last and not 0 <= ord(last) - ord(first) <= 1000:
             raise ValueError(f"'{first}-{last}' is not a range of up to 1,000 characters")
         letters += single or map(chr, range(ord(first), ord(last) + 1))
-    if any(letter.isspace() or not letter.isprintable() for letter in letters):
-        raise ValueError("a string is one word: it cannot hold blanks or control characters")
     return "".join(dict.fromkeys(letters))

@@ -1,13 +1,17 @@
 """Expressions over the values of an input, and their evaluation."""
 
 import operator
-from collections.abc import Callable, Iterator, Sequence
+from array import array
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from fractions import Fraction
+from functools import lru_cache
+from itertools import chain, compress, repeat
 from typing import Any
 
 from msgspec import Struct
 
 from judge.inputs.errors import ExpressionError
+from judge.inputs.language.primes import is_prime
 
 Number = int | Fraction
 Values = dict[str, Any]
@@ -29,6 +33,17 @@ class Name(Struct, frozen=True):
     def value(self, values: Values) -> Number:
         number: Number = values[self.name]
         return number
+
+
+class Word(Name, frozen=True):
+    """A name whose value is text."""
+
+
+class Text(Struct, frozen=True):
+    text: str
+
+    def value(self, values: Values) -> Any:
+        return self.text
 
 
 class Length(Struct, frozen=True):
@@ -57,40 +72,166 @@ class Aggregate(Struct, frozen=True):
     axis: str
     # The names in the operand that vary along the axis.
     columns: tuple[str, ...]
+    # Some steps lack a value, because their line is another variant.
+    has_gaps: bool = False
 
     def value(self, values: Values) -> Number:
-        if isinstance(self.operand, Name):
-            items: list[Number] = values[self.operand.name]
-        else:
-            items = [self.operand.value(row) for row in rows(values, self.columns)]
+        if self.has_gaps:
+            values = without_gaps(values, self.columns)[0]
+        items = along(self.operand, values, self.columns)
         if self.function == "sum":
             return sum(items)
-        return (min if self.function == "min" else max)(items, default=0)
+        extreme: Number = (min if self.function == "min" else max)(items, default=0)
+        return extreme
 
 
-Expression = Constant | Name | Length | Operation | Aggregate
+class Element(Struct, frozen=True):
+    """`p[N]`: one value of a list, or one letter of a string."""
+
+    name: str
+    index: "Expression"
+    # The index of the first.
+    first: "Expression"
+    is_letter: bool
+    is_text: bool
+
+    def value(self, values: Values) -> Any:
+        items = values[self.name]
+        if not self.is_letter and not isinstance(items, list | array):
+            items = values[_whole(self.name)]
+        index = self.index.value(values)
+        offset = index - self.first.value(values)
+        if not (isinstance(offset, int) and 0 <= offset < len(items)):
+            raise ExpressionError(f"{self.name} has no element {index}")
+        return items[offset]
+
+
+class Count(Struct, frozen=True):
+    """How often `target` occurs; without one, how many different values or letters there are."""
+
+    name: str
+    target: "Expression | None"
+    # The number of axes that it ranges over.
+    depth: int
+    of_letters: bool
+
+    def value(self, values: Values) -> Number:
+        items: Iterable[Any] = [values[self.name]]
+        for _ in range(self.depth):
+            items = chain.from_iterable(filter(None, items))
+        if self.of_letters:
+            items = "".join(filter(None, items))
+        if self.target is None:
+            return len(set(items) - {None})
+        return operator.countOf(items, self.target.value(values))
+
+
+class Logic(Struct, frozen=True):
+    """`and` or `or`. The right side is evaluated only if it matters."""
+
+    symbol: str
+    left: "Expression"
+    right: "Expression"
+
+    def value(self, values: Values) -> Number:
+        if self.symbol == "and":
+            return self.left.value(values) and self.right.value(values)
+        return self.left.value(values) or self.right.value(values)
+
+
+class Prime(Struct, frozen=True):
+    operand: "Expression"
+
+    def value(self, values: Values) -> Number:
+        number = self.operand.value(values)
+        return number.denominator == 1 and is_prime(int(number))
+
+
+Expression = (
+    Constant | Text | Name | Length | Operation | Aggregate | Element | Count | Logic | Prime
+)
+
+
+def _whole(name: str) -> str:
+    """Where a step keeps the column that its own value comes from."""
+    return name + "[]"
 
 
 def rows(values: Values, columns: Sequence[str]) -> Iterator[Values]:
     """`values` as seen from each step along an axis. One dictionary is reused for all."""
-    view = dict(values)
+    view = values | {_whole(name): values[name] for name in columns}
     for row in zip(*(values[name] for name in columns), strict=True):
         view.update(zip(columns, row, strict=True))
         yield view
 
 
+def along(expression: Expression, values: Values, columns: Collection[str]) -> Iterator[Any]:
+    """Its value at each step, far faster than through `rows`. Endless if it uses no column."""
+    used = sorted(names_in(expression).intersection(columns))
+    if not used:
+        return repeat(expression.value(values))
+    match expression:
+        case Name(name):
+            column: list[Any] = values[name]
+            return iter(column)
+        case Length(name):
+            return map(len, values[name])
+        case Operation(symbol, left, right):
+            return map(OPERATIONS[symbol], along(left, values, used), along(right, values, used))
+    return map(expression.value, rows(values, used))
+
+
+def without_gaps(values: Values, columns: Sequence[str]) -> tuple[Values, list[int]]:
+    """Only the steps at which every column has a value, and the numbers of those steps."""
+    is_whole = [None not in row for row in zip(*(values[name] for name in columns), strict=True)]
+    kept = {name: list(compress(values[name], is_whole)) for name in columns}
+    return values | kept, list(compress(range(len(is_whole)), is_whole))
+
+
+def operands(expression: Expression) -> tuple[Expression, ...]:
+    match expression:
+        case Operation(_, left, right) | Logic(_, left, right) | Element(_, left, right):
+            return left, right
+        case Aggregate(operand=operand) | Prime(operand) | Count(target=operand) if operand:
+            return (operand,)
+    return ()
+
+
 def parts(expression: Expression) -> Iterator[Expression]:
     yield expression
-    if isinstance(expression, Operation):
-        yield from parts(expression.left)
-        yield from parts(expression.right)
-    elif isinstance(expression, Aggregate):
-        yield from parts(expression.operand)
+    for operand in operands(expression):
+        yield from parts(operand)
 
 
 def names_in(*expressions: Expression) -> set[str]:
-    every = (part for expression in expressions for part in parts(expression))
-    return {part.name for part in every if isinstance(part, Name | Length)}
+    return set().union(*map(_names_in, expressions))
+
+
+@lru_cache(maxsize=4096)
+def _names_in(expression: Expression) -> frozenset[str]:
+    named = (x for x in parts(expression) if isinstance(x, Name | Length | Element | Count))
+    return frozenset(part.name for part in named)
+
+
+def is_text(expression: Expression) -> bool:
+    if isinstance(expression, Element):
+        return expression.is_text
+    return isinstance(expression, Word | Text)
+
+
+def is_test(expression: Expression) -> bool:
+    """Whether its value is true or false."""
+    if isinstance(expression, Operation):
+        return expression.symbol in COMPARISONS
+    return isinstance(expression, Logic | Prime)
+
+
+def is_arithmetic(expression: Expression) -> bool:
+    """Whether bounds on its names give bounds on its value."""
+    return not any(
+        is_test(part) or isinstance(part, Word | Text | Element | Count)
+        for part in parts(expression)
+    )
 
 
 def _divide(left: Number, right: Number) -> Number:
@@ -126,6 +267,16 @@ def _power(base: Number, exponent: Number) -> Number:
     return result if exponent >= 0 else _divide(Fraction(1), result)
 
 
+COMPARISONS: dict[str, Callable[[Number, Number], bool]] = {
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "==": operator.eq,
+    "!=": operator.ne,
+}
+# What each comparison becomes when its sides change places.
+MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
 OPERATIONS: dict[str, Callable[[Number, Number], Number]] = {
     "+": operator.add,
     "-": operator.sub,
@@ -135,12 +286,5 @@ OPERATIONS: dict[str, Callable[[Number, Number], Number]] = {
     "^": _power,
     "min": min,
     "max": max,
-}
-COMPARISONS: dict[str, Callable[[Number, Number], bool]] = {
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-    "==": operator.eq,
-    "!=": operator.ne,
+    **COMPARISONS,
 }

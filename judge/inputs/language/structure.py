@@ -1,11 +1,12 @@
 """A block once it is understood."""
 
 from collections.abc import Iterator
+from typing import Literal
 
 from msgspec import Struct
 
 from judge.inputs.language.domains import Domain, Strings
-from judge.inputs.language.expressions import Expression, Values, names_in, rows
+from judge.inputs.language.expressions import Expression, Operation, Values, names_in, rows
 
 # The axes around something, outermost first.
 Place = tuple[str, ...]
@@ -19,22 +20,62 @@ class Variable(Struct, frozen=True):
     # The bounds as they were written, for messages.
     bounds_text: str
     place: Place
+    # All but "value" are hidden: an index, the word of an `either`, and an `until`'s count.
+    role: Literal["value", "index", "variant", "count"] = "value"
+    # It belongs to variants of a line. Where another variant is read, its value is None.
+    is_optional: bool = False
 
     @property
     def is_array(self) -> bool:
         return self.place[-1:] == (self.name,)
 
 
+def index_name(axis: str) -> str:
+    return f"the index of {axis}"
+
+
 class Line(Struct, frozen=True):
     variables: tuple[Variable, ...]
+
+
+class Either(Struct, frozen=True):
+    """One line, whose first word picks what follows it."""
+
+    selector: Variable
+    lines: dict[str, Line]
+
+    @property
+    def variables(self) -> tuple[Variable, ...]:
+        every = {each.name: each for line in self.lines.values() for each in line.variables}
+        return self.selector, *every.values()
+
+
+class Until(Struct, frozen=True):
+    """How a repeat with no count ends."""
+
+    # Its bounds are for generating; `is_limited` says whether an input must keep to the upper one.
+    counter: Variable
+    is_limited: bool
+    # None is the end of the input.
+    terminator: str | None
 
 
 class Repeat(Struct, frozen=True):
     axis: str
     body: "Body"
+    until: Until | None = None
+
+    @property
+    def table(self) -> Line | Either | None:
+        """Its body, if that is one line of single words, which can be handled in bulk."""
+        match self.body:
+            case (Line() | Either() as line,):
+                if not any(each.is_array or each.domain.takes_rest for each in line.variables):
+                    return line
+        return None
 
 
-Body = tuple[Line | Repeat, ...]
+Body = tuple[Line | Either | Repeat, ...]
 
 
 class Axis(Struct, frozen=True):
@@ -52,6 +93,14 @@ class Relation(Struct, frozen=True):
     right: Expression
 
 
+class Condition(Struct, frozen=True):
+    """A rule that is not a comparison of arithmetic, such as `a > 0 or b > 0` or `prime(p)`."""
+
+    text: str
+    place: Place
+    test: Expression
+
+
 class Property(Struct, frozen=True):
     """A rule about whole columns, such as `distinct(a)` or `tree(N, u, v)`."""
 
@@ -62,6 +111,12 @@ class Property(Struct, frozen=True):
     columns: tuple[str, ...]
     # The number of vertices, for a graph.
     vertices: Expression | None = None
+    # What follows the columns: the ends of `reachable`, the list of `subset`, a grid's letters.
+    arguments: tuple[Expression, ...] = ()
+
+    @property
+    def names(self) -> set[str]:
+        return {*self.columns, *names_in(*self.arguments, *filter(None, [self.vertices]))}
 
 
 class Grammar(Struct, frozen=True):
@@ -72,6 +127,25 @@ class Grammar(Struct, frozen=True):
     properties: tuple[Property, ...]
     # The grammar that this one narrows.
     base: "Grammar | None" = None
+    conditions: tuple[Condition, ...] = ()
+
+    @property
+    def tests(self) -> list[Condition]:
+        """The comparisons and the conditions, in one form."""
+        compared = (
+            Condition(each.text, each.place, Operation(each.symbol, each.left, each.right))
+            for each in self.comparisons
+        )
+        return [*compared, *self.conditions]
+
+    @property
+    def stated(self) -> list[Variable]:
+        """The variables that the author named."""
+        return [each for each in self.variables.values() if each.role == "value"]
+
+    def columns_at(self, axis: str, values: Values) -> list[str]:
+        """Those of the axis that `values` holds: a reading may leave some out."""
+        return [name for name in self.axes[axis].columns if values.get(name) is not None]
 
     def steps(self, values: Values, place: Place) -> Iterator[tuple[Position, Values]]:
         """`values` as seen from each step along the axes of `place`."""
@@ -79,8 +153,15 @@ class Grammar(Struct, frozen=True):
             yield (), values
             return
         for path, outer in self.steps(values, place[:-1]):
-            for index, view in enumerate(rows(outer, self.axes[place[-1]].columns)):
+            for index, view in enumerate(rows(outer, self.columns_at(place[-1], outer))):
                 yield (*path, index), view
+
+    def indices(self, axis: str, values: Values, start: int, stop: int) -> Values:
+        """The axis's index at these steps, as a column; nothing if it has none."""
+        if (index := self.variables.get(index_name(axis))) is None:
+            return {}
+        first = int(index.domain.low.value(values))
+        return {index.name: list(range(first + start, first + stop))}
 
     def with_dependencies(self, names: set[str]) -> set[str]:
         """`names`, and all that their bounds and counts depend on."""

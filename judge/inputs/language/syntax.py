@@ -1,50 +1,44 @@
-"""Parse expressions, ranges and rules, and give their names meaning. Nothing goes to `eval`."""
+"""Parse expressions, ranges and rules. Nothing goes to `eval`."""
 
 import re
-from collections.abc import Collection
 from fractions import Fraction
 from functools import reduce
-from typing import Protocol
 
 from judge.display import shortened
 from judge.errors import did_you_mean
 from judge.inputs.errors import ExpressionError
-from judge.inputs.language.domains import Strings
 from judge.inputs.language.expressions import (
     COMPARISONS,
     OPERATIONS,
-    Aggregate,
     Constant,
     Expression,
-    Length,
-    Name,
+    Logic,
     Number,
     Operation,
-    names_in,
-    parts,
+    Prime,
+    Text,
+    Word,
+    is_test,
+    is_text,
 )
-from judge.inputs.language.structure import Place, Variable
+from judge.inputs.language.names import NameScope
 
 NAME = r"[^\W\d]\w*"
+QUOTED = r"\"[^\"]*\"|'[^']*'"
 MAX_TOKENS = 100
 
-_TOKEN = re.compile(
-    rf"[0-9][0-9_]*(?:\.[0-9]+)?(?:[eE][-+]?[0-9]{{1,3}}\b)?|{NAME}|\.\.|\*\*|//|[<>=!]=|\S"
-)
+ORDERS = ("sorted", "increasing", "decreasing")
+GRAPHS = ("tree", "simple_graph", "connected", "dag", "reachable")
+PROPERTIES = ("distinct", "permutation", "subset", "connected_cells", *ORDERS, *GRAPHS)
+
+_NUMBER = r"[0-9][0-9_]*(?:\.[0-9]+)?(?:[eE][-+]?[0-9]{1,3}\b)?"
+_TOKEN = re.compile(rf"{_NUMBER}|{NAME}|{QUOTED}|\.\.|\*\*|//|[<>=!]=|\S")
 _SPELLINGS = {"**": "^", "//": "/", "=": "==", "≤": "<=", "≥": ">=", "≠": "!=", "×": "*", "−": "-"}
-_FUNCTIONS = ("sum", "min", "max", "abs", "len")
-
-
-class Names(Protocol):
-    """Gives meaning to the names in an expression."""
-
-    def number(self, name: str) -> Expression: ...
-    def length(self, name: str) -> Expression: ...
-    def aggregate(self, function: str, operand: Expression) -> Expression: ...
+_FUNCTIONS = ("sum", "min", "max", "abs", "len", "count", "count_distinct", "prime")
 
 
 class Parser:
-    def __init__(self, text: str, scope: Names) -> None:
+    def __init__(self, text: str, scope: NameScope) -> None:
         self._scope = scope
         self._tokens = [_SPELLINGS.get(token, token) for token in _TOKEN.findall(text)][::-1]
         if len(self._tokens) > MAX_TOKENS or any(len(token) > 100 for token in self._tokens):
@@ -61,23 +55,13 @@ class Parser:
         self.expect("", "a range such as 1..10^5")
         return low, high
 
-    def whole_comparison(self) -> list[tuple[Expression, str, Expression]]:
-        """`a <= b < c` gives two."""
-        links = []
-        left = self.expression()
-        while symbol := self.accept(*COMPARISONS):
-            right = self.expression()
-            links.append((left, symbol, right))
-            left = right
-        self.expect("" if links else "<=", "a comparison such as N <= M")
+    def whole_test(self) -> Expression:
+        test = self._required_test(self._disjunction())
         self.expect("")
-        return links
+        return test
 
     def expression(self) -> Expression:
-        left = self._term()
-        while symbol := self.accept("+", "-"):
-            left = operation(symbol, left, self._term())
-        return left
+        return _numeric(self._sum())
 
     def accept(self, *wanted: str) -> str:
         return self._tokens.pop() if self._tokens and self._tokens[-1] in wanted else ""
@@ -91,9 +75,58 @@ class Parser:
             raise self._unexpected("a number or a name")
         return self._tokens.pop()
 
+    def quoted(self) -> str:
+        if not self._is_at_quote():
+            raise self._unexpected('text in quotes, such as "#"')
+        return self._tokens.pop()[1:-1]
+
+    def _is_at_quote(self) -> bool:
+        return bool(self._tokens and re.fullmatch(QUOTED, self._tokens[-1]))
+
     def _unexpected(self, wanted: str) -> ExpressionError:
         found = f"'{shortened(self._tokens[-1], 30)}'" if self._tokens else "the end"
         return ExpressionError(f"expected {wanted}, found {found}")
+
+    def _required_test(self, expression: Expression) -> Expression:
+        if not is_test(expression):
+            raise self._unexpected("a comparison such as N <= M")
+        return expression
+
+    def _disjunction(self) -> Expression:
+        left = self._conjunction()
+        while self.accept("or"):
+            left = Logic("or", self._required_test(left), self._required_test(self._conjunction()))
+        return left
+
+    def _conjunction(self) -> Expression:
+        left = self._negation()
+        while self.accept("and"):
+            left = Logic("and", self._required_test(left), self._required_test(self._negation()))
+        return left
+
+    def _negation(self) -> Expression:
+        if "not" not in self._scope.declared and self.accept("not"):
+            return Operation("==", self._required_test(self._negation()), Constant(0))
+        return self._comparison()
+
+    def _comparison(self) -> Expression:
+        """`a <= b < c` is `a <= b and b < c`."""
+        links: list[Expression] = []
+        left = self._sum()
+        while symbol := self.accept(*COMPARISONS):
+            right = self._sum()
+            if is_text(left) != is_text(right):
+                left, right = _numeric(left), _numeric(right)
+            self._scope.require_possible(left, right)
+            links.append(Operation(symbol, left, right))
+            left = right
+        return reduce(lambda first, second: Logic("and", first, second), links or [left])
+
+    def _sum(self) -> Expression:
+        left = self._term()
+        while symbol := self.accept("+", "-"):
+            left = operation(symbol, left, self._term())
+        return left
 
     def _term(self) -> Expression:
         left = self._signed()
@@ -109,25 +142,43 @@ class Parser:
 
     def _atom(self) -> Expression:
         if self.accept("("):
-            inner = self.expression()
+            inner = self._disjunction()
             self.expect(")")
             return inner
+        if self._is_at_quote():
+            return Text(self.quoted())
         if self._tokens and self._tokens[-1][0] in "0123456789":
             return Constant(whole_if_possible(Fraction(self._tokens.pop().replace("_", ""))))
         name = self.name()
-        return self._call(name) if self.accept("(") else self._scope.number(name)
+        if self.accept("["):
+            element = self._scope.element(name, self.expression())
+            self.expect("]")
+            return element
+        if not self.accept("("):
+            return self._scope.value(name)
+        result = self._call(name)
+        self.expect(")")
+        return result
 
     def _call(self, function: str) -> Expression:
         if function not in _FUNCTIONS:
-            known = (*_FUNCTIONS, *PROPERTIES)
-            raise ExpressionError(f"cannot use '{function}' here{did_you_mean(function, known)}")
-        arguments = [self._scope.length(self.name()) if function == "len" else self.expression()]
+            hint = did_you_mean(function, (*_FUNCTIONS, *PROPERTIES))
+            hint = "; it is a rule of its own" if function in PROPERTIES else hint
+            raise ExpressionError(f"cannot use '{function}' here{hint}")
+        if function == "len":
+            return self._scope.length(self.name())
+        if function == "count_distinct":
+            return self._scope.count(self.name(), None)
+        if function == "count":
+            name = self.name()
+            self.expect(",", 'two arguments, as in count(a, 0) or count(s, "x")')
+            return self._scope.count(name, self._sum())
+        arguments = [_numeric(self._disjunction())]
         while function in ("min", "max") and self.accept(","):
             arguments.append(self.expression())
-        self.expect(")")
         first = arguments[0]
-        if function == "len":
-            return first
+        if function == "prime":
+            return Prime(first)
         if function == "abs":
             return operation("max", first, operation("-", Constant(0), first))
         if len(arguments) == 1:
@@ -135,75 +186,20 @@ class Parser:
         return reduce(lambda left, right: operation(function, left, right), arguments)
 
 
-PROPERTIES = ("distinct", "sorted", "permutation", "tree", "simple_graph", "connected")
+def _numeric(expression: Expression) -> Expression:
+    if isinstance(expression, Word):
+        name = expression.name
+        raise ExpressionError(f"'{name}' is text, not a number; did you mean len({name})?")
+    if is_text(expression):
+        raise ExpressionError('text can only be compared with text, as in s[1] != "0"')
+    return expression
 
 
 def operation(symbol: str, left: Expression, right: Expression) -> Expression:
     if isinstance(left, Constant) and isinstance(right, Constant):
         return Constant(whole_if_possible(OPERATIONS[symbol](left.number, right.number)))
-    return Operation(symbol, left, right)
+    return Operation(symbol, _numeric(left), _numeric(right))
 
 
 def whole_if_possible(number: Number) -> Number:
     return number.numerator if number.denominator == 1 else number
-
-
-class NameScope:
-    """It fills up as the format is read, so an expression sees only what comes before it."""
-
-    def __init__(self, declared: Collection[str]) -> None:
-        self._declared = declared
-        self.variables: dict[str, Variable] = {}
-        self.counts: dict[str, Expression] = {}
-
-    def variable(self, name: str) -> Variable:
-        if name in self.variables:
-            return self.variables[name]
-        if name in self._declared:
-            raise ExpressionError(f"'{name}' is not read before this point")
-        raise ExpressionError(f"unknown name '{name}'{did_you_mean(name, self._declared)}")
-
-    def number(self, name: str) -> Expression:
-        if not self.variable(name).domain.is_numeric:
-            raise ExpressionError(f"'{name}' is text, not a number; did you mean len({name})?")
-        return Name(name)
-
-    def length(self, name: str) -> Expression:
-        variable = self.variable(name)
-        if isinstance(variable.domain, Strings):
-            return Length(name)
-        if not variable.is_array:
-            raise ExpressionError(f"len needs a string or an array, and '{name}' is neither")
-        return self.counts[name]
-
-    def aggregate(self, function: str, operand: Expression) -> Expression:
-        place = self.place_of(operand)
-        if not place:
-            raise ExpressionError(f"{function} needs an array, or a value inside a repeat")
-        columns = (name for name in names_in(operand) if place[-1] in self.variables[name].place)
-        return Aggregate(function, operand, place[-1], tuple(sorted(columns)))
-
-    def place_of(self, *expressions: Expression, around: Place = ()) -> Place:
-        """The innermost place, at or inside `around`, that holds all that the expressions need."""
-        places = [around, *map(self._needed_by, expressions)]
-        innermost = max(places, key=len)
-        if any(innermost[: len(place)] != place for place in places):
-            raise ExpressionError("it mixes values from separate arrays or repeats")
-        for part in (part for expression in expressions for part in parts(expression)):
-            if isinstance(part, Aggregate) and part.axis in innermost:
-                raise ExpressionError(f"{part.function} cannot be used inside what it ranges over")
-        return innermost
-
-    def require_known_at(self, place: Place, *expressions: Expression) -> None:
-        if self.place_of(*expressions, around=place) != place:
-            raise ExpressionError("it needs one value but names many; use sum, min or max")
-
-    def _needed_by(self, expression: Expression) -> Place:
-        match expression:
-            case Name(name) | Length(name):
-                return self.variables[name].place
-            case Operation(_, left, right):
-                return self.place_of(left, right)
-            case Aggregate(_, operand, _, _):
-                return self.place_of(operand)[:-1]
-        return ()

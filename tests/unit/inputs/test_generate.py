@@ -14,7 +14,9 @@ from tests.support.blocks import BLOCKS, EDGES, grammar
 
 def edge_cases(block):
     generator = Generator(block)
-    return [generator.generate_within_limit(EDGE_PLANS[n], n) for n in edge_plans(generator, 0)]
+    return [
+        generator.within_limit(EDGE_PLANS[n], n).text for n in edge_plans(generator, 0).values()
+    ]
 
 
 @pytest.mark.parametrize("name", BLOCKS)

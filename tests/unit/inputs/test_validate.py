@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from judge.inputs.errors import BlockError, GenerationError, InvalidInputError
 from judge.inputs.generate.generator import Generator
 from judge.inputs.generate.plan import Plan
-from judge.inputs.text import render
+from judge.inputs.rendering import render
 from judge.inputs.validate import every_bound, is_valid, validate
 from tests.support.blocks import BLOCKS, EDGES, grammar
 

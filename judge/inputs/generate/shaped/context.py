@@ -1,0 +1,34 @@
+"""What the parts of one shaped draft share."""
+
+from collections.abc import Callable, Collection
+from typing import NamedTuple
+
+from judge.inputs.generate import patterns
+from judge.inputs.generate.bounds import IntervalBounds
+from judge.inputs.generate.plan import Plan
+from judge.inputs.generate.shaped.roles import Roles
+from judge.inputs.generate.stable_random import StableRandom
+from judge.inputs.language.expressions import Values
+from judge.inputs.shapes.numbers import ARRAYS
+
+
+class Context(NamedTuple):
+    roles: Roles
+    plan: Plan
+    random: StableRandom
+    # Those chosen so far.
+    values: Values
+    bounds_ahead: IntervalBounds
+    # Counts values against the limit on an input's size.
+    spend: Callable[[int], None]
+
+    def shape_of(self, name: str, kind: str, known: Collection[str]) -> str | None:
+        """What the plan says of this variable, or else of its kind."""
+        stated = (self.plan.shape.get(name), self.plan.shape.get(kind))
+        return next((shape for shape in stated if shape in known), None)
+
+    def draw(self, name: str, count: int, low: int, high: int) -> list[int]:
+        """Codes in the column's shape, or else in the plan's pattern."""
+        if shape := self.shape_of(name, "array", ARRAYS):
+            return ARRAYS[shape](self.random, count, low, high)
+        return patterns.draw(self.plan.pattern, self.random, count, *self.plan.narrow(low, high))

@@ -1,0 +1,233 @@
+"""One attempt at a shaped input: `Draft`'s walk, with whole tables and every form of the block."""
+
+import math
+import sys
+from bisect import bisect_left
+from collections.abc import Callable
+from functools import partial
+from itertools import islice
+from typing import Any
+
+from judge.inputs.generate.choosing import Choice, StuckError
+from judge.inputs.generate.drafting import Draft
+from judge.inputs.generate.plan import Plan
+from judge.inputs.generate.shaped.cells import grid_rows
+from judge.inputs.generate.shaped.context import Context
+from judge.inputs.generate.shaped.ordering import FALLING, RISING
+from judge.inputs.generate.shaped.quotas import Pin, Quota, QuotaFiller, pins_of, quotas_of
+from judge.inputs.generate.shaped.repair import TRIES, broken_rule, candidates
+from judge.inputs.generate.shaped.roles import Roles
+from judge.inputs.generate.shaped.table import TableMaker, drawn_from
+from judge.inputs.generate.shaped.words import WordMaker
+from judge.inputs.generate.stable_random import StableRandom
+from judge.inputs.language.domains import Strings
+from judge.inputs.language.expressions import Values, names_in
+from judge.inputs.language.structure import Variable, index_name
+from judge.inputs.shapes.numbers import SINGLES
+
+
+class ShapedDraft(Draft):
+    def __init__(self, roles: Roles, plan: Plan, random: StableRandom, most_values: int) -> None:
+        super().__init__(roles.analysis, plan, random, most_values)
+        self._roles = roles
+        self._due = {name: roles.conditions_due_at(name) for name in self._grammar.variables}
+
+    @property
+    def _context(self) -> Context:
+        return Context(
+            self._roles, self._plan, self._random, self._values, self._bounds_ahead, self._spend
+        )
+
+    def _axis(self, axis: str, step: Callable[[], None]) -> None:
+        names = self._grammar.axes[axis].columns
+        count = self._count(axis)
+        if row := self._roles.grids.get(axis):
+            columns = self._grid(axis, row, count)
+        else:
+            self._spend(count * len(self._roles.tabled[axis]))
+            columns = TableMaker(self._context, axis, count).make()
+            if len(columns) < len(names):
+                columns = self._step_by_step(axis, count, step, columns)
+            self._meet_quotas(axis, columns)
+            self._sort(axis, columns)
+        self._values.update(columns)
+        self._draw_earlier_subsets(axis)
+
+    def _runs(self, axis: str, count: int, given: Values) -> None:
+        """Whatever a run could make is in the table already."""
+
+    def _grid(self, axis: str, row: Variable, height: int) -> Values:
+        width = self._count(row.name) if row.is_array else row.domain.codes(self._values)[1]
+        self._spend(height * width)
+        indices = self._grammar.indices(axis, self._values, 0, height)
+        return indices | {row.name: grid_rows(self._context, row, height, max(0, width))}
+
+    def _meet_quotas(self, axis: str, columns: Values) -> None:
+        for variable in self._roles.tabled[axis] if self._grammar.conditions else ():
+            name, context = variable.name, self._context
+            filler = QuotaFiller(context, columns[name], partial(self._any_value, variable))
+            filler.fill(quotas_of(context, name, 1, of_letters=False))
+            filler.pin(pins_of(context, name, of_letters=False))
+            if quotas := quotas_of(context, name, 1, of_letters=True):
+                letters = iter(self._with_quotas(variable, "".join(columns[name]), quotas, []))
+                columns[name] = ["".join(islice(letters, len(word))) for word in columns[name]]
+
+    def _any_value(self, variable: Variable) -> Any:
+        if not names_in(variable.domain.low, variable.domain.high) <= self._values.keys():
+            raise StuckError(f"the counts of {variable.name}")
+        low, high = variable.domain.codes(self._values)
+        code = self._random.between(low, high)
+        if isinstance(variable.domain, Strings):
+            return WordMaker(self._context, variable).word(code, low, high, is_random=True)
+        return variable.domain.value(code)
+
+    def _with_quotas(
+        self, variable: Variable, text: str, quotas: list[Quota], pins: list[Pin]
+    ) -> str:
+        assert isinstance(variable.domain, Strings)
+        letters = list(text)
+        any_letter = partial(self._random.choice, variable.domain.alphabet)
+        filler = QuotaFiller(self._context, letters, any_letter)
+        filler.fill(quotas)
+        filler.pin(pins)
+        return "".join(letters)
+
+    def _sort(self, axis: str, columns: Values) -> None:
+        """Numbers in a table are made in order. This is for all else, and for what was repaired."""
+        for rule in self._grammar.properties:
+            if rule.axis != axis or rule.kind not in RISING | FALLING:
+                continue
+            key = columns[name := rule.columns[0]]
+            if None in key:
+                continue
+            order = sorted(range(len(key)), key=key.__getitem__, reverse=rule.kind in FALLING)
+            moved = (
+                columns.keys() - {index_name(axis)} if self._is_tied_to_its_row(name) else {name}
+            )
+            for each in moved:
+                columns[each] = [columns[each][index] for index in order]
+
+    def _is_tied_to_its_row(self, name: str) -> bool:
+        """A word by itself can be sorted by itself, which leaves its neighbours' order alone."""
+        variable = self._grammar.variables[name]
+        links = [set(rule.columns) for rule in self._grammar.properties]
+        links += [names_in(rule.test) for rule in self._grammar.tests if rule.place]
+        links += [{x.name, *names_in(x.domain.low, x.domain.high)} for x in self._grammar.stated]
+        others = set(self._grammar.axes[variable.place[-1]].columns) - {name}
+        is_size = name in self._analysis.sizes
+        return is_size or any(name in link and link & others for link in links)
+
+    def _draw_earlier_subsets(self, axis: str) -> None:
+        """A list that comes before the one that it is a subset of is drawn again, now."""
+        order = list(self._grammar.variables)
+        for rule in self._grammar.properties:
+            if rule.kind != "subset":
+                continue
+            (pool,) = (self._grammar.variables[name] for name in names_in(*rule.arguments))
+            part = self._grammar.variables[rule.columns[0]]
+            if pool.place[-1] == axis and order.index(part.name) < order.index(pool.name):
+                depth = len(part.place) - len(pool.place)
+                self._values[part.name] = self._redrawn(part, pool, self._values[part.name], depth)
+
+    def _redrawn(self, part: Variable, pool: Variable, nested: list[Any], depth: int) -> list[Any]:
+        if depth:
+            return [self._redrawn(part, pool, each, depth - 1) for each in nested]
+        drawn = drawn_from(self._context, part, self._values[pool.name], len(nested))
+        kinds = self._roles.kinds_of(part.name)
+        return sorted(drawn, reverse=bool(kinds & FALLING)) if kinds & (RISING | FALLING) else drawn
+
+    def _single(self, variable: Variable) -> None:
+        name, domain = variable.name, variable.domain
+        if name in self._values:
+            return
+        choice = Choice(self._bounds_ahead, self._analysis.constraints[name], name, domain.measure)
+        if isinstance(domain, Strings):
+            self._string(variable, is_random=False)
+        elif self._plan.is_shaped and name in self._roles.sizes:
+            self._spend(1)
+            self._values[name] = domain.value(self._size(name, choice, *domain.codes(self._values)))
+        else:
+            super()._single(variable)
+        if not (rule := broken_rule(self._due[name], self._values)):
+            return
+        codes = candidates(variable, self._values, rule, self._random)
+        for code in islice(codes, 10 if isinstance(domain, Strings) else TRIES):
+            if isinstance(domain, Strings):
+                del self._values[name]
+                self._string(variable, is_random=True)
+            elif choice.is_possible(code, code):
+                self._values[name] = domain.value(code)
+            if not broken_rule(self._due[name], self._values):
+                return
+        raise StuckError(rule.text)
+
+    def _string(self, variable: Variable, *, is_random: bool) -> None:
+        name, domain, context = variable.name, variable.domain, self._context
+        quotas = quotas_of(context, name, 0, of_letters=True)
+        low, high = domain.codes(self._values)
+        needed = sum(quota.least for quota in quotas if quota.target is not None)
+        low = max(low, int(variable.is_array), needed, *(quota.least for quota in quotas))
+        choice = Choice(self._bounds_ahead, self._analysis.constraints[name], name, domain.measure)
+        length = self._size(name, choice, low, high)
+        self._spend(1 + length)
+        text = WordMaker(context, variable).word(length, low, high, is_random=is_random)
+        pins = pins_of(context, name, of_letters=True)
+        self._values[name] = (
+            self._with_quotas(variable, text, quotas, pins) if quotas or pins else text
+        )
+
+    def _size(self, name: str, choice: Choice, low: int, high: int) -> int:
+        plan, shape = self._plan, self._plan.shape.get(name, "")
+        if not plan.is_shaped:
+            return super()._size(name, choice, low, high)
+        low, high = choice.narrowed(low, high)
+        is_tests = name in self._roles.test_counts
+        extent, cap = (plan.tests, plan.test_cap) if is_tests else (plan.sizes, plan.size_cap)
+        most = self._fair_share(choice, low, high)
+        most = min(most, high if cap is None else cap, self._dense_vertices(name) or high)
+        most = max(low, self._balanced(name, choice, low, most) // plan.divisor)
+        if shape in SINGLES:
+            wish = SINGLES[shape](self._random, low, most)
+        else:
+            wish = {"least": low, "most": most, "random": self._random.between(low, most)}[extent]
+        if plan.slack:
+            stray = self._random.between(0, plan.slack)
+            wish = min(high, wish + stray) if wish < low + plan.slack else wish - stray
+        return choice.settle(wish, low, high, self._random)
+
+    def _balanced(self, name: str, choice: Choice, low: int, most: int) -> int:
+        """The most that leaves as much for later sizes on the same budget, as in `H * W <= 100`."""
+        values, ahead, order = self._values, self._bounds_ahead, list(self._grammar.variables)
+        later = [x for x in self._analysis.crowded_sizes if order.index(x) > order.index(name)]
+        if self._plan.shape.keys() & {name, *later} or name in self._roles.test_counts:
+            return most
+        highs = {x: self._grammar.variables[x].domain.high for x in later if x not in values}
+        tops = {rival: ahead.interval(high)[1] for rival, high in highs.items()}
+
+        def is_too_much(size: int) -> bool:
+            supposed = {name: size} | {rival: min(size, top) for rival, top in tops.items()}
+            values.update(supposed)
+            fits = all(ahead.interval(highs[rival])[1] >= values[rival] for rival in tops)
+            fits = fits and choice.is_possible(size, size)
+            for each in supposed:
+                del values[each]
+            return not fits
+
+        sizes = range(low, min(most, sys.maxsize // 2) + 1)
+        fitting = bisect_left(sizes, True, key=is_too_much) if tops else 0
+        return sizes[fitting - 1] if fitting else most
+
+    def _dense_vertices(self, name: str) -> int | None:
+        """A graph can be dense only if it has few enough vertices for its edges."""
+        if self._plan.shape.get("graph") == "dense" and name not in self._plan.shape:
+            for pair in self._roles.every_pair:
+                end = self._grammar.variables[pair.first]
+                if pair.is_graph and "tree" not in pair.kinds and name in names_in(end.domain.high):
+                    edges = self._bounds_ahead.interval(self._grammar.axes[end.place[-1]].count)
+                    return math.isqrt(2 * int(max(0, edges[1]))) + 1
+        return None
+
+    def _wish(self, name: str, low: int, high: int) -> int:
+        if (shape := self._plan.shape.get(name, "")) in SINGLES:
+            return SINGLES[shape](self._random, low, high)
+        return super()._wish(name, low, high)

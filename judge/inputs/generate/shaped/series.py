@@ -1,0 +1,176 @@
+"""The cases that `shapes: true` stands for, and the shapes that an entry may name."""
+
+import contextlib
+from collections.abc import Iterator, Mapping, Sequence
+
+from msgspec.structs import replace
+
+from judge.display import listed, shortened
+from judge.errors import did_you_mean
+from judge.inputs.errors import TooLargeError
+from judge.inputs.generate.generator import CHEAP_VALUES, Generator
+from judge.inputs.generate.plan import Extent, Plan
+from judge.inputs.generate.shaped.roles import Roles
+from judge.inputs.language.domains import Choices, Strings
+from judge.inputs.language.structure import Variable
+from judge.inputs.shapes.graphs import GRAPHS, TREES
+from judge.inputs.shapes.grids import GRIDS
+from judge.inputs.shapes.numbers import ARRAYS, RANGES, SINGLES
+from judge.inputs.shapes.strings import STRINGS
+
+Shape = dict[str, str]
+
+_EXTENTS: Mapping[str, Extent] = {"max": "most", "min": "least", "random": "random", "": "random"}
+# Mostly large, since that is what makes a slow solution slow, but of every magnitude.
+_PARAMETERS = ("middle", "small", "high", "spread", "root", "random", "low")
+_CROSSED = (
+    ("rising", "falling"),
+    ("falling", "rising"),
+    ("high", "low"),
+    ("low", "high"),
+    ("rising", "rising"),
+    ("falling", "falling"),
+)
+_LEAST_CASES = 12
+_MOST_CROSSED_SIZES = 4
+_PREVIEW_SIZE = 24
+
+
+def shaped_plan(size: str, shape: Shape) -> Plan:
+    """For an entry's `size` and `shape`."""
+    extent = _EXTENTS[size]
+    return Plan(
+        extent, tests="random" if extent == "random" else "least", is_shaped=True, shape=shape
+    )
+
+
+class Parts:
+    """The parts of a block that can take a shape."""
+
+    def __init__(self, roles: Roles) -> None:
+        grammar, sizes = roles.grammar, roles.sizes
+        self._roles = roles
+        paired = {name for pair in roles.every_pair for name in pair[:2]} | roles.parents
+        self.strings = [x for x in grammar.stated if isinstance(x.domain, Strings)]
+        numbers = [x for x in grammar.stated if x not in self.strings and x.name not in sizes]
+        self.lists = [x.name for x in numbers if self._is_list(x) and x.name not in paired]
+        self.parameters = [x.name for x in numbers if not self._is_list(x) and _varies(x)]
+        self.sizes = [x.name for x in grammar.stated if x.name in sizes and _varies(x)]
+        self.sizes += [x.name for x in self.strings if _varies(x) and x.name not in sizes]
+        self.kinds = dict(self._kinds())
+
+    def _is_list(self, variable: Variable) -> bool:
+        roles = self._roles
+        is_tabled = bool(variable.place) and variable in roles.tabled[variable.place[-1]]
+        return is_tabled or variable in roles.grids.values()
+
+    def _kinds(self) -> Iterator[tuple[str, Sequence[str]]]:
+        roles, pairs = self._roles, self._roles.every_pair
+        if roles.parents or any("tree" in pair.kinds for pair in pairs):
+            yield "tree", list(TREES)
+        if any(pair.is_graph and "tree" not in pair.kinds for pair in pairs):
+            yield "graph", list(GRAPHS)
+        if any(pair.is_graph for pair in pairs):
+            yield "labels", ("shuffled", "plain")
+        if not all(pair.is_graph for pair in pairs):
+            yield "range", list(RANGES)
+        if roles.grids:
+            yield "grid", list(GRIDS)
+        if any(each not in roles.grids.values() for each in self.strings):
+            yield "string", list(STRINGS)
+        if self.lists:
+            yield "array", list(ARRAYS)
+        selectors = (x.domain for x in roles.grammar.variables.values() if x.role == "variant")
+        if words := [word for x in selectors if isinstance(x, Choices) for word in x.options]:
+            mostly = [f"mostly {word}" for word in words]
+            yield (
+                "queries",
+                list(dict.fromkeys(["mixed", *mostly, "phases", "alternating", *words])),
+            )
+
+    def options(self, key: str) -> list[str]:
+        """The shapes that a kind of part, or a variable, can take."""
+        found, roles = list(self.kinds.get(key, ())), self._roles
+        if key in self.sizes or key in self.parameters:
+            found += SINGLES
+        if key in self.lists or any(x.name == key and x.place for x in self.strings):
+            found += ARRAYS
+        if any(row.name == key for row in roles.grids.values()):
+            found += GRIDS
+        elif any(each.name == key for each in self.strings):
+            found += STRINGS
+        if key in roles.parents:
+            found += TREES
+        for pair in (pair for pair in roles.every_pair if pair.first == key):
+            found += TREES if "tree" in pair.kinds else GRAPHS if pair.is_graph else RANGES
+        return list(dict.fromkeys(found))
+
+    def complaint(self, key: str, shape: str) -> str:
+        """Why an entry cannot ask for this; empty if it can."""
+        if not (options := self.options(key)):
+            keys = [*self.kinds, *self.lists, *self.parameters, *self.sizes]
+            return f"the block has no such part; it has {listed(keys, 20) or 'none'}"
+        if shape not in options:
+            hint = did_you_mean(shape, options) or f"; there are {listed(options, 60)}"
+            return f"unknown shape '{shortened(shape, 40)}'{hint}"
+        return ""
+
+    def series(self) -> Iterator[Shape]:
+        """Every shape of every part, side by side; then columns, and sizes, set against others."""
+        lengths = [
+            len(shapes) * (2 if x in ("tree", "graph") else 1) for x, shapes in self.kinds.items()
+        ]
+        for number in range(max([_LEAST_CASES, *lengths])):
+            yield self._combination(number)
+        for number, crossed in enumerate(_CROSSED if len(self.lists) > 1 else ()):
+            names = enumerate(self.lists)
+            yield self._combination(number) | {name: crossed[place % 2] for place, name in names}
+        for place, name in enumerate(self.sizes[:_MOST_CROSSED_SIZES]):
+            usual = {**self._combination(place), **({"array": "random"} if self.lists else {})}
+            usual = {key: shape for key, shape in usual.items() if key not in self.lists}
+            if name in self._roles.test_counts:
+                yield from (usual | {name: shape} for shape in ("high", "root", "small"))
+            elif len(self.sizes) > 1:
+                yield from (usual | {name: shape} for shape in ("low", "small", "root"))
+            else:
+                yield from (usual | {name: shape} for shape in ("power", "prime", "root"))
+
+    def _combination(self, number: int) -> Shape:
+        shape = {}
+        for place, (kind, shapes) in enumerate(self.kinds.items()):
+            # Each round starts one further on, so that two kinds meet in new ways.
+            turn = number + (number // len(shapes) if place else 0)
+            shape[kind] = shapes[turn % len(shapes)]
+        if "labels" in shape:
+            rounds = len(self.kinds.get("graph") or self.kinds["tree"])
+            shape["labels"] = self.kinds["labels"][(number + number // rounds) % 2]
+        if "array" in shape and "grid" in shape and number % 2:
+            shape["grid"] = "random"
+        for place, name in enumerate(self.lists[1:], 1):
+            if (number + place) % 3:
+                shape[name] = (
+                    "random"
+                    if (number + place) % 3 == 1
+                    else list(ARRAYS)[number * 7 * place % len(ARRAYS)]
+                )
+        for place, name in enumerate(self.parameters):
+            shape[name] = _PARAMETERS[(number * (place + 1) + place * (1 + number // 7)) % 7]
+        return shape
+
+
+def _varies(variable: Variable) -> bool:
+    return variable.domain.low != variable.domain.high
+
+
+def shape_series(generator: Generator, seed: int) -> list[Shape]:
+    """Without those that give the same input as an earlier one. Raises GenerationError."""
+    kept, seen = list[Shape](), set()
+    for shape in Parts(generator.roles).series():
+        plan = replace(shaped_plan("max", shape), size_cap=_PREVIEW_SIZE, test_cap=3)
+        preview: object = tuple(shape.items())
+        with contextlib.suppress(TooLargeError):
+            preview = generator.generate(plan, seed + len(kept), CHEAP_VALUES)
+        if preview not in seen:
+            kept.append(shape)
+            seen.add(preview)
+    return kept

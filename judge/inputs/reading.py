@@ -1,0 +1,283 @@
+"""Read an input's text into values, checking its layout and bounds."""
+
+import os
+from collections.abc import Collection
+from typing import Any, BinaryIO
+
+from judge.display import KIB, counted, listed, printable, shortened
+from judge.inputs.errors import ExpressionError, InvalidInputError
+from judge.inputs.language.domains import Domain, Strings, integers
+from judge.inputs.language.expressions import Values
+from judge.inputs.language.structure import Body, Either, Grammar, Line, Position, Repeat, Variable
+from judge.inputs.tables import Reached, first_outside, packed, read_table, within_bounds
+
+# A repeat whose steps may all be empty could otherwise count for ever.
+_MAX_EMPTY_STEPS = 1_000_000
+_TABLE_BYTES = 128 * KIB
+_LEAST_TABLE_LINES = 10
+_PACKED_STEPS = 4096
+
+
+class Reader:
+    """Blanks at the ends of lines, and empty lines at the end, are forgiven; nothing else is.
+
+    Given `kept`, it saves memory: other names' columns are dropped, and long ones are packed.
+    """
+
+    def __init__(self, grammar: Grammar, file: BinaryIO, kept: Collection[str] | None) -> None:
+        self._grammar = grammar
+        self._file = file
+        self._kept = kept
+        self._end = _end_of_content(file)
+        self._offset = file.seek(0)
+        self._read = 0
+        self._empty_steps = 0
+        self._path: list[int] = []
+        self._values: Values = {}
+        self.reached: Reached = set()
+
+    def read(self) -> Values:
+        try:
+            self._body(self._grammar.body)
+        except ExpressionError as error:
+            raise self._fault(f"a bound or count fails: {error}") from None
+        while self._offset < self._end:
+            if text := self._next_line():
+                found = _quoted(text[:100].decode(errors="surrogateescape"))
+                raise self._fault(f"expected the end of the input, found {found}")
+        return self._values
+
+    def _passed(self, line: Line | Either, steps: int) -> None:
+        """The last `steps` lines were of this layout, the first of them at `_path`."""
+
+    def _fault(self, cause: str) -> InvalidInputError:
+        return InvalidInputError(max(self._read, 1), cause)
+
+    def _next_line(self) -> bytes:
+        line = self._file.readline()
+        self._offset += len(line)
+        self._read += 1
+        return line.rstrip()
+
+    def _body(self, body: Body) -> None:
+        for item in body:
+            if isinstance(item, Repeat):
+                self._repeat(item)
+            else:
+                self._line(item)
+                self._passed(item, 1)
+
+    def _count(self, axis: str) -> int:
+        count = self._grammar.axes[axis].count.value(self._values)
+        if count < 0 or not isinstance(count, int):
+            raise self._fault(f"the count of a list comes to {count}")
+        return count
+
+    def _repeat(self, item: Repeat) -> None:
+        names = self._grammar.axes[item.axis].columns
+        kept = [name for name in names if self._kept is None or name in self._kept]
+        columns: Values = {name: [] for name in kept}
+        recent: dict[str, list[Any]] = {name: [] for name in kept}
+        count = None if item.until else self._count(item.axis)
+        layout, done, unusual_until = item.table, 0, 0
+        self._path.append(0)
+        while self._goes_on(item, done) if count is None else done < count:
+            self._path[-1], table = done, None
+            if (
+                layout
+                and done >= unusual_until
+                and (count or done + 99) - done >= _LEAST_TABLE_LINES
+            ):
+                table, steps = self._table(item, layout, done, count)
+                unusual_until = done + steps
+            if table is None:
+                self._step(item, done)
+            for name in kept:
+                recent[name] += table[name] if table else [self._values[name]]
+                if self._kept is not None and len(recent[name]) >= _PACKED_STEPS:
+                    columns[name], recent[name] = packed(columns[name], recent[name]), []
+            done = unusual_until if table else done + 1
+        self._path.pop()
+        for name in names:
+            self._values.pop(name, None)
+        for name in kept:
+            self._values[name] = (
+                packed(columns[name], recent[name]) if columns[name] else recent[name]
+            )
+        if item.until:
+            self._values[item.until.counter.name] = done
+
+    def _goes_on(self, item: Repeat, done: int) -> bool:
+        """For a repeat with no count. It takes the terminator, if that comes next."""
+        assert item.until
+        counter, terminator = item.until.counter, item.until.terminator
+        if item.until.is_limited and done > counter.domain.codes(self._values)[1]:
+            raise self._fault(f"the list is longer than its limit of {counter.bounds_text}")
+        if terminator is None:
+            return self._offset < self._end
+        offset = self._offset
+        if self._next_line() == terminator.encode():
+            return False
+        if offset >= self._end:
+            raise self._fault(f"expected {_quoted(terminator)}, found the end of the input")
+        self._offset, self._read = self._file.seek(offset), self._read - 1
+        return True
+
+    def _step(self, item: Repeat, step: int) -> None:
+        before = self._offset
+        for name, column in self._grammar.indices(item.axis, self._values, step, step + 1).items():
+            self._values[name] = column[0]
+        self._body(item.body)
+        self._empty_steps += self._offset == before or before >= self._end
+        if self._empty_steps > _MAX_EMPTY_STEPS:
+            raise self._fault(f"over {_MAX_EMPTY_STEPS:,} empty repetitions")
+
+    def _table(
+        self, item: Repeat, layout: Line | Either, done: int, count: int | None
+    ) -> tuple[Values | None, int]:
+        """Some lines at once, and how many. If they are unusual, they are left unread."""
+        wanted = 100 + done if count is None else count - done
+        raw = self._file.readlines(min(_TABLE_BYTES, 32 * wanted))[:wanted]
+        lines = list(map(bytes.rstrip, raw))
+        terminator = item.until.terminator if item.until else None
+        if terminator is not None and terminator.encode() in lines:
+            del lines[lines.index(terminator.encode()) :]
+        indices = self._grammar.indices(item.axis, self._values, done, done + len(lines))
+        table = read_table(layout, lines, self._values, indices, self.reached) if lines else None
+        if table:
+            self._offset += sum(map(len, raw[: len(lines)]))
+            self._read += len(lines)
+            self._passed(layout, len(lines))
+        self._file.seek(self._offset)
+        return table, len(lines) or wanted
+
+    def _line(self, layout: Line | Either) -> None:
+        end = f"the end of the {'input' if self._offset >= self._end else 'line'}"
+        text, line = self._next_line(), layout
+        if isinstance(line, Either):
+            line, text = self._variant(line, text, end)
+        variables = line.variables
+        if len(variables) == 1 and self._array_at_once(variables[0], text):
+            return
+        has_rest = bool(variables) and variables[-1].domain.takes_rest
+        if not has_rest and (text[:1].isspace() or b"  " in text or b"\t" in text):
+            raise self._fault("values must be separated by single spaces")
+        tokens = text.decode(errors="surrogateescape").split(" ") if text else []
+        used = 0
+        for variable in variables:
+            if variable.domain.takes_rest and tokens[used:]:
+                tokens[used:] = [" ".join(tokens[used:])]
+            count = self._count(variable.name) if variable.is_array else 1
+            own = tokens[used : used + min(count, len(tokens))]
+            if not own and count == 1 and self._may_be_empty(variable):
+                own = [""]
+            if len(own) < count:
+                wanted = f"{counted(count, 'value')} of " if variable.is_array else ""
+                raise self._fault(f"expected {wanted}{variable.name}, found {len(own) or end}")
+            self._take(variable, own)
+            used += count
+        if used < len(tokens):
+            cause = f"expected {counted(used, 'value')}, found {len(tokens):,}"
+            raise self._fault(f"{cause}; {_quoted(tokens[used])} is one too many")
+
+    def _variant(self, either: Either, text: bytes, end: str) -> tuple[Line, bytes]:
+        first, _, rest = text.partition(b" ")
+        if (word := first.decode(errors="surrogateescape")) not in either.lines:
+            found = _quoted(word or text[:40].decode(errors="replace")) if text else end
+            raise self._fault(f"expected one of {listed(either.lines)}, found {found}")
+        for variable in either.variables:
+            inner = self._grammar.axes[variable.name].columns if variable.is_array else ()
+            self._values |= dict.fromkeys((variable.name, *inner))
+        self._values[either.selector.name] = word
+        return either.lines[word], rest
+
+    def _may_be_empty(self, variable: Variable) -> bool:
+        if not isinstance(variable.domain, Strings):
+            return False
+        indices = self._grammar.indices(variable.name, self._values, 0, 1)
+        first = {name: column[0] for name, column in indices.items()}
+        return variable.domain.codes(self._values | first)[0] <= 0
+
+    def _array_at_once(self, variable: Variable, text: bytes) -> bool:
+        if not (variable.is_array and type(variable.domain) is Domain):
+            return False
+        numbers = integers(text)
+        if not numbers or len(numbers) != self._count(variable.name):
+            return False
+        return self._store(variable, numbers) is None
+
+    def _take(self, variable: Variable, tokens: list[str]) -> None:
+        domain = variable.domain
+        taken = []
+        for index, token in enumerate(tokens):
+            try:
+                taken.append(domain.parse(token))
+            except ValueError as error:
+                raise self._bad_value(variable, index, token, str(error)) from None
+        if outside := self._store(variable, taken):
+            index, low, high = outside
+            complaint = domain.complaint(domain.code(taken[index]), low, high)
+            cause = f"{complaint} ({variable.bounds_text})"
+            raise self._bad_value(variable, index, tokens[index], cause)
+
+    def _store(self, variable: Variable, taken: list[Any]) -> tuple[int, int, int] | None:
+        """Returns the index and the bounds of a value that is outside them."""
+        domain, values = variable.domain, self._values
+        indices = self._grammar.indices(variable.name, values, 0, len(taken))
+        values.update(indices)
+        values[variable.name] = taken if variable.is_array else taken[0]
+        if not taken:
+            return None
+        low, high = domain.codes_along(values, indices) if indices else domain.codes(values)
+        codes = domain.codes_of(taken)
+        if within_bounds(variable.name, codes, low, high, self.reached):
+            return None
+        return first_outside(codes, low, high)
+
+    def _bad_value(
+        self, variable: Variable, index: int, token: str, cause: str
+    ) -> InvalidInputError:
+        name = variable.name
+        if variable.is_array:
+            indices = self._grammar.indices(name, self._values, index, index + 1)
+            name += str(next(iter(indices.values()), [index + 1]))
+        return self._fault(f"{name} = {printable(shortened(token, 40))} {cause}")
+
+
+class LineFinder(Reader):
+    """Finds the last line with one of these names at `path`, which may lead to several."""
+
+    def __init__(
+        self, grammar: Grammar, file: BinaryIO, kept: set[str], names: set[str], path: Position
+    ) -> None:
+        super().__init__(grammar, file, kept)
+        self._names = names
+        self._wanted = list(path)
+        self.found = 1
+
+    def _passed(self, line: Line | Either, steps: int) -> None:
+        if self._names.isdisjoint(each.name for each in line.variables):
+            return
+        depth, path = len(self._path), self._path
+        if len(self._wanted) < depth or not depth:
+            if path[: len(self._wanted)] == self._wanted[:depth]:
+                self.found = self._read
+            return
+        step = self._wanted[depth - 1] - path[-1]
+        if path[:-1] == self._wanted[: depth - 1] and 0 <= step < steps:
+            self.found = self._read - steps + step + 1
+
+
+def _end_of_content(file: BinaryIO) -> int:
+    """The offset from which on there are only blanks."""
+    end = file.seek(0, os.SEEK_END)
+    while end:
+        start = file.seek(max(0, end - 4 * KIB))
+        if content := file.read(end - start).rstrip():
+            return start + len(content)
+        end = start
+    return 0
+
+
+def _quoted(text: str) -> str:
+    return f"'{printable(shortened(text, 40))}'"

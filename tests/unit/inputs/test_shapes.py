@@ -1,0 +1,131 @@
+import hashlib
+from collections import Counter, deque
+from functools import cache
+
+import pytest
+
+from judge.inputs.generate.edges import EDGE_PLANS, edge_plans
+from judge.inputs.generate.generator import Generator
+from judge.inputs.generate.plan import Plan
+from judge.inputs.generate.shaped.series import shape_series, shaped_plan
+from judge.inputs.shrink import Shrinker
+from judge.inputs.validate import validate
+from tests.support.blocks import BLOCKS, EDGES, GRID, SHAPED_BLOCKS, TREE, grammar
+
+EVERY = SHAPED_BLOCKS | {x: BLOCKS[x] for x in ("exact sum", "graph", "queries", "grids", "words")}
+
+
+def series(block):
+    generator = Generator(block)
+    plans = [shaped_plan("max", shape) for shape in shape_series(generator, 0)]
+    return [generator.within_limit(plan, seed) for seed, plan in enumerate(plans)]
+
+
+@cache
+def made(name):
+    return series(EVERY[name])
+
+
+def values_of(block):
+    return [validate(block, each.text).values for each in series(block)]
+
+
+def largest(block, **shape):
+    return validate(block, Generator(block).generate(shaped_plan("max", shape), 1)).values
+
+
+@pytest.mark.parametrize("name", EVERY)
+def test_shapes_are_valid_and_differ_and_none_collapses(name):
+    for each in made(name):
+        validate(EVERY[name], each.text)
+    assert not any(each.obstacle for each in made(name))
+    assert len({each.text for each in made(name)}) >= max(6, len(made(name)) - 1)
+
+
+def test_the_bytes_are_pinned():
+    """Users' locks hold these bytes."""
+    texts = b"".join(each.text for name in EVERY for each in made(name))
+    assert hashlib.sha256(texts).hexdigest()[:16] == "PIN"
+
+
+@pytest.mark.parametrize("name", SHAPED_BLOCKS)
+def test_edges_and_shrinking_keep_to_the_block(name):
+    block, generator = SHAPED_BLOCKS[name], Generator(SHAPED_BLOCKS[name])
+    assert len(edge_plans(generator, 0)) > 3
+    text = generator.generate(Plan("most", 12), 1)
+    budget = iter(range(300, -1, -1))
+    smallest = Shrinker(block, text, lambda _: True, lambda: next(budget) > 0).shrink()
+    validate(block, smallest)
+    assert len(smallest) <= max(14, len(text) // 3)
+
+
+@pytest.mark.parametrize(("name", "size"), [("rooted", "N"), ("two orders", "k")])
+def test_rules_that_go_together_are_met_at_full_size(name, size):
+    block = SHAPED_BLOCKS[name]
+    for seed in range(3):
+        text = Generator(block).generate(Plan("most", tests="least"), seed)
+        assert validate(block, text).values[size] == 999
+    sizes = [int(Generator(block).generate(Plan(), seed).split()[0]) for seed in range(6)]
+    assert min(sizes) > 8
+
+
+def test_a_collapse_is_reported():
+    block = grammar("N/a[N]", "sum(a % 2) % 1000 == 0 or N < 4", N="1..999", a="1")
+    assert "N < 4" in Generator(block).attempt(shaped_plan("max", {}), 1).obstacle
+
+
+def test_no_two_edge_cases_of_a_tree_are_equal():
+    generator = Generator(grammar(TREE, "tree(N, a, b)", N="2..3000", a="1..N", b="1..N"))
+    texts = [generator.generate(EDGE_PLANS[n], n) for n in edge_plans(generator, 0).values()]
+    assert len(set(texts)) == len(texts)
+
+
+@pytest.mark.parametrize("pattern", ["random", "low", "high", "ascending", "descending"])
+@pytest.mark.parametrize("rule", ["x != y", "x + 2 < y", "y > 0"])
+def test_runs_give_what_single_steps_give(pattern, rule):
+    """A window as wide as the bounds changes no value, but rules runs out."""
+    bounds = {"N": "60", "t": {"one_of": ("a", "b")}, "x": "1..30", "y": "x..40"}
+    generator = Generator(grammar("N/repeat N:/  t x y", rule, **bounds))
+    quick, slow = (generator.plain(Plan(pattern=pattern, window=w), 3) for w in (None, 99))
+    assert quick == slow
+
+
+def test_sizes_are_crossed_and_columns_opposed():
+    grids = values_of(grammar(GRID, H="1..30", W="1..30", row={"chars": ".#", "length": "W"}))
+    assert {(1, 30), (30, 1), (30, 30)} <= {(each["H"], each["W"]) for each in grids}
+    tables = values_of(grammar("N/repeat N:/  x y", N="1..50", x="1..999", y="1..999"))
+    assert any(
+        sorted(set(v["x"])) == v["x"] and sorted(set(v["y"]))[::-1] == v["y"] for v in tables
+    )
+
+
+def test_a_budget_is_spent_on_one_test_and_on_many():
+    block = grammar("T/repeat T:/  N/  a[N]", "sum(N) <= 90", T="1..30", N="1..90", a="1..9")
+    assert {(1, 90), (30, 90)} <= {(each["T"], sum(each["N"])) for each in values_of(block)}
+
+
+def test_ranges_and_queries_take_their_shapes():
+    values = largest(SHAPED_BLOCKS["variants"], range="long", queries="2")
+    assert min(r - left for left, r in zip(values["l"], values["r"], strict=True)) > 250
+    assert set(values["x"]) == {None}
+
+
+def test_trees_take_their_shapes():
+    assert largest(SHAPED_BLOCKS["parents"], tree="path")["p"] == list(range(1, 300))
+    values = largest(SHAPED_BLOCKS["rooted"], tree="caterpillar")
+    assert Counter(Counter(values["a"] + values["b"]).values())[3] > 490
+
+
+def test_a_graph_is_bad_for_a_queue_based_search():
+    bounds = {"N": "2..300", "M": "1..450", "u": "1..N", "v": "1..N", "w": "1..10^9"}
+    values = largest(grammar(EDGES + " w", "u != v", **bounds), graph="shortcuts")
+    edges = list(zip(values["u"], values["v"], values["w"], strict=True))
+    best, queue, steps = {1: 0}, deque([1]), 0
+    while queue:
+        vertex = queue.popleft()
+        for _, v, w in (edge for edge in edges if edge[0] == vertex):
+            steps += 1
+            if best[vertex] + w < best.get(v, 10**18):
+                best[v] = best[vertex] + w
+                queue.extend({v} - set(queue))
+    assert steps > 20 * len(edges)
