@@ -18,7 +18,7 @@ from judge.files.atomic import write_file
 from judge.model.problem import SandboxMode
 from judge.model.report import Report
 from judge.reports.text import render_text
-from judge.spec.scalars import ByteCount, Factor, Jobs, Scalar, Seconds
+from judge.spec.scalars import ByteCount, Factor, FileNames, Jobs, Scalar, Seconds
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -26,7 +26,7 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 class Parsed(click.ParamType[Any]):
     """An option with the same syntax as its key in a spec."""
 
-    def __init__(self, scalar: type[Scalar], plain: type, name: str) -> None:
+    def __init__(self, scalar: type[Scalar], plain: Callable[[Any], Any], name: str) -> None:
         self._scalar = scalar
         self._plain = plain
         self.name = name
@@ -76,6 +76,20 @@ runner_options = together(
     ),
     sandbox_option,
     root_option,
+    click.option(
+        "--library",
+        "libraries",
+        multiple=True,
+        type=click.Path(exists=True, file_okay=False, path_type=Path),
+        metavar="DIR",
+        help="A trusted folder that solutions may include or import from. Repeatable.",
+    ),
+    click.option(
+        "--files",
+        type=Parsed(FileNames, FileNames.files, "STEM|IN,OUT"),
+        metavar="STEM|IN,OUT",
+        help="Named input and output files. A stem means STEM.in and STEM.out.",
+    ),
 )
 
 limit_options = together(
@@ -105,6 +119,9 @@ judging_options = together(
         "--case", "case_globs", multiple=True, metavar="GLOB", help="Only these cases. Repeatable."
     ),
     click.option("--skip-missing", is_flag=True, help="Skip solutions with no toolchain here."),
+    click.option(
+        "--scoring", type=click.Choice(["sum"]), help="Each case pays an even share, so all run."
+    ),
     limit_options,
     runner_options,
     click.option(

@@ -2,66 +2,86 @@
 
 import os
 import re
+from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 
 from judge.display import printable
 from judge.errors import UsageError
 from judge.files.names import children
 from judge.files.text import shown
-from judge.formats.pairs import claim, files_under, joined
-from judge.model.problem import Problem, Workspace, language_of
+from judge.formats.pairing import Marked
+from judge.formats.pairs import paired_folder
+from judge.model.problem import CaseNaming, IoFiles, Problem, Workspace, language_of
 
-# input1.txt, in_1.txt, input/input01.txt and the like.
-_WORDED = re.compile(
-    r"(?:(?:in|out)puts?/)?(?:(?P<input>input|in)|output|out|answer|ans|expected)"
-    r"[-_.]?(?P<number>\d[\w-]*)?\.txt$",
-    re.IGNORECASE,
-)
-
-
-_UNSUPPORTED = (("init.yml", "DMOJ"), ("info.toml", "Library Checker"))
+_CONFIGS = ("config.yaml", "config.yml", "config.ini", "config.json", "problem.conf")
+# Such as the `.1a` of `x.in.1a`.
+_NUMBERING = re.compile(r"[._-]?[0-9]+(?:[a-z](?![a-z]))?(?=[^0-9]*$)")
 
 
 def load_plain(folder: Path, workspace: Workspace) -> Problem:
     folder = folder.resolve()
-    for marker, name in _UNSUPPORTED:
-        if (folder / marker).exists():
-            raise UsageError(f"{shown(folder / marker)}: {name} packages are not supported")
-    inputs: dict[str, Path] = {}
-    answers: dict[str, Path] = {}
-    for relative, path in files_under(folder):
-        stem, suffix = os.path.splitext(re.sub(r"(?i)(\.(in|out|ans))\.txt$", r"\1", relative))
-        if suffix.lower() in (".in", ".out", ".ans") and not _is_a_binary(path):
-            claim(inputs if suffix.lower() == ".in" else answers, printable(stem), path)
-        elif (match := _WORDED.search(relative)) and relative[: match.start()][-1:] in ("", "/"):
-            name = relative[: match.start()] + (match["number"] or "input")
-            claim(inputs if match["input"] else answers, printable(name), path)
-    cases = joined(inputs, answers)
-    if not cases:
-        raise UsageError(
-            f"{shown(folder)}: no cases; expected X.in with X.out or X.ans, "
-            "input1.txt with output1.txt, or a problem package"
+    if (marker := folder / "info.toml").exists():
+        raise UsageError(f"{shown(marker)}: Library Checker packages are not supported")
+    paired = paired_folder(folder, workspace)
+    if not paired.pairs:
+        cause = (
+            "no cases; expected names that differ only in a word such as 'in' and 'out', "
+            "like 1.in with 1.out or input1.txt with output1.txt, or a problem package"
         )
-    for case in cases:
-        if case.answer is None:
-            raise UsageError(f"{shown(inputs[case.name])}: an input with no answer")
-    warnings = (
-        f"{shown(path)} is not used: a plain folder is always compared by tokens"
-        for path in children(folder)
-        if path.name in ("config.yaml", "config.yml")
-        or (
-            re.match("check|spj|interact", path.name)
-            and language_of(path.name, workspace.languages)
-        )
-    )
+        raise UsageError("\n".join((f"{shown(folder)}: {cause}", *paired.warnings)))
+    whole = [(each.input, each.answer) for each in paired.pairs if each.answer]
     name = printable(folder.name)
     return Problem(
-        name, name, folder, workspace, workspace.limits, tuple(cases), warnings=tuple(warnings)
+        id=name,
+        title=name,
+        folder=folder,
+        workspace=workspace,
+        limits=workspace.limits,
+        cases=tuple(paired.cases),
+        is_writable=True,
+        naming=_naming(whole),
+        implied_files=_implied_files(whole),
+        warnings=(*paired.warnings, *_unused(folder, workspace)),
+        notes=(f"{name}: {paired.summary()}",) if whole else (),
     )
 
 
-def _is_a_binary(path: Path) -> bool:
-    """A compiler's default output is not the answer to a case called `a`."""
-    return (
-        path.name == "a.out" and not path.with_suffix(".in").exists() and os.access(path, os.X_OK)
-    )
+def _unused(folder: Path, workspace: Workspace) -> Iterator[str]:
+    for path in children(folder):
+        is_program = language_of(path.name, workspace.languages)
+        is_checker = is_program and re.match("check|chk|spj|interact", path.name.lower())
+        if is_checker or path.name.lower() in _CONFIGS:
+            yield f"{shown(path)} is not used: a plain folder is always compared by tokens"
+
+
+def _naming(pairs: list[tuple[Marked, Marked]]) -> CaseNaming:
+    """After the last case of the commonest pattern."""
+    patterns = Counter(given.pattern for given, _ in pairs)
+    by_rarity = sorted(pairs, key=lambda pair: patterns[pair[0].pattern])
+    for given, wanted in reversed(by_rarity):
+        names = (given.case_name, given.name, wanted.name)
+        numbers = re.findall(r"[0-9]+(?:[a-z](?![a-z]))?", given.case_name)
+        label = numbers[-1] if numbers else given.case_name.removesuffix("/input").split("/")[-1]
+        before, after = ("(?<![0-9])", "(?![0-9])") if numbers else ("(?<![A-Za-z])", "(?![a-z])")
+        places = [list(re.finditer(before + re.escape(label) + after, name)) for name in names]
+        if label != "input" and all(places):
+            # A word such as `a` may come again as the answer's extension.
+            spans = (found[-1 if numbers else 0].span() for found in places)
+            case, input_name, answer = (
+                name[:start] + "{}" + name[end:]
+                for name, (start, end) in zip(names, spans, strict=True)
+            )
+            return CaseNaming(case, input_name, answer, sum(map(str.isdigit, label)))
+    return CaseNaming("{}", "{}.in", "{}.out", 1)
+
+
+def _implied_files(pairs: list[tuple[Marked, Marked]]) -> IoFiles | None:
+    """`x.in1` and `01/x.in` both show that the task read `x.in`."""
+    whole = [tuple(os.path.basename(each.name) for each in pair) for pair in pairs]
+    unnumbered = [tuple(_NUMBERING.sub("", name) for name in pair) for pair in whole]
+    for names in (whole, unnumbered)[len(pairs) < 2 :]:
+        for (given, wanted), count in Counter(names).most_common(1):
+            if 2 * count > len(names) and given != wanted and re.fullmatch(r"[^.]+\.\w+", given):
+                return IoFiles(given, re.sub(r"(?i)\.ans$", ".out", wanted))
+    return None

@@ -1,13 +1,14 @@
 """The table of formats. Each loader gives the same `Problem`, and is imported only when needed."""
 
-import os
 import pkgutil
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+from judge.files.names import saved_as
+from judge.formats.pairs import cases_outside
 from judge.model.problem import Problem, Workspace
-from judge.spec.workspace import SPEC_FILE
+from judge.spec.workspace import CASE_FOLDERS, SPEC_FILE
 
 
 class Format(NamedTuple):
@@ -18,13 +19,20 @@ class Format(NamedTuple):
 
 def _holds(*names: str) -> Callable[[Path, Workspace], bool]:
     """A name that ends in a slash must be a folder."""
-    return lambda folder, _: any(os.path.exists(f"{folder}/{name}") for name in names)
+    return lambda folder, _: any(
+        (folder / name).is_dir() if name.endswith("/") else saved_as(folder / name).exists()
+        for name in names
+    )
 
 
 def _is_native(folder: Path, workspace: Workspace) -> bool:
-    is_at_home = folder.parent == workspace.root / "problems"
-    names = (SPEC_FILE, "samples", "cases", *(["statement.md"] if is_at_home else []))
-    return _holds(*names)(folder, workspace)
+    if folder.parent == workspace.root / "problems":
+        return _holds(SPEC_FILE, "samples/", "cases/", "statement.md")(folder, workspace)
+    # With no spec, `samples` may be just one of the subfolders of a plain folder.
+    return _holds(SPEC_FILE)(folder, workspace) or (
+        _holds("samples/", "cases/")(folder, workspace)
+        and not cases_outside(folder, workspace, CASE_FOLDERS)
+    )
 
 
 # The first that fits is used.

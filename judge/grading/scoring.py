@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from judge.display import listed
 from judge.files.cache import NOTHING
+from judge.grading.hints import failure_hint, library_hint
 from judge.model.job import Job, Source, Suite
 from judge.model.problem import Group, combine
 from judge.model.report import CaseResult, GroupResult, Location, SolutionResult
@@ -14,12 +15,30 @@ from judge.model.verdict import ANYTHING, CaseRule, Expectation, Verdict
 
 
 def conclude(job: Job, cases: tuple[CaseResult, ...], host: str) -> SolutionResult:
-    return _result(job, overall_verdict(cases), cases, "", host)
+    return _result(job, overall_verdict(cases), _with_hint(job, cases), "", host)
+
+
+def _with_hint(job: Job, cases: tuple[CaseResult, ...]) -> tuple[CaseResult, ...]:
+    """On the first failure."""
+    failure, source = (
+        next((each for each in cases if each.verdict.is_failure), None),
+        job.submission.source,
+    )
+    if (
+        failure
+        and isinstance(source, Source)
+        and (hint := failure_hint(job.suite, source, failure))
+    ):
+        explained = replace(failure, message=f"{failure.message}; {hint}")
+        return tuple(explained if each is failure else each for each in cases)
+    return cases
 
 
 def conclude_unrun(job: Job, verdict: Verdict, message: str, host: str = "") -> SolutionResult:
     """For a solution that never got to a case."""
     cases = tuple(CaseResult.not_run(case.name) for case in job.suite.cases)
+    if hint := library_hint(message):
+        message += f"\n{hint}"
     return _result(job, verdict, cases, message, host)
 
 
@@ -50,6 +69,10 @@ def _result(
         location = _location(result, source)
         result = replace(result, language=source.language.name, location=location, message=message)
     met = is_met(submission.expectation, result, suite)
+    if met and submission.expectation.partial and not suite.partial and points >= result.max_score:
+        result = replace(
+            result, message="warning: it gets every point, yet is 'partially_accepted'"
+        )
     return replace(result, as_expected=met or verdict is Verdict.SKIP)
 
 
@@ -166,7 +189,7 @@ def is_met(expectation: Expectation, result: SolutionResult, suite: Suite) -> bo
     if not all(_holds(rule, result, suite) for rule in expectation.rules):
         return False
     if expectation.partial:
-        return 0 < result.score < result.max_score
+        return result.score > 0
     if expectation.score:
         return _is_within(result.score, expectation.score)
     return expectation.verdicts != (Verdict.AC,) or result.score >= result.max_score

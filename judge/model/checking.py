@@ -7,6 +7,9 @@ from msgspec import Struct
 ComparisonKind = Literal["tokens", "lines", "exact", "unordered"]
 
 Protocol = Literal["testlib", "icpc"]
+# What a number from a checker means. A "share" of the case's points is a fraction, or a percentage
+# if it is above 1. "open" points have no maximum. With "none" a number is an error.
+Scale = Literal["share", "fraction", "percent", "points", "open", "none"]
 P = TypeVar("P")
 
 # An excerpt of a difference has up to this many lines on each side, and this many columns.
@@ -31,6 +34,9 @@ class Comparison(Struct, frozen=True):
     # These two are for tokens.
     tolerance: Tolerance | None = None
     space_sensitive: bool = False
+    # What both texts are reduced to, for the checkers of other judges: "rows" are the lines that
+    # are not blank, as lists of tokens; "tokens" are one to a line; "lines" all end in LF.
+    unit: Literal["", "rows", "tokens", "lines"] = ""
 
 
 class Referee(Struct, Generic[P], frozen=True):
@@ -38,9 +44,7 @@ class Referee(Struct, Generic[P], frozen=True):
 
     protocol: Protocol
     program: P
-    # What a number from the program means. A "share" of the case's points is a fraction, or a
-    # percentage if it is above 1. "open" points have no maximum. With "none" a number is an error.
-    scale: Literal["share", "points", "open", "none"] = "share"
+    scale: Scale = "share"
 
 
 class Difference(Struct, frozen=True, omit_defaults=True):

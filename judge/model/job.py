@@ -76,6 +76,10 @@ class Suite(Struct, frozen=True, dict=True):
     # Only some of the problem's cases were selected.
     partial: bool = False
     kind: str = "batch"
+    # These three are as in `Problem`.
+    passes: int = 1
+    places_submission: bool = False
+    limits_all_output: bool = False
 
     @property
     def referees(self) -> tuple[Referee[Tool], ...]:

@@ -1,10 +1,11 @@
 """What a caller may change about a run."""
 
 from pathlib import Path
+from typing import Literal
 
 from msgspec import Struct
 
-from judge.model.problem import SandboxMode
+from judge.model.problem import IoFiles, SandboxMode
 
 
 class Options(Struct, frozen=True, kw_only=True):
@@ -18,6 +19,9 @@ class Options(Struct, frozen=True, kw_only=True):
     memory_limit_bytes: int | None = None
     time_factor: float = 1.0
     language: str = ""
+    files: IoFiles | None = None
+    libraries: tuple[Path, ...] = ()
+    scoring: Literal["sum"] | None = None
     skip_missing: bool = False
     thorough: bool = False
     changed_since: str | None = None
@@ -33,6 +37,9 @@ class Options(Struct, frozen=True, kw_only=True):
             "--memory-limit": self.memory_limit_bytes and f"{self.memory_limit_bytes / 2**20:g}MiB",
             "--time-factor": self.time_factor != 1 and f"{self.time_factor:g}",
             "--language": self.language,
+            "--files": self.files and f"{self.files.input},{self.files.output}",
+            "--scoring": self.scoring,
             "--sandbox": self.sandbox,
         }
-        return [word for flag, value in flags.items() if value for word in (flag, str(value))]
+        given = (*flags.items(), *(("--library", folder) for folder in self.libraries))
+        return [word for flag, value in given if value for word in (flag, str(value))]

@@ -46,9 +46,17 @@ class Language(Struct, frozen=True):
     standard: str = ""
 
 
+def source_name(file_name: str) -> str:
+    """The name of the source that a file holds: `a.py` for `a.py.txt` and for `a.ipynb`."""
+    stem, suffix = os.path.splitext(file_name)
+    if suffix.lower() == ".ipynb":
+        return f"{stem}.py"
+    return stem if suffix.lower() == ".txt" and os.path.splitext(stem)[1] else file_name
+
+
 def language_of(file_name: str, languages: Mapping[str, Language]) -> Language | None:
     """By extension. Letter case matters only where it tells two apart, as in `.c` and `.C`."""
-    suffix = os.path.splitext(file_name)[1]
+    suffix = os.path.splitext(source_name(file_name))[1]
     for candidate in (suffix, suffix.lower()):
         for language in languages.values():
             if candidate in language.extensions:
@@ -79,6 +87,8 @@ DEFAULT_LIMITS = Limits(time_s=2.0, memory_bytes=256 * MIB, output_bytes=64 * MI
 TOOL_LIMITS = Limits(time_s=15.0, memory_bytes=2048 * MIB, output_bytes=1024 * MIB)
 
 
+MAX_PASSES = 1000
+
 Scoring = Literal["all", "sum", "min", "max", "avg"]
 
 
@@ -107,6 +117,19 @@ class Workspace(Struct, frozen=True):
     # None is one job for each core.
     jobs: int | None = None
     sandbox: SandboxMode = "auto"
+    libraries: tuple[Path, ...] = ()
+
+
+class Reach(Struct, frozen=True):
+    """Where a program may include or import files from, besides its own."""
+
+    libraries: tuple[Path, ...] = ()
+    # Nothing in these is shared, but through a library or a program that itself lies inside.
+    private_folders: tuple[Path, ...] = ()
+    # Cases and a problem's own programs, by their real paths. No library shares them.
+    private_files: frozenset[Path] = frozenset()
+    # The submissions that are judged together.
+    rivals: frozenset[Path] = frozenset()
 
 
 class Program(Struct, frozen=True):
@@ -123,6 +146,12 @@ class Program(Struct, frozen=True):
     constants: dict[str, str] = {}
     # A jury's solution may be made of links; a stranger's may not.
     follow_links: bool = False
+    # The same as `constants`, for the files that are laid over alone.
+    overlay_constants: dict[str, str] = {}
+    reach: Reach = Reach()
+    # The problem's id: of several programs in a folder, the one named like it is meant.
+    meant_for: str = ""
+    most_bytes: int | None = None
 
     def with_seed(self, seed: int) -> "Program":
         return replace(self, args=tuple(word.replace("{seed}", str(seed)) for word in self.args))
@@ -180,6 +209,25 @@ class Case(Struct, frozen=True):
     @property
     def is_generated(self) -> bool:
         return not isinstance(self.input, Path)
+
+
+class CaseNaming(Struct, frozen=True):
+    """How a plain folder names a case and its files, with `{}` for what sets each apart."""
+
+    case: str
+    input: str
+    answer: str
+    # Of the number in `{}`; 0 if the cases are not numbered.
+    digits: int
+
+
+class ValidatorTest(Struct, frozen=True):
+    """A case that tries a problem's validators, and no solution."""
+
+    case: Case
+    # Without one, it is the input that is tried.
+    output: Path | None
+    is_valid: bool
 
 
 class Group(Struct, frozen=True):
@@ -259,6 +307,25 @@ class Problem(Struct, frozen=True):
     # The zip that `folder` was unpacked from.
     archive: Path | None = None
     warnings: tuple[str, ...] = ()
+    # How its files were read, where that was not stated.
+    notes: tuple[str, ...] = ()
+    # "sum": there are no groups, and each case pays an even share.
+    scoring: Literal["sum"] | None = None
+    # The most times that a solution is run on one case.
+    passes: int = 1
+    # Only a plain folder has these two. A solution that names the files may use them.
+    naming: CaseNaming | None = None
+    implied_files: IoFiles | None = None
+    # The names of the languages that solutions may be in; None allows all.
+    languages: tuple[str, ...] | None = None
+    code_limit_bytes: int | None = None
+    # What `{{name}}` stands for in `overlays`.
+    constants: dict[str, str] = {}
+    # A solution's files are in its working folder, and in that of an ICPC checker.
+    places_submission: bool = False
+    # The output limit covers stdout, stderr and written files together.
+    limits_all_output: bool = False
+    validator_tests: tuple[ValidatorTest, ...] = ()
 
     def cases_matching(self, globs: Sequence[str]) -> list[Case]:
         """All of them, if there are no globs."""

@@ -41,7 +41,7 @@ class Expectation(Struct, frozen=True):
     verdicts: tuple[Verdict, ...] = (Verdict.AC,)
     # The lowest and highest score. Without it, AC must come with every point.
     score: tuple[float, float] | None = None
-    # Some points, but not all.
+    # Some points. All of them earn a warning.
     partial: bool = False
     rules: tuple[CaseRule, ...] = ()
 

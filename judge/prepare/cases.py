@@ -23,7 +23,8 @@ from judge.model.input_block import GENERATOR_VERSION, BlockOutput
 from judge.model.job import Blob, ReadyCase, Source, Suite, Tool
 from judge.model.problem import Case, Problem, Program, ProgramOutput
 from judge.prepare.validator_programs import ValidatorPrograms
-from judge.programs.bundle import NotAProgramError, bundle
+from judge.programs.bundle import bundle
+from judge.programs.files import NotAProgramError
 from judge.programs.runner import Runner, Slot
 
 
@@ -67,6 +68,9 @@ class Toolbox:
             interactor=gathered(problem.interactor) if problem.interactor else None,
             partial=True,
             kind=problem.kind,
+            passes=problem.passes,
+            places_submission=problem.places_submission,
+            limits_all_output=problem.limits_all_output,
         )
 
 

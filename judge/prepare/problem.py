@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from judge.display import listed
 from judge.errors import UsageError
 from judge.files.cache import NOTHING
 from judge.files.text import shown
@@ -14,13 +15,15 @@ from judge.formats.native.generated import input_checker
 from judge.grading.kinds import KINDS
 from judge.model.job import Blob, Job, ReadyCase, Refusal, Source, Submission, Suite
 from judge.model.options import Options
-from judge.model.problem import Case, CaseSettings, Group, Limits, Problem, Solution
+from judge.model.problem import Case, CaseSettings, Group, Limits, Problem, Program, Solution
 from judge.model.report import ProblemSummary
 from judge.model.verdict import Verdict
 from judge.prepare.cases import CaseMaker, Toolbox, prepare_cases
 from judge.prepare.lock import lock_mismatch
+from judge.prepare.options import files_as_spelled, reach_of, with_options
 from judge.prepare.time_limit import MEASURING_LIMIT_S, Measure, derived_time_s
-from judge.programs.bundle import NotAProgramError, bundle
+from judge.programs.bundle import bundle
+from judge.programs.files import NotAProgramError
 from judge.programs.runner import Runner
 from judge.spec.workspace import SPEC_FILE
 
@@ -34,6 +37,10 @@ class PreparedProblem:
     def __init__(
         self, problem: Problem, runner: Runner, options: Options, measure: Measure
     ) -> None:
+        problem = with_options(problem, options)
+        self._reach = reach_of(problem)
+        if problem.reference:
+            problem = replace(problem, reference=self._as_submitted(problem.reference, problem))
         self.problem = problem
         self.runner = runner
         self.kind = KINDS[problem.kind]
@@ -41,6 +48,8 @@ class PreparedProblem:
         self.maker = CaseMaker(runner, problem, self.tools)
         self._options = options
         self._measure = measure
+        for note in problem.notes:
+            runner.observer.note(note)
 
     @cached_property
     def limits(self) -> Limits:
@@ -69,6 +78,10 @@ class PreparedProblem:
 
     def cases(self, wanted: Sequence[Case], *, afresh: bool = False) -> tuple[ReadyCase, ...]:
         """`afresh` makes every derived file again, stale or not."""
+        for case in wanted if self.problem.naming else ():
+            if case.answer is None and isinstance(case.input, Path):
+                cause = "an input with no answer; add one, or leave the case out with --case"
+                raise UsageError(f"{shown(case.input)}: {cause}")
         return prepare_cases(self.runner, self.problem, self.maker, wanted, afresh=afresh)
 
     def new_case(self, name: str, given: Blob, answer: Blob = NOTHING) -> ReadyCase:
@@ -77,7 +90,12 @@ class PreparedProblem:
         return ReadyCase(name, given, answer, replace(settings, points=None))
 
     def job(self, solution: Solution, suite: Suite | None = None) -> Job:
-        return Job(suite or self.suite, self._submission(solution, self.limits, self._options))
+        suite = suite or self.suite
+        submission = self._submission(solution, self.limits, self._options)
+        if (implied := self.problem.implied_files) and isinstance(submission.source, Source):
+            files = files_as_spelled(implied, submission.source)
+            suite = suite if files == suite.files else replace(suite, files=files)
+        return Job(suite, submission)
 
     def lock_mismatch(self) -> str:
         """How the selected cases depart from the lock, in words; empty if they do not."""
@@ -109,17 +127,31 @@ class PreparedProblem:
                 raise UsageError(f"{shown(self.problem.folder / SPEC_FILE)}: groups: {cause}")
         return replace(self.tools.trial_suite(*ready), groups=groups, partial=is_partial)
 
+    def _as_submitted(self, program: Program, problem: Problem) -> Program:
+        return replace(
+            program,
+            overlays=program.overlays or problem.overlays,
+            overlay_constants=problem.constants,
+            reach=replace(self._reach, rivals=program.reach.rivals),
+            meant_for=problem.id,
+            most_bytes=problem.code_limit_bytes,
+        )
+
+    def _source(self, solution: Solution) -> Source | Refusal:
+        if solution.unsupported:
+            return Refusal(Verdict.SKIP, solution.unsupported)
+        problem, program = self.problem, self._as_submitted(solution.program, self.problem)
+        try:
+            source = bundle(program, problem.workspace.languages, self.runner.cache, trusted=False)
+        except NotAProgramError as error:
+            return Refusal(Verdict.CE, str(error))
+        if problem.languages is not None and source.language.name not in problem.languages:
+            cause = f"the problem's 'languages' allows only {listed(problem.languages)}"
+            return Refusal(Verdict.CE, f"{cause}, not {source.language.name}")
+        return source
+
     def _submission(self, solution: Solution, limits: Limits, options: Options) -> Submission:
-        problem, program = self.problem, solution.program
-        source: Source | Refusal = Refusal(Verdict.SKIP, solution.unsupported)
-        if not solution.unsupported:
-            try:
-                program = replace(program, overlays=program.overlays or problem.overlays)
-                source = bundle(
-                    program, problem.workspace.languages, self.runner.cache, trusted=False
-                )
-            except NotAProgramError as error:
-                source = Refusal(Verdict.CE, str(error))
+        source = self._source(solution)
         factor = source.language.time_factor if isinstance(source, Source) else 1.0
         return Submission(
             name=solution.name,

@@ -3,6 +3,9 @@
 import re
 from typing import NamedTuple
 
+from judge.display import listed
+from judge.programs.files import NotAProgramError
+
 _COMMENTS_AND_LITERALS = re.compile(
     r'//[^\n]*|/\*.*?(?:\*/|\Z)|""".*?(?:"""|\Z)|"(?:\\.|[^"\\\n])*"?|\'(?:\\.|[^\'\\\n])*\'?',
     re.DOTALL,
@@ -10,7 +13,7 @@ _COMMENTS_AND_LITERALS = re.compile(
 _LANDMARKS = re.compile(
     r"(?P<brace>[{}])|\b(?P<public>public)\b|\bpackage\s+(?P<package>[\w.$]+)"
     r"|\b(?:class|interface|enum|record)\s+(?P<type>[\w$]+)(?=\s*[{<(]|\s+\w)"
-    r"|\bvoid\s+(?P<main>main)\s*\("
+    r"|\bvoid\s+(?P<main>main)\s*\((?=[^()]{0,80}\bString\b|\s*\))"
 )
 
 
@@ -21,12 +24,17 @@ class Classes(NamedTuple):
     main: str
 
 
-def classes_in(source: str) -> Classes:
+def without_comments(source: str) -> str:
+    """Nor literals. It serves any language with C's syntax for these."""
+    return _COMMENTS_AND_LITERALS.sub(" ", source)
+
+
+def classes_in(source: str, file_stem: str = "") -> Classes:
     package = public = declared = ""
     is_public = False
     enclosing: list[str] = []
     mains: list[list[str]] = []
-    for match in _LANDMARKS.finditer(_COMMENTS_AND_LITERALS.sub(" ", source)):
+    for match in _LANDMARKS.finditer(without_comments(source)):
         if match["brace"] == "{":
             if is_public and not enclosing:
                 public = declared
@@ -40,5 +48,17 @@ def classes_in(source: str) -> Classes:
         package = match["package"] or package
         declared = match["type"] or declared
         is_public = is_public or bool(match["public"])
-    best = min(mains, key=lambda names: (names != [public], len(names)), default=[])
-    return Classes(public, f"{package}.{'$'.join(best)}".lstrip(".") if best else "")
+    best = _meant(list(dict.fromkeys("$".join(names) for names in mains)), public, file_stem)
+    return Classes(public, f"{package}.{best}".lstrip(".") if best else "")
+
+
+def _meant(mains: list[str], public: str, file_stem: str) -> str:
+    for wanted in (public, file_stem, "Main"):
+        for name in mains:
+            if name.lower() == wanted.lower():
+                return name
+    outer = [name for name in mains if "$" not in name] or mains
+    if len(outer) > 1:
+        cause = "make the one to run public, or name it like the file"
+        raise NotAProgramError(f"several classes have a main method: {listed(outer)}; {cause}")
+    return "".join(outer)

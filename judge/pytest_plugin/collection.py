@@ -65,6 +65,8 @@ class _SolutionItem(pytest.Item):
 
     def runtest(self) -> None:
         problem, solution = self.subject
+        if solution.unsupported:
+            pytest.skip(solution.unsupported)
         try:
             (result,) = judge_solutions(problem, solution.program.path).results
         except JudgeError as error:

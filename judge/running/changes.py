@@ -7,6 +7,7 @@ from pathlib import Path
 
 from judge.display import head
 from judge.errors import UsageError
+from judge.files.names import saved_as
 from judge.model.problem import Problem, Program, ProgramOutput, Solution
 from judge.spec.workspace import CONFIG_FILE
 
@@ -44,9 +45,10 @@ def _git(folder: Path, *words: str) -> str:
     return os.fsdecode(done.stdout)
 
 
-def affects_problem(paths: set[Path], problem: Problem) -> bool:
-    """Its own files do, and so does whatever makes its inputs and answers."""
-    own = {problem.workspace.root / CONFIG_FILE, problem.archive or problem.folder}
+def affects_problem(paths: set[Path], problem: Problem, libraries: set[Path]) -> bool:
+    """Its own files do, and so do the libraries and whatever makes its inputs and answers."""
+    own = {saved_as(problem.workspace.root / CONFIG_FILE), problem.archive or problem.folder}
+    own |= {*libraries, *problem.workspace.libraries}
     own |= {program.path.parent for program in _tools(problem)}
     solutions = {solution.program.path for solution in problem.solutions}
     if problem.reference and affects_solution(paths, Solution("", problem.reference), problem):
@@ -63,6 +65,8 @@ def affects_solution(paths: set[Path], solution: Solution, problem: Problem) -> 
     }
     if own in paths or not (headers or own.is_dir()):
         return own in paths
+    # A header may have no extension, as `atcoder/all` has none.
+    headers |= {""} if headers else set()
     return any(
         _lies_in(path, {own}) or (path.suffix in headers and _lies_in(path, {own.parent}))
         for path in paths

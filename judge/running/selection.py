@@ -13,7 +13,7 @@ from judge.files.names import natural_key
 from judge.files.text import shown
 from judge.formats.table import load_path
 from judge.model.options import Options
-from judge.model.problem import Problem, Program, Solution, Workspace, language_of
+from judge.model.problem import Problem, Program, Reach, Solution, Workspace, language_of
 from judge.model.report import Shard
 from judge.spec.workspace import find_root, load_workspace, problem_folders
 
@@ -130,15 +130,25 @@ def find_solutions(
             )
             raise UsageError(f"{word}: no such file, nor a solution of {problem.id}{hint}")
         found[solution.name] = solution
-    if len(words) == 1 and not solution.unsupported and not language:
-        _require_known_language(solution.program, problem.workspace)
-    return tuple(found.values())
+    if len(words) == 1 and not language:
+        is_the_jurys = solution.unsupported and solution.program.path.is_relative_to(problem.folder)
+        if not is_the_jurys:
+            _require_known_language(solution.program, problem.workspace)
+    # None of those that were brought may include another.
+    reach = Reach(rivals=frozenset(each.program.path for each in found.values()) - by_path.keys())
+    return tuple(
+        replace(each, program=replace(each.program, reach=reach)) for each in found.values()
+    )
 
 
 def _require_known_language(program: Program, workspace: Workspace) -> None:
     """Alone, such a file is a slip of the user's. In a batch it only gets a row of its own."""
     path, languages = program.path, workspace.languages
-    if path.is_file() and path.suffix and not language_of(path.name, languages):
+    if (
+        path.is_file()
+        and path.suffix.lower() not in ("", ".zip")
+        and not language_of(path.name, languages)
+    ):
         known = " ".join(language.extensions[0] for language in languages.values())
         raise UsageError(
             f"{shown(path)}: no language has the extension {path.suffix}; "
@@ -166,20 +176,26 @@ def scope_of(selections: Sequence[Selection], options: Options) -> Scope:
         names = [case.name for problem in problems for case in problem.cases]
         wanted = options.case_globs[0]
         raise UsageError(f"no case matches '{wanted}'{did_you_mean(wanted, names)}")
-    kept = [selection for selection, count in zip(selections, counts, strict=True) if count]
+    # A library that lies among the solutions is not one of them.
+    libraries = {folder.resolve() for folder in options.libraries}
+    kept = [
+        Selection(problem, tuple(each for each in own if each.program.path not in libraries) or own)
+        for (problem, own), count in zip(selections, counts, strict=True)
+        if count
+    ]
     scope = Scope(kept, [selection.problem.folder for selection in kept])
     if options.changed_since is not None:
-        scope = _changed(kept, options.changed_since)
+        scope = _changed(kept, options.changed_since, libraries)
     return _shard(scope, *options.shard, options) if options.shard else scope
 
 
-def _changed(selections: list[Selection], reference: str) -> Scope:
+def _changed(selections: list[Selection], reference: str, libraries: set[Path]) -> Scope:
     from judge.running import changes
 
     paths = changes.changed_paths(selections[0].problem.workspace.root, reference)
     scope = Scope([], [])
     for problem, solutions in selections:
-        if changes.affects_problem(paths, problem):
+        if changes.affects_problem(paths, problem, libraries):
             scope.checked.append(problem.folder)
         else:
             solutions = tuple(

@@ -11,6 +11,7 @@ from judge.spec.scalars import (
     ErrorBound,
     Factor,
     FileName,
+    FileNames,
     Jobs,
     Pattern,
     Points,
@@ -19,6 +20,7 @@ from judge.spec.scalars import (
 
 ExpectedVerdict = Literal["AC", "WA", "TLE", "MLE", "OLE", "RE", "CE"]
 BuiltInChecker = Literal[ComparisonKind, "float"]
+StatedScale = Literal["fraction", "percent", "points"]
 
 
 class LimitsSpec(Spec):
@@ -52,6 +54,7 @@ class WorkspaceSpec(Spec):
     jobs: Jobs | None = None
     sandbox: SandboxMode = "auto"
     languages: dict[str, LanguageSpec] = {}
+    libraries: str | list[str] = []
 
 
 class FilesSpec(Spec):
@@ -64,11 +67,15 @@ class CheckerSpec(Spec):
     ignore_case: bool = False
     tolerance: ErrorBound | None = None
     run: CommandLine | None = None
+    score: StatedScale | None = None
+    passes: int | None = None
 
 
 class InteractorSpec(Spec):
     type: Protocol
     run: CommandLine
+    score: StatedScale | None = None
+    passes: int | None = None
 
 
 class GroupSpec(Spec):
@@ -88,7 +95,8 @@ class ExpectationSpec(Spec):
 class ProblemSpec(LimitsSpec):
     title: str = ""
     points: Points | None = None
-    files: FilesSpec | None = None
+    scoring: Literal["sum"] | None = None
+    files: FileNames | FilesSpec | None = None
     checker: BuiltInChecker | CheckerSpec = "tokens"
     interactor: InteractorSpec | None = None
     validator: CommandLine | None = None

@@ -6,6 +6,7 @@ import shlex
 from typing import Any, ClassVar, Self
 
 from judge.display import KIB, MIB
+from judge.model.problem import IoFiles
 
 _NUMBER = r"[-+]?(?:[0-9][0-9_]*\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 _WITH_UNIT = re.compile(rf"({_NUMBER})\s*([a-z]*)", re.IGNORECASE)
@@ -131,6 +132,26 @@ class FileName(Scalar, str):
         if not re.fullmatch(r"[^/\\\0]{1,100}", text) or text.startswith("."):
             raise ValueError(f"expected a plain name with no folder or leading dot, got '{text}'")
         return cls(text)
+
+
+class FileNames(Scalar, str):
+    """`STEM` for `STEM.in` and `STEM.out`, or `IN,OUT`, either of which may be left empty."""
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        names = [name.strip() for name in text.split(",")]
+        if len(names) > 2 or not any(names):
+            raise ValueError(f"expected STEM or IN,OUT, such as sum or a.in,a.out; got '{text}'")
+        if len(names) == 1 and re.search(r"(?i)\.(in|inp|out|txt)$", names[0]):
+            raise ValueError(f"'{text}' is one file; give a stem, or both names as IN,OUT")
+        if len(set(names)) < len(names):
+            raise ValueError("the input and the output need different names")
+        for name in filter(None, names):
+            FileName.parse(name)
+        return cls(",".join(names) if len(names) == 2 else f"{names[0]}.in,{names[0]}.out")
+
+    def files(self) -> IoFiles:
+        return IoFiles(*self.split(","))
 
 
 class Pattern(Scalar, str):

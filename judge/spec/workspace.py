@@ -1,13 +1,15 @@
 """Find a workspace and read its `judge.yaml`, with the languages that it adds or changes."""
 
+import os
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
 from judge.errors import UsageError, did_you_mean
-from judge.files.names import children
+from judge.files.names import children, saved_as
 from judge.model.problem import DEFAULT_LIMITS, PLACEHOLDERS, Language, Limits, Workspace
 from judge.spec.document import Document
 from judge.spec.keys import LanguageSpec, LimitsSpec, WorkspaceSpec
@@ -17,12 +19,13 @@ CONFIG_FILE = "judge.yaml"
 SPEC_FILE = "problem.yaml"
 # A workspace may have defined any other name before it was built in, and must not inherit from it.
 _FIRST_LANGUAGES = ("python", "pypy", "c", "cpp", "java", "rust", "go", "javascript", "bash")
+CASE_FOLDERS = ("samples", "cases", "generated")
 
 
 def find_root(start: Path) -> Path | None:
     """The nearest folder at or above `start` with a `judge.yaml`, or else with `problems/`."""
     folders = (start, *start.parents)
-    configured = (folder for folder in folders if (folder / CONFIG_FILE).is_file())
+    configured = (folder for folder in folders if saved_as(folder / CONFIG_FILE).is_file())
     plain = (folder for folder in folders if (folder / "problems").is_dir())
     return next(configured, None) or next(plain, None)
 
@@ -40,7 +43,16 @@ def load_workspace(root: Path | None = None) -> Workspace:
         languages=load_languages(spec.languages, document),
         jobs=int(spec.jobs or 0) or None,
         sandbox=spec.sandbox,
+        libraries=tuple(_libraries(spec.libraries, root, document)),
     )
+
+
+def _libraries(stated: str | list[str], root: Path, document: Document) -> Iterator[Path]:
+    for name in [stated] if isinstance(stated, str) else stated:
+        folder = root / os.path.expanduser(name)
+        if not folder.is_dir():
+            raise document.error(("libraries",), f"'{name}' is not a folder")
+        yield folder.resolve()
 
 
 def limits_over(base: Limits, stated: LimitsSpec | None) -> Limits:
@@ -54,9 +66,12 @@ def limits_over(base: Limits, stated: LimitsSpec | None) -> Limits:
 
 def spec_document(path: Path) -> Document:
     """A spec is optional, so one under a near-miss name would be ignored without a word."""
-    if not path.exists() and (misnamed := path.with_suffix(".yml")).exists():
+    found = saved_as(path)
+    if not found.exists() and (misnamed := saved_as(path.with_suffix(".yml"))).exists():
         raise UsageError(f"{misnamed}: rename it to {path.name}")
-    return Document(path)
+    if found == path and (twin := path.with_name(f"{path.name}.txt")).exists():
+        raise UsageError(f"{twin}: {path.name} lies beside it; remove one")
+    return Document(found)
 
 
 def problem_folders(workspace: Workspace) -> list[Path]:

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from judge.authoring.add import NewCase, add_case, case_name, tidy
+from judge.authoring.add import NewCase, add_case, case_files, case_name, tidy
 from judge.cli import console
 from judge.cli.console import progress
 from judge.cli.parameters import runner_options
@@ -58,11 +58,14 @@ def command(
         case = add_case(prepared, NewCase(full_name, given, stated, origin))
         suite = prepared.tools.trial_suite(case)
         results = session.judge([prepared.job(each, suite) for each in problem.solutions])
-    console.say(f"added {shown(problem.folder / full_name)}.in and .out")
+    input_path, answer_path = case_files(problem, full_name)
+    is_usual = (input_path.suffix, answer_path) == (".in", input_path.with_suffix(".out"))
+    console.say(f"added {shown(input_path)} and {'.out' if is_usual else shown(answer_path)}")
     with open(case.answer.path, "rb") as file:
         if start := head(file.read(KIB), lines=3):
             console.say("answer: " + start.replace("\n", "\n        "))
-    console.say(_catches(list(zip(problem.solutions, results, strict=True))))
+    if problem.solutions or not problem.naming:
+        console.say(_catches(list(zip(problem.solutions, results, strict=True))))
 
 
 def _read(name: str) -> bytes:

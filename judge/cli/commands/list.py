@@ -25,6 +25,8 @@ def command(words: tuple[str, ...], root: Path | None) -> None:
     for problem in load_problems(words, root):
         for warning in problem.warnings:
             console.remark("warning", "yellow", warning)
+        for note in problem.notes:
+            console.remark("note", "cyan", note)
         console.say(_lines(problem, every_case=bool(words)))
 
 
@@ -41,4 +43,5 @@ def _lines(problem: Problem, *, every_case: bool) -> Iterator[str]:
     for solution in problem.solutions:
         is_reference = problem.reference and problem.reference.path == solution.program.path
         role = ", the reference" if is_reference else ""
+        role += f" ({solution.unsupported})" if solution.unsupported else ""
         yield printable(f"    {solution.name:{width}}  {describe(solution.expectation)}{role}")

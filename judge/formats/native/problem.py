@@ -1,20 +1,23 @@
 """A problem in the judge's own layout."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 from graphlib import CycleError
 from pathlib import Path
 
+from judge.display import listed
 from judge.errors import did_you_mean
-from judge.files.names import children
+from judge.files.names import DOCUMENTS, children, is_litter, is_tool_folder, saved_as
 from judge.files.text import shown
 from judge.formats.native.generated import generated_cases, input_block, narrowed_block, own_program
-from judge.formats.pairs import paired_cases
-from judge.model.checking import Comparison, Protocol, Referee, Tolerance
+from judge.formats.pairs import cases_outside, paired_folder
+from judge.model.checking import Comparison, Protocol, Referee, Scale, Tolerance
 from judge.model.input_block import InputBlock
 from judge.model.problem import (
+    MAX_PASSES,
     TOOL_LIMITS,
+    Case,
     Group,
     IoFiles,
     Problem,
@@ -29,7 +32,8 @@ from judge.model.problem import (
 from judge.model.verdict import Expectation, Verdict
 from judge.spec.document import Document, Keys
 from judge.spec.keys import CheckerSpec, ExpectationSpec, FilesSpec, GroupSpec, ProblemSpec
-from judge.spec.workspace import SPEC_FILE, limits_over, spec_document
+from judge.spec.scalars import FileNames
+from judge.spec.workspace import CASE_FOLDERS, SPEC_FILE, limits_over, spec_document
 
 
 def load_native(folder: Path, workspace: Workspace) -> Problem:
@@ -39,11 +43,13 @@ def load_native(folder: Path, workspace: Workspace) -> Problem:
     warnings: list[str] = []
     block = input_block(spec.input, document) if spec.input else None
     cases = (
-        *paired_cases(folder / "samples", "samples/"),
-        *paired_cases(folder / "cases", "cases/"),
+        *_written_cases(folder, workspace, warnings),
         *(generated_cases(spec, block, folder, document) if spec.generate else ()),
     )
+    if spec.scoring and spec.groups:
+        raise document.error(("scoring",), "with groups, set 'scoring' in each group")
     groups = load_groups(spec, block, [case.name for case in cases], document)
+    passes = _passes(spec, document)
     validator = spec.validator and own_program(spec.validator, folder, document, ("validator",))
     seeded = (entry.run for entry in spec.generate if entry.run and "{seed}" in entry.run)
     return Problem(
@@ -60,7 +66,9 @@ def load_native(folder: Path, workspace: Workspace) -> Problem:
         comparison=comparison(spec, document),
         checkers=checkers(spec, folder, document),
         interactor=interactor(spec, folder, document),
-        kind="interactive" if spec.interactor else "batch",
+        kind="multi-pass" if passes > 1 else "interactive" if spec.interactor else "batch",
+        passes=passes,
+        scoring=spec.scoring,
         groups=groups,
         input_block=block,
         validators=(Validator(validator),) if validator else (),
@@ -71,6 +79,17 @@ def load_native(folder: Path, workspace: Workspace) -> Problem:
         is_writable=True,
         warnings=tuple(warnings),
     )
+
+
+def _written_cases(folder: Path, workspace: Workspace, warnings: list[str]) -> Iterator[Case]:
+    for name in ("samples", "cases"):
+        paired = paired_folder(saved_as(folder / name), workspace, f"{name}/")
+        warnings += paired.warnings
+        yield from paired.cases
+    read = [saved_as(folder / name).name for name in CASE_FOLDERS]
+    if outside := cases_outside(folder, workspace, read):
+        cause = "not judged, as they are not in samples/ or cases/"
+        warnings.append(f"{shown(folder)}: {cause}: {listed(outside)}")
 
 
 def _reference(spec: ProblemSpec, solutions_folder: Path, document: Document) -> Program | None:
@@ -84,7 +103,9 @@ def _reference(spec: ProblemSpec, solutions_folder: Path, document: Document) ->
     return Program(path.resolve())
 
 
-def _files(files: FilesSpec, document: Document) -> IoFiles:
+def _files(files: FileNames | FilesSpec, document: Document) -> IoFiles:
+    if isinstance(files, FileNames):
+        return files.files()
     if files.input and files.input == files.output:
         raise document.error(("files",), "the input and the output need different names")
     return IoFiles(str(files.input or ""), str(files.output or ""))
@@ -114,7 +135,9 @@ def checkers(spec: ProblemSpec, folder: Path, document: Document) -> tuple[Refer
         if checker.run is None:
             raise document.error(("checker",), "the key 'run' is required")
         program = own_program(checker.run, folder, document, ("checker", "run"))
-        return (_referee(checker.type, program),)
+        return (_referee(checker.type, program, checker.score),)
+    if checker.score:
+        raise document.error(("checker", "score"), "only a checker program gives partial scores")
     if checker.run:
         raise document.error(("checker", "run"), "a program needs 'type: testlib' or 'type: icpc'")
     return ()
@@ -130,51 +153,72 @@ def interactor(spec: ProblemSpec, folder: Path, document: Document) -> Referee[P
         cause = "the interactor decides; only a testlib one can hand its log to a checker program"
         raise document.error(("checker",), cause)
     program = own_program(spec.interactor.run, folder, document, ("interactor", "run"))
-    return _referee(spec.interactor.type, program)
+    return _referee(spec.interactor.type, program, spec.interactor.score)
+
+
+def _passes(spec: ProblemSpec, document: Document) -> int:
+    for key, referee in (("checker", _checker(spec)), ("interactor", spec.interactor)):
+        if referee is None or referee.passes is None:
+            continue
+        if referee.type != "icpc" or (key == "checker" and spec.interactor):
+            cause = "only a program of 'type: icpc' that decides alone can ask for another pass"
+            raise document.error((key, "passes"), cause)
+        if not 1 <= referee.passes <= MAX_PASSES:
+            raise document.error((key, "passes"), f"must be between 1 and {MAX_PASSES}")
+        return referee.passes
+    return 1
 
 
 def _checker(spec: ProblemSpec) -> CheckerSpec:
     return CheckerSpec(spec.checker) if isinstance(spec.checker, str) else spec.checker
 
 
-def _referee(protocol: Protocol, program: Program) -> Referee[Program]:
-    return Referee(protocol, program, "share" if protocol == "testlib" else "points")
+def _referee(protocol: Protocol, program: Program, scale: Scale | None) -> Referee[Program]:
+    return Referee(protocol, program, scale or ("share" if protocol == "testlib" else "points"))
 
 
-_NOT_PROGRAMS = (".md", ".rst", ".txt", ".pdf", ".yaml", ".yml", ".json", ".toml", ".in", ".out")
+_NOT_PROGRAMS = (*DOCUMENTS, ".txt", ".json", ".csv", ".in", ".out", ".ans")
 
 
 def load_solutions(
     folder: Path, spec: ProblemSpec, document: Document, workspace: Workspace, warnings: list[str]
 ) -> tuple[Solution, ...]:
-    paths = programs_in(folder, workspace, warnings)
+    paths = programs_in(folder, workspace)
     names = [path.name for path in paths]
     for pattern in spec.solutions:
         if pattern.rstrip("/") not in names and not set(pattern) & set("*?["):
             cause = f"no such solution{did_you_mean(pattern, names)}"
             warnings.append(document.remark(("solutions", pattern), cause))
     return tuple(
-        Solution(shown(path, workspace.root), Program(path), _expectation(path.name, spec))
-        for path in paths
+        Solution(shown(path, workspace.root), Program(path), _expectation(path.name, spec), why_not)
+        for path, why_not in paths.items()
     )
 
 
-def programs_in(folder: Path, workspace: Workspace, warnings: list[str]) -> list[Path]:
-    """The entries that are programs. A file that may be one in an unknown language is warned of."""
+def programs_in(folder: Path, workspace: Workspace) -> dict[Path, str]:
+    """The entries that may be programs, each with why it cannot be judged, if it cannot."""
     languages = workspace.languages
     headers = {suffix for language in languages.values() for suffix in language.headers}
-    found = []
+    found = {}
     for path in children(folder):
-        if path.is_dir() and not path.is_symlink():
-            if any(language_of(each.name, languages) for each in path.rglob("*")):
-                found.append(path)
-        elif language_of(path.name, languages):
-            found.append(path)
-        elif path.suffix and path.suffix.lower() not in (*_NOT_PROGRAMS, *headers):
-            warnings.append(
-                f"{shown(path)}: not judged: no language has the extension {path.suffix}"
-            )
+        is_folder = path.is_dir() and not path.is_symlink()
+        if is_tool_folder(path) or path in workspace.libraries:
+            continue
+        files = [each for each in path.rglob("*") if each.is_file()] if is_folder else [path]
+        suffixes = {each.suffix.lower() for each in files if not is_litter(each.name)}
+        is_wrapped = not is_folder and (suffixes == {".zip"} or _is_script(path))
+        if is_wrapped or any(language_of(each.name, languages) for each in files):
+            found[path] = ""
+        elif unknown := sorted(suffixes - {"", *_NOT_PROGRAMS, *headers}):
+            found[path] = f"not judged: no language has the extension {unknown[0]}"
     return found
+
+
+def _is_script(path: Path) -> bool:
+    if path.suffix or not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(2) == b"#!"
 
 
 def _expectation(name: str, spec: ProblemSpec) -> Expectation:

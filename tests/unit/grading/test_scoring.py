@@ -58,7 +58,7 @@ def test_a_group_pays_nothing_if_one_that_it_requires_fails():
         (Expectation(), "AC AC AC AC", "AC AC AC 0.5"),
         (Expectation((WA, TLE)), "AC TLE AC AC", "RE WA AC AC"),
         (Expectation((WA,), (40, 40)), "AC AC WA AC", "WA AC AC AC"),
-        (Expectation((), partial=True), "AC AC WA AC", "AC AC AC AC"),
+        (Expectation((), partial=True), "AC AC WA AC", "WA AC WA AC"),
         (Expectation((), rules=(CaseRule(required=(TLE,)),)), "WA AC TLE AC", "WA AC AC AC"),
         (Expectation((), rules=(CaseRule(("0", "1"), (AC,)),)), "AC AC WA AC", "AC WA AC AC"),
         (

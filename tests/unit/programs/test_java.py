@@ -2,6 +2,7 @@
 
 import pytest
 
+from judge.programs.files import NotAProgramError
 from judge.programs.java import classes_in
 
 
@@ -15,3 +16,11 @@ from judge.programs.java import classes_in
 )
 def test_java_class_names(source, expected):
     assert classes_in(source) == expected
+
+
+def test_of_several_main_classes_only_one_that_is_clearly_meant_runs():
+    source = " ".join(f"class {name} {{ void main() {{}} }}" for name in ("A", "Main", "Sol"))
+    assert classes_in(source, "Sol").main == "Sol"
+    assert classes_in(source, "x").main == "Main"
+    with pytest.raises(NotAProgramError, match="A, B, Sol"):
+        classes_in(source.replace("Main", "B"), "x")

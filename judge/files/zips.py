@@ -1,0 +1,115 @@
+"""Unpack a zip into the cache, within bounds and within its folder."""
+
+import lzma
+import os
+import shutil
+import stat
+import zipfile
+import zlib
+from pathlib import Path, PurePosixPath
+
+from judge.display import MIB, printable, size
+from judge.files.atomic import partial_folder
+from judge.files.cache import blob_at, cache_folder
+from judge.files.names import TOOL_FOLDERS, TOOL_MARKERS, is_litter
+from judge.files.text import shown
+
+MAX_ENTRIES = 100_000
+MAX_UNPACKED_BYTES = 4096 * MIB
+MAX_DEPTH = 32
+# Beyond this size an archive must not expand as much as only a run of zeros does.
+_SUSPECT_BYTES = 512 * MIB
+_MAX_RATIO = 500
+_DAMAGE = (
+    *(zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError),
+    *(FileExistsError, NotADirectoryError, IsADirectoryError),
+)
+
+
+class UnpackError(Exception):
+    """The message is the cause, without the zip's name."""
+
+
+def unpacked_package(archive: Path) -> Path:
+    name = archive.stem.removesuffix("$linux").removesuffix("$windows").lstrip(".") or "package"
+    folder = cache_folder() / "packages" / blob_at(archive).digest[:32] / name
+    return _unpacked(archive, folder, MAX_ENTRIES, MAX_UNPACKED_BYTES, with_litter=True)
+
+
+def unpacked_program(archive: Path, most_files: int, most_bytes: int) -> Path:
+    """Litter, such as a virtual environment, is left in the zip and counts towards no limit."""
+    folder = cache_folder() / "submissions" / blob_at(archive).digest[:32]
+    return _unpacked(archive, folder, most_files, most_bytes, with_litter=False)
+
+
+def _unpacked(
+    archive: Path, folder: Path, most_entries: int, most_bytes: int, *, with_litter: bool
+) -> Path:
+    if not folder.is_dir():
+        try:
+            with zipfile.ZipFile(archive) as source, partial_folder(folder) as target:
+                entries = source.infolist() if with_litter else _without_litter(source.infolist())
+                _check_size(entries, archive.stat().st_size, most_entries, most_bytes)
+                _extract(source, entries, target.resolve())
+        except _DAMAGE as error:
+            raise UnpackError(f"cannot unpack: {error}") from None
+    return folder
+
+
+def _path_of(entry: zipfile.ZipInfo) -> PurePosixPath:
+    return PurePosixPath(entry.filename.replace("\\", "/"))
+
+
+def _without_litter(entries: list[zipfile.ZipInfo]) -> list[zipfile.ZipInfo]:
+    paths = [_path_of(entry).parts[: MAX_DEPTH + 1] for entry in entries]
+    marked = {
+        parts[:n] for parts in paths for n, part in enumerate(parts) if n and part in TOOL_MARKERS
+    }
+    return [
+        entry
+        for entry, parts in zip(entries, paths, strict=True)
+        if not any(
+            (is_litter(part) and part != "..") or part in TOOL_FOLDERS or parts[: n + 1] in marked
+            for n, part in enumerate(parts)
+        )
+    ]
+
+
+def _check_size(
+    entries: list[zipfile.ZipInfo], packed_bytes: int, most_entries: int, most_bytes: int
+) -> None:
+    """zipfile never yields more of an entry than its stated size, so the total can be trusted."""
+    total = sum(entry.file_size for entry in entries)
+    if len(entries) > most_entries:
+        raise ValueError(f"more than the limit of {most_entries:,} entries")
+    if total > most_bytes:
+        raise ValueError(f"larger than the limit of {size(most_bytes)} when unpacked")
+    if total > max(_SUSPECT_BYTES, _MAX_RATIO * packed_bytes):
+        raise ValueError(f"it expands past the limit of {_MAX_RATIO} times its size")
+
+
+def _extract(source: zipfile.ZipFile, entries: list[zipfile.ZipInfo], top: Path) -> None:
+    links = {}
+    for entry in entries:
+        name = _path_of(entry)
+        if name.is_absolute() or ".." in name.parts:
+            raise ValueError(f"the entry '{printable(entry.filename)}' leads outside the package")
+        if len(name.parts) > MAX_DEPTH:
+            raise ValueError(f"nested deeper than the limit of {MAX_DEPTH} folders")
+        path = top / name
+        if entry.filename.endswith(("/", "\\")):
+            path.mkdir(parents=True, exist_ok=True)
+            continue
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with source.open(entry) as content:
+            if stat.S_ISLNK(entry.external_attr >> 16):
+                links[path] = os.fsdecode(content.read(4096))
+            else:
+                with path.open("wb") as file:
+                    shutil.copyfileobj(content, file)
+    # Links come last, and every folder exists by then, so nothing is written through one.
+    for path, target in links.items():
+        path.symlink_to(target)
+    for path, target in links.items():
+        if os.path.isabs(target) or not Path(os.path.realpath(path)).is_relative_to(top):
+            raise ValueError(f"the link '{shown(path, top)}' leads outside the package")

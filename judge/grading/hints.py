@@ -1,0 +1,94 @@
+"""Name the likely cause of a failure that is no fault of the algorithm, and its cure."""
+
+import contextlib
+import re
+from pathlib import Path
+
+from judge.display import KIB, listed, printable
+from judge.model.job import Source, Suite
+from judge.model.report import CaseResult
+from judge.model.verdict import Verdict
+
+# How compilers and runtimes say that code is missing. The group is what was asked for.
+_MISSING_CODE = re.compile(
+    r"fatal error: '?([^\s:']+)'?(?:: No such file| file not found)"
+    r"|ModuleNotFoundError: No module named '([^']+)'"
+    r"|error: package ([\w.]+) does not exist"
+    r"|symbol: +(?:class|variable) ([A-Z][a-z]\w*)"
+    r"|Cannot find module '([^']+)'"
+    r"|file not found for module `(\w+)`"
+    r"|cannot load such file -- (\S+)"
+)
+_OPENS_A_FILE = re.compile(r"open|fstream|File|Path|PrintWriter|[Aa]ssign")
+# Comments, and what an online judge never compiles.
+_DEAD_CODE = re.compile(
+    r"^[ \t]*#[ \t]*if(?:ndef ONLINE_JUDGE|def (?!ONLINE_JUDGE))(?s:.*?)(?:#[ \t]*e(?:ndif|lse)|\Z)"
+    r"|//.*|^[ \t]*#(?![ \t]*define).*",
+    re.MULTILINE,
+)
+_FILE_NAME = re.compile(r"""(?i)["'](?:\./)?([\w-]*\.(?:in|inp|dat|txt|out|ans|sol))["']""")
+_STEM = re.compile(r"""(?:IO\(|io\(|#define \w+ |\w ?= ?)["']([\w-]+)["']""")
+_OUTPUT_NAME = re.compile(r"(?i)out|ans|sol$")
+_CHECKS_FIRST = re.compile(r"exists|isfile|is_file|if ?\( ?fopen")
+_PROMPT = re.compile(r"""\binput\(\s*f?["'](?:\\n|\s)*([^"'{\\\s][^"'{\\]{0,14})""")
+
+
+def library_hint(said: str) -> str:
+    """`said` is what a compiler or a runtime printed."""
+    if (match := _MISSING_CODE.search(said)) is None:
+        return ""
+    wanted = Path(match[match.lastindex or 0]).name
+    return (
+        f"a program gets only its own files: if you have {wanted}, name its folder with "
+        "--library DIR (which never shares a case or another solution)"
+    )
+
+
+def failure_hint(suite: Suite, source: Source, failure: CaseResult) -> str:
+    """Empty if nothing points at a cause."""
+    if failure.evidence is None:
+        return ""
+    said = f"{failure.message}\n{failure.evidence.stderr}"
+    if failure.verdict is Verdict.RE and (hint := library_hint(said)):
+        return hint
+    code = _DEAD_CODE.sub("", _code_of(source))
+    output = failure.evidence.difference.actual if failure.evidence.difference else ""
+    return printable(_prompt_hint(code, output) or _files_hint(suite, source, code, output))
+
+
+def _code_of(source: Source) -> str:
+    texts = []
+    for name in source.sources[:20]:
+        with contextlib.suppress(OSError), open(source.files[name].path, "rb") as file:
+            texts.append(file.read(256 * KIB).decode(errors="replace"))
+    return "\n".join(texts)
+
+
+def _prompt_hint(code: str, output: str) -> str:
+    if any(prompt.strip() in output for prompt in _PROMPT.findall(code)):
+        return 'input("...") prints its prompt, which counts as output; call input() with no prompt'
+    return ""
+
+
+def _files_hint(suite: Suite, source: Source, code: str, output: str) -> str:
+    if (
+        suite.interactor
+        or not _OPENS_A_FILE.search(code)
+        or (output and _CHECKS_FIRST.search(code))
+    ):
+        return ""
+    stem = next(iter(_STEM.findall(code)), "NAME")
+    names = [stem + each if each.startswith(".") else each for each in _FILE_NAME.findall(code)]
+    given = {suite.files.input, suite.files.output}
+    given |= {name for case in suite.cases[:1] for name in case.files}
+    given |= source.files.keys() if suite.places_submission else set()
+    if not (missing := [name for name in dict.fromkeys(names) if name not in given]):
+        return ""
+    read = next((name for name in names if not _OUTPUT_NAME.search(name)), "")
+    written = next((name for name in names if name != read), "")
+    is_stem = (read, written) == (f"{Path(read).stem}.in", f"{Path(read).stem}.out")
+    option = Path(read).stem if is_stem else f"{read},{written}"
+    used = listed(filter(None, (suite.files.input, suite.files.output))) or "stdin and stdout"
+    return (
+        f"it opens {' and '.join(missing[:2])}, but the problem uses {used}; try --files {option}"
+    )
