@@ -56,7 +56,28 @@ def _same_bytes(answer: BinaryIO, output: BinaryIO, chunk_bytes: int) -> bool:
     return False
 
 
+def _compare_in_units(comparison: Comparison, answer: Text, output: Text) -> Difference | None:
+    from judge.compare.units import reduced, spacing
+
+    plain, unit = replace(comparison, unit=""), comparison.unit
+    # Tokens are compared where they stand, so that a message names the right line.
+    if plain.kind == "tokens" and (difference := _compare_sources(plain, answer, output)):
+        return difference
+    with reduced(answer, unit) as wanted, reduced(output, unit) as given:
+        if plain.kind != "tokens":
+            return _compare_sources(plain, wanted, given)
+        with spacing(wanted) as gaps, spacing(given) as other_gaps:
+            offset = shared_length(gaps, 0, other_gaps, 0)
+            if offset == gaps.size == other_gaps.size:
+                return None
+    place = differences.token_difference(answer, output, offset + 1)
+    message = f"line {place.line}: the tokens are right, but the lines break elsewhere"
+    return replace(place, message=message, quotes=None)
+
+
 def _compare_sources(comparison: Comparison, answer: Text, output: Text) -> Difference | None:
+    if comparison.unit:
+        return _compare_in_units(comparison, answer, output)
     match comparison.kind:
         case "tokens":
             difference = compare_tokens(answer, output, _token_rule(comparison.tolerance))

@@ -4,6 +4,7 @@ import ast
 import os
 import re
 import warnings
+from collections.abc import Collection
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -11,9 +12,11 @@ from msgspec.structs import replace
 from judge.display import KIB
 from judge.errors import UsageError
 from judge.files.cache import cache_folder
+from judge.files.names import saved_as
 from judge.files.text import shown
 from judge.formats.pairs import files_under
-from judge.model.problem import Language, Workspace, language_of
+from judge.model.problem import Language, Program, Workspace, language_of
+from judge.spec.document import Document, Keys, Node
 
 _PYTHON_2_NAMES = frozenset(("raw_input", "xrange"))
 _PRINT_STATEMENT = re.compile(rb"\bprint[ \t]+[\w\"']")
@@ -49,6 +52,33 @@ class Package:
         if message not in self.warnings:
             self.warnings.append(message)
 
+    def warn_of_keys(self, document: Document, keys: Keys, known: Collection[str]) -> None:
+        """Of those under `keys` in the document that are not `known`."""
+        node = document.root
+        for key in keys:
+            node = node.value.get(str(key), Node("", 0)) if isinstance(node.value, dict) else node
+        for name in node.value if isinstance(node.value, dict) else ():
+            if name not in known:
+                self.warn(document.remark((*keys, name), "unknown key, which is ignored"))
+
+    def file(self, name: str, where: str, *others: Path) -> Path:
+        """One that `where` names, in the package's folder or else in one of the `others`."""
+        for folder in (self.folder, *others):
+            path = saved_as(folder / name.replace("\\", "/"))
+            if not Path(os.path.realpath(path)).is_relative_to(folder):
+                raise UsageError(f"{where}: '{name}' leads outside the package")
+            if path.is_file():
+                return path
+        raise UsageError(f"{where}: '{name}' is not in the package")
+
+    def tool(self, path: Path, *helpers: Path) -> Program:
+        """A checker or the like, which the package cannot do without."""
+        if isinstance(language := self.language_of(path), str):
+            raise self.unsupported(shown(path), f"this program ({language})")
+        return Program(
+            path, language=language, overlays={"": {each.name: each for each in helpers}}
+        )
+
     def cpp_standard(self, standard: str) -> Language:
         """C++ as the workspace has it, but for the version that a jury wrote in."""
         cpp = self.languages["cpp"]
@@ -62,6 +92,7 @@ class Package:
     def language_of(self, program: Path) -> Language | str:
         """The language of a file or a folder, or else why it is not one that runs here."""
         files = [path for _, path in files_under(program)] if program.is_dir() else [program]
+        files = [path for path in files if not path.name.startswith("-")] or files
         found = {
             each.name: each for path in files if (each := language_of(path.name, self.languages))
         }

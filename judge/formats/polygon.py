@@ -13,9 +13,10 @@ from msgspec.structs import replace
 
 from judge.display import MIB, printable
 from judge.errors import UsageError
+from judge.files.names import saved_as
 from judge.files.text import read_text, shown
 from judge.formats.package import Package
-from judge.model.checking import Referee
+from judge.model.checking import Referee, Scale
 from judge.model.problem import (
     Case,
     CaseSettings,
@@ -89,7 +90,9 @@ _TAGS = {
 
 def load_polygon(folder: Path, workspace: Workspace) -> Problem:
     folder = folder.resolve()
-    return _Reader(Package(folder, workspace), Descriptor(folder / "problem.xml")).problem()
+    return _Reader(
+        Package(folder, workspace), Descriptor(saved_as(folder / "problem.xml"))
+    ).problem()
 
 
 class _Reader:
@@ -178,7 +181,7 @@ class _Reader:
         if language.name == "python" and "pypy" in compiler:
             language = self._package.languages["pypy"]
         if language.name == "cpp":
-            year = re.search(r"(?:\+\+|gcc.*-)(11|14|17|20|23)", compiler)
+            year = re.search(r"(?:\+\+|gcc.*-|ms20)(11|14|17|20|23)", compiler)
             standard = f"gnu++{year[1] if year else 14}".replace("23", "2b")
             language = self._package.cpp_standard(standard)
         resources = (
@@ -197,10 +200,14 @@ class _Reader:
         return program
 
     def _referees(self, xpath: str, *, is_scored: bool) -> tuple[Referee[Program], ...]:
-        return tuple(
-            Referee("testlib", self._tool(source), "points" if is_scored else "share")
-            for source in self._root.findall(xpath)
+        holders = (self._testset, *self._root.findall("judging"))
+        is_percent = any(
+            each.get("treat-points-from-checker-as-percent", "").lower() == "true"
+            for each in holders
         )
+        scale: Scale = "percent" if is_percent else "points" if is_scored else "share"
+        sources = self._root.findall(xpath)
+        return tuple(Referee("testlib", self._tool(source), scale) for source in sources)
 
     def _validators(self) -> Iterator[Validator]:
         for source in self._root.findall("assets/validators/validator/source"):

@@ -25,6 +25,12 @@ def _holds(*names: str) -> Callable[[Path, Workspace], bool]:
     )
 
 
+def _is_hydro_export(folder: Path, workspace: Workspace) -> bool:
+    """It has a `problem.yaml` of its own kind."""
+    has_config = _holds("testdata/config.yaml", "testdata/config.yml")(folder, workspace)
+    return has_config and not _holds("samples/", "cases/")(folder, workspace)
+
+
 def _is_native(folder: Path, workspace: Workspace) -> bool:
     if folder.parent == workspace.root / "problems":
         return _holds(SPEC_FILE, "samples/", "cases/", "statement.md")(folder, workspace)
@@ -40,7 +46,10 @@ FORMATS = (
     Format(lambda path, _: not path.is_dir(), "judge.formats.archive:load_archive"),
     Format(_holds("problem.xml"), "judge.formats.polygon:load_polygon"),
     Format(_holds("data/secret/", "data/sample/"), "judge.formats.icpc.problem:load_icpc"),
+    Format(_holds("init.yml"), "judge.formats.dmoj:load_dmoj"),
+    Format(_is_hydro_export, "judge.formats.hydro:load_hydro"),
     Format(_is_native, "judge.formats.native.problem:load_native"),
+    Format(_holds("config.yaml", "config.yml"), "judge.formats.hydro:load_hydro"),
     Format(lambda *_: True, "judge.formats.plain:load_plain"),
 )
 

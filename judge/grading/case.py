@@ -80,12 +80,17 @@ class BuiltSolution(NamedTuple):
             return None
         return self.launched(launcher=launcher, limits=replace(limits, time_s=time_s), overrun=1.0)
 
+    def submitted_files(self) -> tuple[tuple[str, str], ...]:
+        """To place in a working folder, where the problem's format says so."""
+        names = self.executable.source.files if self.suite.places_submission else ()
+        return tuple((name, f"{self.executable.folder}/{name}") for name in names)
+
     def launch_for(self, case: ReadyCase) -> Launch:
         """Without its input, which an interactive solution must not get."""
-        if not case.settings.args and not case.files:
+        files = (*self.submitted_files(), *case.placed_files())
+        if not case.settings.args and not files:
             return self.launch
-        argv = (*self.launch.argv, *case.settings.args)
-        return replace(self.launch, argv=argv, files=case.placed_files())
+        return replace(self.launch, argv=(*self.launch.argv, *case.settings.args), files=files)
 
 
 def judge_case(runner: Runner, slot: Slot, solution: BuiltSolution, case: ReadyCase) -> CaseResult:
@@ -146,7 +151,7 @@ def _run(slot: Slot, solution: BuiltSolution, case: ReadyCase) -> tuple[Executio
 
 
 def _attempt(slot: Slot, solution: BuiltSolution, case: ReadyCase) -> tuple[Execution, CaseResult]:
-    execution, (verdict, message, difference, share) = _run(slot, solution, case)
+    execution, (verdict, message, difference, share, _) = _run(slot, solution, case)
     evidence = None
     if verdict is not Verdict.AC:
         is_news = verdict not in solution.expected

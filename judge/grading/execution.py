@@ -28,6 +28,8 @@ class Outcome(NamedTuple):
     message: str = ""
     difference: Difference | None = None
     share: float | None = None
+    # The run of a referee that asks for another pass, whose files that pass needs.
+    handover: RunResult | None = None
 
 
 def failure_of(run: RunResult, limits: Limits, language: Language, stderr: bytes) -> Outcome | None:

@@ -1,11 +1,13 @@
 """Decide whether an output is right: by a built-in comparison, or a testlib or ICPC program."""
 
+import copy
 import math
 import os
 import re
+import sys
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from msgspec.structs import replace
 
@@ -22,6 +24,9 @@ from judge.sandbox.launch import Launch
 
 # The files that a referee finds in its working folder.
 INPUT, ANSWER, OUTPUT, FEEDBACK = "case.in", "case.ans", "case.out", "feedback/"
+NEXT_PASS = "nextpass.in"
+# Each is a name in a working folder, and the path to copy there.
+Placed = tuple[tuple[str, str], ...]
 
 # Wrong answer, wrong format, output left over, and output cut short.
 _TESTLIB_REJECTIONS = (1, 2, 4, 8)
@@ -46,6 +51,8 @@ class Ruling(NamedTuple):
     # A number on the referee's scale, or else a plain fraction of the case's points.
     score: float | None = None
     fraction: float | None = None
+    # It asks for another pass.
+    goes_on: bool = False
 
 
 def _arguments(protocol: Protocol) -> tuple[str, ...]:
@@ -87,12 +94,13 @@ def _testlib(status: int, message: str) -> Ruling:
 def _icpc(status: int, stderr: str, feedback: Callable[[str], str | None]) -> Ruling:
     if status not in (42, 43):
         raise ProtocolError(f"exit status {status}, where 42 accepts and 43 rejects")
-    if feedback("nextpass.in") is not None:
-        raise ProtocolError("it asks for another pass, and multi-pass problems are not supported")
+    goes_on = feedback(NEXT_PASS) is not None
+    if goes_on and status == 43:
+        raise ProtocolError(f"it rejects, yet writes {NEXT_PASS}")
     said = (feedback(name) or "" for name in ("judgemessage.txt", "teammessage.txt"))
     message = "\n".join(dict.fromkeys(filter(None, map(str.strip, said)))) or stderr
-    if status == 43:
-        return Ruling(False, message)
+    if status == 43 or goes_on:
+        return Ruling(goes_on, message, goes_on=goes_on)
     score, multiplier = feedback("score.txt"), feedback("score_multiplier.txt")
     if multiplier is None:
         return Ruling(True, message, None if score is None else _number(score, "score.txt"))
@@ -115,8 +123,13 @@ class BuiltReferee(NamedTuple):
     role: str
     referee: Referee[Tool]
     executable: Executable
+    may_go_on: bool = False
+    # What it left in its feedback folder in the pass before.
+    carried: Placed = ()
 
-    def launch(self, case: ReadyCase, limits: Limits, output_path: str | None = None) -> Launch:
+    def launch(
+        self, case: ReadyCase, limits: Limits, submitted: Placed, output_path: str | None = None
+    ) -> Launch:
         """It gets copies of the files, so it needs no access to where they are kept."""
         protocol = self.referee.protocol
         args = (
@@ -127,8 +140,29 @@ class BuiltReferee(NamedTuple):
         launch = tool_launch(self.executable, limits, args)
         files = (*launch.files, (INPUT, case.input.path), (ANSWER, case.answer.path))
         if protocol == "icpc":
-            return replace(launch, files=(*files, (FEEDBACK, "")), stdin=output_path)
+            files = (*files, (FEEDBACK, ""), *self.carried)
+            return replace(launch, files=(*self._harmless(submitted), *files), stdin=output_path)
         return replace(launch, files=(*files, (OUTPUT, output_path or os.devnull)))
+
+    def _harmless(self, submitted: Placed) -> Placed:
+        """Those that cannot pass for one of the referee's own files, or for a Python module."""
+
+        def stem(name: str) -> str:
+            return re.split("[./]", name)[0]
+
+        source = self.executable.source
+        taken = {INPUT, ANSWER, FEEDBACK.rstrip("/")}
+        code = (*source.language.extensions, *source.language.headers)
+        taken |= {name.partition("/")[0] for name in source.files if not name.endswith(code)}
+        # A `run` script may start its program from the working folder, and so import from there.
+        is_scripted = not source.language.extensions
+        modules = {*map(stem, source.files), *sys.stdlib_module_names} if is_scripted else set()
+        return tuple(
+            (name, path)
+            for name, path in submitted
+            if name.partition("/")[0] not in taken
+            and not (stem(name) in modules and re.search(r"\.(py|pyc|so)$", name))
+        )
 
     def outcome(self, execution: Execution, worth: float) -> Outcome:
         """Raises JudgeError if the program failed."""
@@ -139,6 +173,10 @@ class BuiltReferee(NamedTuple):
         try:
             feedback = partial(_feedback, execution)
             ruling = _ruling(self.referee.protocol, run.status, stderr, feedback)
+            if ruling.goes_on and not self.may_go_on:
+                raise ProtocolError("it asks for another pass, but the problem is not multi-pass")
+            if ruling.goes_on:
+                return Outcome(Verdict.AC, handover=run)
             share = self._share(ruling, worth)
         except ProtocolError as error:
             raise execution.error(who, str(error)) from None
@@ -155,9 +193,9 @@ class BuiltReferee(NamedTuple):
             return ruling.fraction
         if scale == "none":
             raise ProtocolError("it gives a score, but the problem does not ask for one")
-        if scale != "share" and not worth:
+        fixed = {"fraction": 1, "percent": 100, "share": 1 if score <= 1 else 100}
+        if not (most := fixed.get(scale, worth)):
             return None
-        most = worth if scale != "share" else 1 if score <= 1 else 100
         share = round(score / most, 9)
         if share > 1 + 1e-6 and scale != "open":
             raise ProtocolError(f"it gives {score:g} points out of {most:g}")
@@ -176,7 +214,8 @@ class OutputChecker:
 
     def __init__(self, runner: Runner, slot: Slot, suite: Suite) -> None:
         def built(role: str, referee: Referee[Tool]) -> BuiltReferee:
-            return BuiltReferee(role, referee, runner.build_tool(referee.program, slot.box))
+            executable = runner.build_tool(referee.program, slot.box)
+            return BuiltReferee(role, referee, executable, may_go_on=suite.passes > 1)
 
         self.suite = suite
         self.checkers = [built("checker", checker) for checker in suite.checkers]
@@ -186,7 +225,9 @@ class OutputChecker:
     def referees(self) -> list[BuiltReferee]:
         return [*self.checkers, self.interactor] if self.interactor else self.checkers
 
-    def check(self, slot: Slot, case: ReadyCase, output_path: str) -> Outcome:
+    def check(
+        self, slot: Slot, case: ReadyCase, output_path: str, submitted: Placed = ()
+    ) -> Outcome:
         if not self.checkers:
             with open(case.answer.path, "rb") as answer, open(output_path, "rb") as output:
                 difference = compare(
@@ -195,13 +236,20 @@ class OutputChecker:
             return Outcome(Verdict.WA, difference.message, difference) if difference else _ACCEPTED
         outcome = _ACCEPTED
         for checker in self.checkers:
-            launch = checker.launch(case, self.suite.tool_limits, output_path)
+            launch = checker.launch(case, self.suite.tool_limits, submitted, output_path)
             execution = execute(slot.tool_box, checker.executable, launch)
             outcome = checker.outcome(execution, self.suite.worth(case))
             if outcome.verdict is not Verdict.AC:
                 starts = (_start_of(case.answer.path), _start_of(output_path))
                 return outcome._replace(difference=Difference(outcome.message, None, None, *starts))
         return outcome
+
+    def carrying(self, feedback: Placed) -> Self:
+        """For the next pass, in which the referee finds these files again."""
+        later = copy.copy(self)
+        later.checkers = [each._replace(carried=feedback) for each in self.checkers]
+        later.interactor = self.interactor and self.interactor._replace(carried=feedback)
+        return later
 
 
 _ACCEPTED = Outcome(Verdict.AC)

@@ -4,6 +4,7 @@ They are copied into the build, so a program is never let into the folders that 
 Only source and headers are taken, and never a case, a problem's own program or another submission.
 """
 
+import itertools
 import os
 import re
 from collections.abc import Iterator
@@ -58,13 +59,13 @@ class Companions:
         """Returns the names of the files that are new. `root` is where modules are sought."""
         text = original = self._files.read(name).decode(errors="surrogateescape")
         known, here = set(self._files.blobs), os.path.dirname(name)
-        # From the end, so that a change moves no span that is yet to come.
-        for each in sorted(imports_in(text, self._language), key=lambda one: one.span or (0, 0))[
-            ::-1
-        ]:
+        wanted = list(imports_in(text, self._language))
+        for each in wanted:
             if each.span is None:
                 self._add_module(each, name, root)
-            elif found := self._add_spelled(each, name):
+        # From the end, so that a change moves no span that is yet to come.
+        for each in reversed(wanted):
+            if each.span and (found := self._add_spelled(each, name)):
                 spelled, place = found
                 self.included.add(place)
                 reachable = (os.path.join(here, spelled), *[spelled] * bool(self._headers))
@@ -115,22 +116,24 @@ class Companions:
             folders = [beside]
         elif not importer.endswith(".py"):
             folders.insert(0, beside)
-        for folder, place in folders:
-            for spelled in wanted.paths:
-                paths = sorted(folder.glob(spelled)) if "*" in spelled else [folder / spelled]
-                found = False
-                for path in (Path(os.path.normpath(each)) for each in paths):
-                    name = os.path.normpath(os.path.join(place, os.path.relpath(path, folder)))
-                    if (
-                        name not in files.blobs
-                        and not name.startswith("..")
-                        and self._library_of(path)
-                    ):
-                        files.add_text(name, path)
-                        self.modules.append(name)
-                    found = found or name in files.blobs
-                if found:
-                    return
+        for (folder, place), spelled in itertools.product(folders, wanted.paths):
+            paths = sorted(folder.glob(spelled)) if "*" in spelled else [folder / spelled]
+            names = (os.path.join(place, os.path.relpath(path, folder)) for path in paths)
+            if sum(map(self._take_module, paths, map(os.path.normpath, names))):
+                return
+
+    def _take_module(self, path: Path, name: str) -> bool:
+        """Whether the build now has it."""
+        path = Path(os.path.normpath(path))
+        # A Java class is known by what it declares, so it may not come twice.
+        if name in self._files.blobs or (path.suffix == ".java" and path in self._names):
+            return True
+        if name.startswith("..") or self._library_of(path) is None:
+            return False
+        self._files.add_text(name, path)
+        self._names[path] = name
+        self.modules.append(name)
+        return True
 
     def _library_roots(self) -> tuple[Path, ...]:
         """A name may start inside a library, or with the library's own name."""

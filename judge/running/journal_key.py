@@ -31,9 +31,23 @@ def job_keys(jobs: Sequence[Job], *, is_confined: bool) -> list[str]:
     suites = {id(job.suite): job.suite for job in jobs}
     digests = {identity: _digest(encoder.suite(suite)) for identity, suite in suites.items()}
     return [
-        _digest(digests[id(job.suite)], encoder.submission(job.submission), is_confined)
+        _digest(
+            digests[id(job.suite)], encoder.submission(job.submission) | _later(job), is_confined
+        )
         for job in jobs
     ]
+
+
+def _later(job: Job) -> Fields:
+    """What came after the first release, where it is in use."""
+    suite, source = job.suite, job.submission.source
+    has_data = isinstance(source, Source) and len(source.files) > len(source.sources)
+    fields = {
+        "passes": suite.passes > 1 and suite.passes,
+        "places_submission": suite.places_submission and has_data,
+        "limits_all_output": suite.limits_all_output,
+    }
+    return {name: value for name, value in fields.items() if value}
 
 
 def _digest(*parts: object) -> str:
@@ -127,7 +141,8 @@ def _case(case: ReadyCase) -> Fields:
 def _comparison(comparison: Comparison, *, is_per_case: bool) -> Fields:
     tolerance = comparison.tolerance
     is_decimal = tolerance and tolerance.arithmetic == "decimal"
-    return _fields(
+    later = {"unit": comparison.unit} if comparison.unit else {}
+    return later | _fields(
         comparison,
         "kind ignore_case tolerance tolerances space_sensitive",
         kind="float" if is_decimal else "icpc" if is_per_case else comparison.kind,

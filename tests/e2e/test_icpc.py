@@ -203,7 +203,16 @@ def test_verify_runs_input_validators_with_their_flags(package):
 @pytest.mark.parametrize(
     ("files", "message"),
     [
-        ({"problem.yaml": MODERN + "type: multi-pass"}, "'multi-pass' is not supported"),
+        ({"problem.yaml": MODERN + "type: submit-answer"}, "'submit-answer' is not supported"),
+        ({"problem.yaml": MODERN + "type: multi-pass"}, "there is none"),
+        ({"data/secret/b.in.txt": ""}, "rename it to b.in"),
+        (
+            {
+                "problem.yaml": MODERN,
+                "data/secret/a.yaml": "output_validator_args: float_tolerance 1 float_tolerance 2",
+            },
+            "a tolerance is given twice",
+        ),
         ({"data/testdata.yaml": "grading: custom"}, "custom grader is not supported"),
         ({"problem.yaml": "validator_flags: sloppy"}, "no flag 'sloppy'"),
         ({"problem.yaml": "validation: custom"}, "there is none"),

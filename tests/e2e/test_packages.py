@@ -5,6 +5,7 @@ import zipfile
 
 import pytest
 
+from judge import load_problem
 from tests.support.workspace import ADD, snapshot
 
 DESCRIPTOR = """<?xml version="1.0" encoding="utf-8"?>
@@ -132,7 +133,7 @@ def test_a_plain_folder_needs_no_spec(ws, tmp_path, names):
 
 @pytest.mark.parametrize(
     ("name", "message"),
-    [("1.in", "an input with no answer"), ("x.txt", "no cases"), ("init.yml", "DMOJ packages")],
+    [("1.in", "an input with no answer"), ("x.txt", "no cases"), ("info.toml", "Library Checker")],
 )
 def test_a_folder_that_is_no_problem_is_refused(ws, name, message):
     ws.write(f"loose/{name}", "")
@@ -170,3 +171,23 @@ def test_a_zip_that_is_huge_or_broken_is_refused(ws):
         archive.infolist()[0].file_size = 1 << 40
     ws.judge("run", "huge.zip").says(2, "huge.zip", "limit of 4096 MiB")
     ws.judge("run", ws.write("broken.zip", "PK")).says(2, "broken.zip: cannot unpack")
+
+
+@pytest.mark.parametrize(("points", "score"), [(20, 10), (100, 60)])
+def test_a_polygon_checker_may_give_percentages(ws, points, score):
+    polygon(ws)
+    attribute = 'name="tests" treat-points-from-checker-as-percent="true"'
+    ws.write(
+        "pk/problem.xml",
+        (ws.root / "pk/problem.xml").read_text().replace('name="tests"', attribute),
+    )
+    ws.write("pk/files/check.py", f"import sys\nprint('points {points}', file=sys.stderr)\nexit(7)")
+    assert scores(ws.run("pk", "main.py")) == {"main.py": ("AC", score)}
+
+
+def test_a_polygon_compiler_names_its_standard(ws):
+    polygon(ws)
+    path = ws.root / "pk/problem.xml"
+    path.write_text(path.read_text().replace('old.pas" type="pas.fpc', 'a.cpp" type="cpp.ms2017'))
+    ws.write("pk/solutions/a.cpp", "")
+    assert load_problem(ws.root / "pk").solutions[-1].program.language.standard == "gnu++17"

@@ -192,3 +192,21 @@ def test_add_and_stress_work_with_an_interactor(ws):
     found = ws.judge("stress", "p", "a.py", "--json=-").says(1, "transcript").report
     assert found["input"] == "0 0\n"
     ws.judge("stress", "p", "a.py", "--against", "a.py").says(2, "the interactor decides")
+
+
+@pytest.mark.parametrize(
+    ("scale", "points", "score"),
+    [("percent", 1, 0.5), ("fraction", 1, 50), ("points", 20, 20), ("fraction", 20, 0)],
+)
+def test_a_checker_says_what_its_scores_mean(ws, scale, points, score):
+    ws.write("problems/p/c.py", "import sys\n" + stderr(f"points {points}") + "exit(7)")
+    ws.spec(f"points: 50\nchecker: {{type: testlib, run: c.py, score: {scale}}}")
+    result = ws.result("a.py", ADD)
+    assert (result["verdict"], result["score"]) == ("AC" if score else "JE", score)
+
+
+def test_a_solution_that_closes_its_output_is_not_told_to_flush(ws):
+    referee(ws, "interactor", "icpc", "sys.stdin.readline()\nexit(43)", "time_limit: 0.2")
+    said = ws.first_case("a.sh", "exec >&-\nread line")["message"]
+    assert "closed its standard output" in said
+    assert "flush" not in said

@@ -1,7 +1,9 @@
 """The title, limits, points, file names and bounds, each only where it is stated."""
 
+import contextlib
 import re
 from collections.abc import Iterator, Mapping
+from types import MappingProxyType
 
 from judge.authoring.statement.prose import (
     any_of,
@@ -18,19 +20,25 @@ from judge.authoring.statement.sections import (
     Section,
     read_heading,
 )
+from judge.display import MIB
 from judge.spec.scalars import ByteCount, Scalar, Seconds
 
 # In a table, the other columns' heads come between a limit's name and its value.
 _REACH = 160
 _LONGEST_TITLE = 100
 # Of "2000/1000 MS (Java/Others)", this leaves the second.
-_AMOUNT = r"(?<![\d.,^])(\d{1,3}(?:[, ]\d{3}){1,3}(?![.,\d])|\d{1,12}(?:[.,]\d{1,6})?)"
+_AMOUNT = r"(?<![\d.,^])(\d{1,3}(?:[., ]\d{3}){1,3}(?![.,\d])|\d{1,12}(?:[.,]\d{1,6})?)"
+# "1,500" and "65.536" have two readings, a thousand times apart. Just one can lie in such a range.
+_PLAUSIBLE: Mapping[type[Scalar], tuple[float, float]] = MappingProxyType(
+    {Seconds: (0.1, 100), ByteCount: (4 * MIB, 4000 * MIB)}
+)
+_SCORE = r"([1-9]\d{0,2},\d{3}|[1-9][. ]\d00|\d{1,6})"
 _MATH_MARKUP = re.compile(r"\\(?:text|mathrm|rm|[,; ])|[$*`~{}]")
 _TIME_LIMIT = finder("time_limit")
 _MEMORY_LIMIT = finder("memory_limit")
 _POINTS = re.compile(
-    rf"(?:^|[\s(（]){any_of(phrases('points'))}[\s:：]{{0,9}}(\d{{1,6}})(?![\d/]|\.\d)"
-    rf"|{any_of(phrases('points_in_prose'))} (\d{{1,6}}) points\.",
+    rf"(?:^|[\s(（]){any_of(phrases('points'))}[\s:：]{{0,9}}{_SCORE}(?![\d/]|[.,]\d)"
+    rf"|{any_of(phrases('points_in_prose'))} {_SCORE} points\.",
     re.IGNORECASE,
 )
 _LINK = re.compile(r"(!?)\[([^\[\]]*(?:\[[^\[\]]*\][^\[\]]*)?)\]\([^()]*\)")
@@ -44,7 +52,12 @@ def memory_limit(text: str) -> str:
     return _limit(text, _MEMORY_LIMIT, meanings("memory_units"), ByteCount)
 
 
-def _limit(text: str, name: re.Pattern[str], units: Mapping[str, str], kind: type[Scalar]) -> str:
+def _limit(
+    text: str,
+    name: re.Pattern[str],
+    units: Mapping[str, str],
+    kind: type[Seconds] | type[ByteCount],
+) -> str:
     """As a spec writes it, or empty."""
     quantity = re.compile(rf"{_AMOUNT}\s{{0,3}}({any_of(units)})(?![a-zа-я])")
     unit_first = re.compile(rf"^[,( ]{{1,3}}({any_of(units)})[).:|\s]{{1,9}}{_AMOUNT}")
@@ -54,13 +67,23 @@ def _limit(text: str, name: re.Pattern[str], units: Mapping[str, str], kind: typ
         value = quantity.search(after)
         if not value or _is_story(text[max(found.start() - 40, 0) : found.start()], after, value):
             continue
-        amount = re.sub(r"[, ](?=\d{3}\b)", "", value[1]).replace(",", ".")
-        written = f"{float(amount):f}".rstrip("0").rstrip(".") + units[value[2]]
-        try:
-            kind.parse(written)
-        except ValueError:
-            continue
-        return written
+        if written := _written(value[1], units[value[2]], kind):
+            return written
+    return ""
+
+
+def _written(amount: str, unit: str, kind: type[Seconds] | type[ByteCount]) -> str:
+    """Empty if it is no limit that a problem would have."""
+    is_ambiguous = re.fullmatch(r"\d{1,3}[.,]\d{3}", amount) is not None
+    readings = [amount.replace(",", ".")]
+    if re.fullmatch(r"[1-9]\d{0,2}([., ]\d{3})+", amount):
+        readings = [re.sub(r"\D", "", amount), *readings[:is_ambiguous]]
+    low, high = _PLAUSIBLE[kind]
+    for reading in readings:
+        with contextlib.suppress(ValueError):
+            written = f"{float(reading):f}".rstrip("0").rstrip(".") + unit
+            if low <= kind.parse(written) < high or len(readings) == 1:
+                return written
     return ""
 
 
@@ -74,7 +97,7 @@ def _is_story(before: str, after: str, value: re.Match[str]) -> bool:
 def points(text: str) -> int | None:
     """Several different figures are those of subtasks."""
     matches = _POINTS.finditer(_MATH_MARKUP.sub("", text))
-    figures = {int(found[1] or found[2]) for found in matches}
+    figures = {int(re.sub(r"\D", "", found[1] or found[2])) for found in matches}
     return figures.pop() if len(figures) == 1 else None
 
 

@@ -1,3 +1,4 @@
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -5,9 +6,12 @@ import click
 
 from judge.authoring.verify.inspection import inspect_problem
 from judge.authoring.verify.strength import review
+from judge.authoring.verify.validator_tests import try_validators
 from judge.cli.console import progress
 from judge.cli.parameters import Outputs, judging_options, output_options
 from judge.model.options import Options
+from judge.model.report import Finding
+from judge.prepare.problem import PreparedProblem
 from judge.running.selection import Selection, load_problems
 from judge.running.session import Checks, judge_selections
 
@@ -27,5 +31,10 @@ def command(words: tuple[str, ...], root: Path | None, **arguments: Any) -> int:
     selections = [Selection(problem, problem.solutions) for problem in load_problems(words, root)]
     with progress() as observer:
         options = Options(**arguments, thorough=True)
-        report = judge_selections(selections, options, observer, Checks(inspect_problem, review))
+        report = judge_selections(selections, options, observer, Checks(_inspect, review))
     return outputs.publish(report)
+
+
+def _inspect(prepared: PreparedProblem) -> Iterator[Finding]:
+    yield from inspect_problem(prepared)
+    yield from try_validators(prepared)

@@ -7,17 +7,18 @@ from typing import NamedTuple
 
 from judge.display import printable
 from judge.errors import UsageError
-from judge.files.names import children
+from judge.files.names import saved_as
 from judge.files.text import shown
-from judge.formats.icpc.keys import GroupSettings, IcpcSpec, laid_over, words
-from judge.formats.package import Package
-from judge.formats.pairs import files_under
+from judge.formats.icpc.keys import GROUP_METADATA, GroupSettings, IcpcSpec, laid_over, words
+from judge.formats.icpc.names import IcpcPackage
 from judge.model.checking import Comparison, Tolerance
-from judge.model.problem import Case, CaseSettings
+from judge.model.problem import Case, CaseSettings, ValidatorTest
 from judge.spec.document import Document
 
 _MAX_DEPTH = 16
 _SETTINGS_FILES = ("test_group.yaml", "testdata.yaml")
+_JUDGED = ("sample", "secret")
+_FOR_VALIDATORS = ("invalid_input", "invalid_output", "valid_output")
 
 
 class Folder(NamedTuple):
@@ -42,7 +43,7 @@ class Folder(NamedTuple):
 
 class DataReader:
     def __init__(
-        self, package: Package, spec: IcpcSpec, constants: Mapping[str, str], is_custom: bool
+        self, package: IcpcPackage, spec: IcpcSpec, constants: Mapping[str, str], is_custom: bool
     ) -> None:
         self._package = package
         self._spec = spec
@@ -52,34 +53,68 @@ class DataReader:
     def read(self) -> Folder:
         return self._folder(self._package.folder / "data", "", GroupSettings())
 
+    def validator_tests(self, data: Folder, *, with_inputs: bool) -> Iterator[ValidatorTest]:
+        """`with_inputs` is false if some input validator does not run here."""
+        has_outputs = not self._spec.traits & {"interactive", "multi-pass"}
+        for name in _FOR_VALIDATORS:
+            path = self._package.inside(self._package.folder / "data" / name)
+            cases = self._folder(path, name, data.settings).all_cases()
+            if cases and not (with_inputs if name == "invalid_input" else has_outputs):
+                self._package.warn(f"data/{name} is not tried, as its validators cannot be")
+            elif name == "invalid_input":
+                yield from (ValidatorTest(case, None, is_valid=False) for case in cases)
+            else:
+                for case in cases:
+                    output = self._package.inside(_existing(_output_of(case)))
+                    yield ValidatorTest(case, output, is_valid=name == "valid_output")
+        for case in data.all_cases() if has_outputs and not self._spec.is_legacy else ():
+            if (shown_output := _output_of(case)).exists():
+                yield ValidatorTest(case, self._package.inside(shown_output), is_valid=True)
+
     def _folder(self, path: Path, name: str, inherited: GroupSettings) -> Folder:
         if name.count("/") > _MAX_DEPTH:
             raise UsageError(f"{shown(path)}: nested deeper than the limit of {_MAX_DEPTH} folders")
-        source = next((path / each for each in _SETTINGS_FILES if (path / each).exists()), None)
+        source = next(
+            filter(Path.exists, (saved_as(path / each) for each in _SETTINGS_FILES)), None
+        )
         own = self._settings(source) if source else GroupSettings()
         settings = laid_over(own, inherited)
         folder = Folder(name, shown(source) if source else "", own, settings, [], [])
-        for child in sorted(each for each in children(path) if not each.name.startswith("-")):
+        for child in sorted(self._package.children(path)):
             child_name = f"{name}/{printable(child.name)}".lstrip("/")
-            if child.is_dir():
-                if child.suffix != ".files" and (name or child.name in ("sample", "secret")):
+            suffix = child.suffix.lower()
+            if not name and child.name not in _JUDGED:
+                if (child.is_dir() and child.name not in _FOR_VALIDATORS) or suffix == ".in":
+                    self._package.warn(
+                        f"data/{child_name} is not judged: it is not in sample/ or secret/"
+                    )
+            elif child.is_dir():
+                if suffix != ".files":
                     inner = self._folder(self._package.inside(child), child_name, settings)
                     folder.folders.extend([inner] if inner.all_cases() else [])
-            elif name and child.suffix.lower() == ".in":
+            elif suffix == ".in":
                 folder.cases.append(self._case(child, child_name[:-3], settings))
-            elif name and child.suffix == ".ans" and not _sibling(child, ".in").exists():
+            elif suffix == ".ans" and not _sibling(child, ".in").exists():
                 raise UsageError(f"{shown(child)}: an answer with no input")
+            elif (
+                child.name.lower().endswith((".in.txt", ".ans.txt", ".yaml.txt"))
+                and child != source
+            ):
+                raise UsageError(f"{shown(child)}: rename it to {child.stem}, or remove it")
         return folder
 
     def _settings(self, path: Path) -> GroupSettings:
-        return Document(self._package.inside(path), self._constants).read(GroupSettings)
+        document = Document(self._package.inside(path), self._constants)
+        self._package.warn_of_keys(
+            document, (), (*GroupSettings.__struct_fields__, *GROUP_METADATA)
+        )
+        return document.read(GroupSettings)
 
     def _case(self, given: Path, name: str, settings: GroupSettings) -> Case:
-        answer = _sibling(given, ".ans")
-        if not given.exists() or not (answer.exists() or "interactive" in self._spec.traits):
-            missing = answer if given.exists() else given
-            raise UsageError(f"{shown(missing)}: missing, or a link to a missing file")
-        if (own := given.with_suffix(".yaml")).exists():
+        answer = _sibling(_existing(given), ".ans")
+        if "interactive" not in self._spec.traits and not name.startswith("invalid_input/"):
+            _existing(answer)
+        if (own := _sibling(given, ".yaml")).exists():
             settings = laid_over(self._settings(own), settings)
         flags = settings.output_validator_flags
         flags = flags.get("flags") if isinstance(flags, dict) else flags
@@ -87,6 +122,8 @@ class DataReader:
             *words(self._spec.validator_flags),
             *words(settings.output_validator_args or flags),
         )
+        if not self._is_custom and not self._spec.is_legacy:
+            _require_single_tolerances(checker_args, shown(given))
         inside = self._package.inside
         return Case(
             name,
@@ -100,8 +137,19 @@ class DataReader:
                 checker_args=checker_args if self._is_custom else (),
                 validator_args=_validator_args(settings),
             ),
-            {each: inside(path) for each, path in files_under(given.with_suffix(".files"))},
+            self._package.files(given.with_suffix(".files")),
         )
+
+
+def _existing(path: Path) -> Path:
+    if not path.exists():
+        raise UsageError(f"{shown(path)}: missing, or a link to a missing file")
+    return path
+
+
+def _output_of(case: Case) -> Path:
+    assert isinstance(case.input, Path)
+    return _sibling(case.input, ".out")
 
 
 def _sibling(path: Path, suffix: str) -> Path:
@@ -116,6 +164,12 @@ def _validator_args(settings: GroupSettings) -> dict[str, tuple[str, ...]]:
     if "flags" in stated:
         return {str(stated.get("name", "")): words(stated["flags"])}
     return {Path(name).stem: words(value) for name, value in stated.items()}
+
+
+def _require_single_tolerances(flags: tuple[str, ...], where: str) -> None:
+    stated = [flag for flag in flags if flag.endswith("_tolerance")]
+    if len(stated) > (1 if "float_tolerance" in stated else len(set(stated))):
+        raise UsageError(f"{where}: a tolerance is given twice: {' and '.join(stated)}")
 
 
 def default_validator(flags: tuple[str, ...], where: str) -> Comparison:

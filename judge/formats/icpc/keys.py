@@ -1,4 +1,4 @@
-"""The keys of an ICPC package's YAML files, legacy and 2025-09 alike. Other keys are ignored."""
+"""The keys of an ICPC package's YAML files, legacy and 2025-09 alike."""
 
 from typing import Literal, TypeVar
 
@@ -8,9 +8,21 @@ from msgspec.structs import asdict, replace
 JuryVerdict = Literal["AC", "WA", "TLE", "RTE"]
 Words = str | list[str]
 
+# Keys that bear on no verdict. Any other that is not read is warned of.
+PROBLEM_METADATA = (
+    *("uuid", "version", "credits", "author", "source", "source_url", "license", "rights_owner"),
+    *("embargo_until", "embargo-until", "keywords"),
+)
+GROUP_METADATA = (
+    *("full_feedback", "hint", "description", "input_visualizer_args", "output_visualizer_args"),
+    "static_validator_args",
+)
+SUBMISSION_METADATA = ("authors", "model_solution")
+
 
 class Multipliers(Struct):
     ac_to_time_limit: float = 2.0
+    time_limit_to_tle: float | None = None
 
 
 class IcpcLimits(Struct):
@@ -19,9 +31,15 @@ class IcpcLimits(Struct):
     time_multiplier: float | None = None
     time_multipliers: Multipliers | None = None
     memory: float = 2048
-    output: float = 8
+    time_safety_margin: float | None = None
+    output: float | None = None
+    code: float | None = None
+    compilation_time: float | None = None
+    compilation_memory: float | None = None
     validation_time: float = 60
     validation_memory: float = 2048
+    validation_output: float = 8
+    validation_passes: int = 2
 
 
 class Grading(Struct):
@@ -37,6 +55,8 @@ class IcpcSpec(Struct):
     grading: Grading | None = None
     scoring: Grading | None = None
     limits: IcpcLimits | None = None
+    languages: Words = "all"
+    allow_file_writing: bool | None = None
     constants: dict[str, str | dict[str, str]] = {}
 
     @property

@@ -11,10 +11,11 @@ from judge.errors import UsageError
 from judge.files.text import read_text, shown
 from judge.formats.icpc.data import DataReader, Folder
 from judge.formats.icpc.keys import IcpcLimits, IcpcSpec, Multipliers, words
-from judge.formats.icpc.programs import Programs
+from judge.formats.icpc.names import IcpcPackage
+from judge.formats.icpc.programs import Programs, language_names
 from judge.formats.icpc.scoring import Scheme, scoring_scheme
 from judge.formats.icpc.submissions import Submissions
-from judge.formats.package import Package
+from judge.formats.icpc.unheld import refuse_unheld, warn_of_unheld
 from judge.model.checking import Comparison, Referee
 from judge.model.problem import (
     TOOL_LIMITS,
@@ -29,21 +30,25 @@ from judge.model.problem import (
 from judge.model.verdict import Expectation
 from judge.spec.document import Document
 from judge.spec.scalars import Seconds
+from judge.spec.workspace import spec_document
 
-_VERSIONS = ("legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09", "2025-09-draft")
+_DEFAULT_OUTPUT_MIB = 8
 _LEGACY_MULTIPLIER = 5.0
 
 
 def load_icpc(folder: Path, workspace: Workspace) -> Problem:
     folder = folder.resolve()
-    package, document = Package(folder, workspace), Document(folder / "problem.yaml")
+    package, document = IcpcPackage(folder, workspace), spec_document(folder / "problem.yaml")
     spec = document.read(IcpcSpec)
     limits = spec.limits or IcpcLimits()
-    _refuse_unsupported(package, spec, limits, document)
+    refuse_unheld(package, spec, limits, document)
+    warn_of_unheld(package, spec, limits, document)
+    package.has_strict_names = spec.problem_format_version == "2025-09"
     constants = _constants(spec)
     programs = Programs(package, constants)
     judges = _output_validators(spec, programs, document)
-    data = DataReader(package, spec, constants, bool(judges)).read()
+    reader = DataReader(package, spec, constants, bool(judges))
+    data = reader.read()
     if [each.name for each in data.folders] == ["sample"]:
         package.warn("data/secret has no tests, so only the samples are judged")
     scheme = scoring_scheme(package, spec, data)
@@ -53,58 +58,48 @@ def load_icpc(folder: Path, workspace: Workspace) -> Problem:
     )
     solutions = tuple(_under_graders(each, data) for each in submissions.read())
     referees = tuple(Referee("icpc", judge, _scale(spec, scheme)) for judge in judges)
-    is_interactive = "interactive" in spec.traits
+    is_interactive, is_multi_pass = "interactive" in spec.traits, "multi-pass" in spec.traits
     time_s = limits.time_limit or _time_limit_beside(folder)
-    validators = tuple(programs.input_validators())
+    validators, are_all_run = programs.input_validators()
+    validator_tests = tuple(reader.validator_tests(data, with_inputs=are_all_run))
+    overlays = programs.overlays()
+    output_bytes = int((limits.output or _DEFAULT_OUTPUT_MIB) * MIB)
+    # A limit that is not stated is the judge's to choose, and so is what it covers.
+    limits_all_output = bool(limits.output) and not spec.is_legacy
+    if limits_all_output and is_interactive:
+        package.warn(document.remark(("limits", "output"), "not held in a dialogue"))
     return Problem(
         id=printable(folder.name),
         title=_title(spec) or printable(folder.name),
         folder=folder,
         workspace=workspace,
-        limits=Limits(time_s or 1.0, int(limits.memory * MIB), int(limits.output * MIB)),
+        limits=Limits(time_s or 1.0, int(limits.memory * MIB), output_bytes),
         cases=cases,
         solutions=solutions,
         points=scheme.points if scheme else 100.0,
         comparison=next((each.settings.comparison for each in cases), None) or Comparison(),
         checkers=() if is_interactive else referees,
         interactor=referees[0] if is_interactive else None,
-        kind="interactive" if is_interactive else "batch",
+        kind="multi-pass" if is_multi_pass else "interactive" if is_interactive else "batch",
+        passes=limits.validation_passes if is_multi_pass else 1,
         answers_may_be_hints=True,
         groups=scheme.groups if scheme else (),
         validators=validators,
-        tool_limits=replace(
-            TOOL_LIMITS,
+        validator_tests=validator_tests,
+        tool_limits=Limits(
             time_s=limits.validation_time,
             memory_bytes=int(limits.validation_memory * MIB),
+            output_bytes=max(TOOL_LIMITS.output_bytes, int(limits.validation_output * MIB)),
         ),
         derived_limit=None if time_s else _derived_limit(spec, limits, submissions.time_setters),
-        overlays=programs.overlays(),
+        overlays=overlays,
+        constants=constants,
+        languages=language_names(words(spec.languages)),
+        code_limit_bytes=int(limits.code * KIB) if limits.code else None,
+        places_submission=True,
+        limits_all_output=limits_all_output,
         warnings=tuple(package.warnings),
     )
-
-
-def _refuse_unsupported(
-    package: Package, spec: IcpcSpec, limits: IcpcLimits, document: Document
-) -> None:
-    if spec.problem_format_version not in _VERSIONS:
-        raise package.unsupported(document.name, f"the format '{spec.problem_format_version}'")
-    known = {"pass-fail", "scoring", "interactive", "default", "custom", "score"}
-    for trait in sorted(spec.traits - known):
-        raise package.unsupported(document.name, f"the problem type '{trait}'")
-    if any(each and each.objective == "min" for each in (spec.grading, spec.scoring)):
-        raise package.unsupported(document.name, "the objective 'min'")
-    if (package.folder / "static_validator").exists():
-        package.warn("static_validator is not run: static validators are not supported")
-    for key in (
-        "time_limit",
-        "time_resolution",
-        "memory",
-        "output",
-        "validation_time",
-        "validation_memory",
-    ):
-        if (value := getattr(limits, key)) is not None and not 0 < value <= 1e6:
-            raise document.error(("limits", key), "must be above 0, and at most 10^6")
 
 
 def _constants(spec: IcpcSpec) -> dict[str, str]:
@@ -117,10 +112,16 @@ def _constants(spec: IcpcSpec) -> dict[str, str]:
 
 
 def _output_validators(spec: IcpcSpec, programs: Programs, document: Document) -> list[Program]:
-    is_stated = bool(spec.traits & {"custom", "interactive"})
+    is_stated = bool(spec.traits & {"custom", "interactive", "multi-pass"})
     found = programs.output_validators() if is_stated or not spec.is_legacy else []
     if is_stated and not found:
         raise UsageError(f"{document.name}: it asks for an output validator, but there is none")
+    if len(found) > 1 and spec.traits & {"interactive", "multi-pass"}:
+        raise UsageError(f"{document.name}: this type of problem takes just one output validator")
+    if not found and programs.has_output_validators():
+        programs.package.warn(
+            f"{document.name} does not say 'validation: custom', so the validator is not used"
+        )
     return found
 
 

@@ -1,86 +1,132 @@
 """The programs in an ICPC package: validators, included files, and the language of each."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Sequence
 from pathlib import Path
 
 from judge.files.names import children
 from judge.files.text import shown
-from judge.formats.package import Package
-from judge.formats.pairs import files_under
-from judge.model.problem import Language, Program, Validator
+from judge.formats.icpc.names import IcpcPackage
+from judge.model.problem import Language, Program, Validator, source_name
 
-_LANGUAGE_CODES = {"python3": ("python", "pypy"), "default": ("",)}
-# `chmod` is refused in the sandbox, and is not needed: every file of a build is executable.
-_BUILD_SCRIPT = ("bash", "-c", "chmod() { :; }; . ./build", "./build")
+# The format's codes that are not the names of our languages.
+_LANGUAGE_CODES = {"python3": ("python", "pypy"), "python3numpy": ("python",), "default": ("",)}
+# A build in the sandbox may not change modes or make links, and needs neither: every file of a
+# build is executable, and a copy serves as well as a link.
+_BUILD_SCRIPT = """
+chmod() { :; }
+ln() {
+  local word paths=() is_symbolic=
+  for word; do
+    case $word in --symbolic | -s* | -[!-]*s*) is_symbolic=1 ;; -*) ;; *) paths+=("$word") ;; esac
+  done
+  local from=${paths[0]} to=${paths[1]:-.}
+  if [[ -d $to ]]; then to=$to/${from##*/}; fi
+  if [[ $is_symbolic && $from != /* ]]; then from=$(dirname "$to")/$from; fi
+  cp -Rf -- "$from" "$to"
+}
+. ./build
+"""
+# A shell runs a script that has no `#!` line; the kernel would not.
+_RUN_SCRIPT = ("sh", "-c", 'exec "$0" "$@"', "{folder}/run")
+# How a journal's key knows the two, whatever they become.
+_BUILD_IN_A_KEY = ("bash", "-c", "chmod() { :; }; . ./build", "./build")
+_RUN_IN_A_KEY = ("{folder}/run",)
+
+
+def language_names(codes: Sequence[str]) -> tuple[str, ...] | None:
+    """None stands for all."""
+    names = (name for code in codes for name in _LANGUAGE_CODES.get(code, (code,)))
+    return None if "all" in codes else tuple(dict.fromkeys(names))
 
 
 class Programs:
-    def __init__(self, package: Package, constants: dict[str, str]) -> None:
-        self._package = package
+    def __init__(self, package: IcpcPackage, constants: dict[str, str]) -> None:
+        self.package = package
         self._constants = constants
 
     def solution(self, path: Path, entry: str, code: str) -> tuple[Program, str]:
         """The program, and why it cannot be judged if it cannot."""
-        languages = self._package.languages
-        stated = languages.get(_LANGUAGE_CODES.get(code, (code,))[0])
-        language = stated or self._package.language_of(path)
+        languages = self.package.languages
+        language = self.package.language_of(path)
+        if code:
+            name = _LANGUAGE_CODES.get(code, (code,))[0]
+            language = languages.get(name, f"the language '{code}' is not set up")
         if isinstance(language, str):
             return Program(path), language
         language = self._as_the_jury_has_it(language)
-        if language.name == "python" and shutil.which(languages["pypy"].run[0]):
+        overlays = {}
+        if code == "python3numpy":
+            # NumPy is for CPython.
+            own = self.package.files(self.package.folder / "include" / code)
+            overlays = {"": own} if own else {}
+        elif language.name == "python" and shutil.which(languages["pypy"].run[0]):
             language = languages["pypy"]
         elif language.name == "python":
-            self._package.warn(
+            self.package.warn(
                 "PyPy is not installed, so the jury's Python runs on CPython and may be too slow"
             )
-        return Program(path, (), language, entry, constants=self._constants, follow_links=True), ""
+        return Program(path, (), language, entry, overlays, self._constants, follow_links=True), ""
 
-    def input_validators(self) -> Iterator[Validator]:
-        for folder in ("input_validators", "input_format_validators"):
-            for path in self._programs_in(self._package.folder / folder):
-                tool = self._tool(path)
-                if isinstance(tool, Program):
-                    yield Validator(tool, (42,))
-                else:
-                    self._package.warn(f"{self._package.name_of(path)} is not run: {tool}")
+    def input_validators(self) -> tuple[tuple[Validator, ...], bool]:
+        """Those that run here, and whether that is all of them."""
+        folders = (
+            self.package.folder / name for name in ("input_validators", "input_format_validators")
+        )
+        tools = {path: self._tool(path) for each in folders for path in self._programs_in(each)}
+        for path, tool in tools.items():
+            if isinstance(tool, str):
+                self.package.warn(f"{self.package.name_of(path)} is not run: {tool}")
+        usable = tuple(
+            Validator(each, (42,)) for each in tools.values() if isinstance(each, Program)
+        )
+        return usable, len(usable) == len(tools)
+
+    def has_output_validators(self) -> bool:
+        return any(children(self.package.folder / f"output_validator{end}") for end in ("", "s"))
 
     def output_validators(self) -> list[Program]:
-        folder = self._package.folder
+        folder = self.package.folder
         paths = self._programs_in(folder / "output_validators")
-        if single := children(folder / "output_validator"):
+        if single := self.package.children(folder / "output_validator"):
             is_wrapped = len(single) == 1 and single[0].is_dir()
             paths = single if is_wrapped else [folder / "output_validator"]
         tools = []
         for path in paths:
             if isinstance(tool := self._tool(path), str):
-                raise self._package.unsupported(shown(path), f"this validator ({tool})")
+                raise self.package.unsupported(shown(path), f"this validator ({tool})")
             tools.append(tool)
         return tools
 
     def overlays(self) -> dict[str, dict[str, Path]]:
+        # Where two codes stand for one language, the shorter is the plain one, and wins.
         return {
-            name: {each: self._package.inside(path) for each, path in files_under(folder)}
-            for folder in children(self._package.folder / "include")
+            name: self.package.files(folder)
+            for folder in reversed(self.package.children(self.package.folder / "include"))
             for name in _LANGUAGE_CODES.get(folder.name, (folder.name,))
         }
 
     def _programs_in(self, folder: Path) -> list[Path]:
+        paths = self.package.children(folder)
         return [
-            path for path in children(folder) if path.suffix not in (".h", ".hpp", ".md", ".txt")
+            path
+            for path in paths
+            if not source_name(path.name).endswith((".h", ".hpp", ".md", ".txt"))
         ]
 
     def _tool(self, path: Path) -> Program | str:
         if scripts := [name for name in ("build", "run") if (path / name).is_file()]:
-            run, build = ("{folder}/run",), _BUILD_SCRIPT if "build" in scripts else ()
-            scripted = Language("scripts", (), run, build, stated={"run": run, "build": build})
+            has_build = "build" in scripts
+            build = ("bash", "-c", _BUILD_SCRIPT, "./build") * has_build
+            stated = {"run": _RUN_IN_A_KEY, "build": _BUILD_IN_A_KEY * has_build}
+            scripted = Language("scripts", (), _RUN_SCRIPT, build, stated=stated)
             return Program(path, (), scripted, scripts[0], constants=self._constants)
         if path.suffix in (".ctd", ".viva"):
             return f"{path.suffix} validators are not supported"
-        language = self._package.language_of(path)
+        language = self.package.language_of(path)
         if isinstance(language, str):
             return language
         return Program(path, (), self._as_the_jury_has_it(language), constants=self._constants)
 
     def _as_the_jury_has_it(self, language: Language) -> Language:
-        return self._package.cpp_standard("gnu++2b") if language.name == "cpp" else language
+        return self.package.cpp_standard("gnu++2b") if language.name == "cpp" else language

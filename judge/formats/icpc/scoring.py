@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from judge.display import listed
 from judge.errors import UsageError
 from judge.formats.icpc.data import Folder
 from judge.formats.icpc.keys import IcpcSpec, words
@@ -33,6 +34,10 @@ def scoring_scheme(package: Package, spec: IcpcSpec, data: Folder) -> Scheme | N
             raise package.unsupported(folder.source, "a static validator")
         if folder.own.reject_score and "scoring" in spec.traits:
             raise package.unsupported(folder.source, "a reject_score other than 0")
+        if "scoring" not in spec.traits and (folder.own.max_score or folder.own.require_pass):
+            package.warn(
+                f"{folder.source}: its scoring keys are ignored: the type is not 'scoring'"
+            )
     if "scoring" not in spec.traits:
         return None
     if spec.is_legacy or any(each.own.grader_flags or each.own.range for each in data.walk()):
@@ -123,6 +128,8 @@ def _modern(package: Package, data: Folder) -> Scheme:
     groups = [
         _modern_group(each, "unbounded", "pass-fail") for each in secret.folders if each.source
     ]
+    if groups:
+        _check_grouping(package, secret, whole, groups)
     if groups and whole.scoring == "min":
         raise package.unsupported(secret.source, "a 'min' over groups")
     if not groups or whole.scoring == "all":
@@ -152,6 +159,21 @@ def _modern(package: Package, data: Folder) -> Scheme:
         ) from None
     case_points = {name: 1.0 for group in unbounded for name in group.cases}
     return Scheme(closed, math.fsum(group.points for group in closed), case_points, bool(unbounded))
+
+
+def _check_grouping(package: Package, secret: Folder, whole: Group, groups: list[Group]) -> None:
+    """Each of these breaks a rule of the format, and would change scores without a word."""
+    grouped = {name for group in groups for name in group.cases}
+    if whole.scoring == "sum" and (loose := [each for each in whole.cases if each not in grouped]):
+        package.warn(f"these tests are in no group, so they earn nothing: {listed(loose)}")
+    for inner in (each for group in secret.folders for each in group.walk() if each is not group):
+        if inner.own.max_score or inner.own.score_aggregation or inner.own.require_pass:
+            raise package.unsupported(inner.source, "a group inside a group")
+    total = math.fsum(group.points for group in groups)
+    if whole.scoring == "sum" and math.isfinite(whole.points) and total != whole.points:
+        package.warn(
+            f"the groups are worth {total:g}, but the max_score of secret is {whole.points:g}"
+        )
 
 
 def _modern_group(folder: Folder, default_score: str, default_aggregation: str) -> Group:

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from judge.files.names import children
-from judge.formats.icpc.keys import Claims, JuryVerdict, laid_over
+from judge.formats.icpc.keys import SUBMISSION_METADATA, Claims, JuryVerdict, laid_over
+from judge.formats.icpc.names import IcpcPackage
 from judge.formats.icpc.programs import Programs
-from judge.formats.package import Package
 from judge.formats.pairs import files_under
-from judge.model.problem import Solution
+from judge.model.problem import Solution, source_name
 from judge.model.verdict import ANYTHING, CaseRule, Expectation, Verdict
-from judge.spec.document import Document, Node
+from judge.spec.document import Node
+from judge.spec.workspace import spec_document
 
 _FAILURES: list[JuryVerdict] = ["WA", "TLE", "RTE"]
 # The format has no verdicts of its own for the memory and output limits.
@@ -48,25 +48,35 @@ def _ours(jury_verdicts: Sequence[str] | None) -> tuple[Verdict, ...]:
 
 class Submissions:
     def __init__(
-        self, package: Package, programs: Programs, case_names: Sequence[str], *, is_legacy: bool
+        self,
+        package: IcpcPackage,
+        programs: Programs,
+        case_names: Sequence[str],
+        *,
+        is_legacy: bool,
     ) -> None:
         self._package = package
         self._programs = programs
         self._case_names = case_names
         self._is_legacy = is_legacy
         self._folder = package.folder / "submissions"
-        self._document = Document(self._folder / "submissions.yaml")
+        self._document = spec_document(self._folder / "submissions.yaml")
+        self._used_globs: set[str] = set()
         self._entries = self._document.read(dict[str, dict[str, Node] | str])
         # The names of the solutions that the time limit must leave room for.
         self.time_setters: list[str] = []
 
     def read(self) -> Iterator[Solution]:
-        for category in children(self._folder):
+        for category in self._package.children(self._folder):
             if category.is_dir():
-                paths = (each for each in children(category) if each.suffix not in (".md", ".txt"))
-                yield from (self._solution(path, category.name) for path in paths)
+                for path in self._package.children(category):
+                    if not source_name(path.name).endswith((".md", ".txt")):
+                        yield self._solution(path, category.name)
             elif not isinstance(self._package.language_of(category), str):
                 yield self._solution(category, "")
+        for glob in self._entries:
+            if glob not in (*self._used_globs, *_DEFAULT_CLAIMS):
+                self._package.warn(self._document.remark((glob,), "matches no submission"))
 
     def _solution(self, path: Path, category: str) -> Solution:
         name = self._package.name_of(self._package.inside(path))
@@ -108,16 +118,29 @@ class Submissions:
         for glob, entry in self._entries.items():
             if isinstance(entry, str) or not _matches(glob, relative):
                 continue
+            self._used_globs.add(glob)
+            subsets = [key for key, node in entry.items() if isinstance(node.value, dict)]
+            known = (*Claims.__struct_fields__, *SUBMISSION_METADATA)
+            self._package.warn_of_keys(self._document, (glob,), (*known, *subsets))
             own = self._document.convert(Node(entry, 0), Claims, (glob,))
             if glob == category and default:
                 own, default = laid_over(own, default), None
             yield own, None
-            for key, node in entry.items():
-                if isinstance(node.value, dict) and key != "authors":
-                    subset = tuple(name for name in self._case_names if _matches(key, name))
-                    yield self._document.convert(node, Claims, (glob, key)), subset
+            yield from (self._subset(glob, key, entry[key]) for key in subsets if key not in known)
         if default:
             yield default, None
+
+    def _subset(self, glob: str, key: str, node: Node) -> tuple[Claims, tuple[str, ...]]:
+        keys, document = (glob, key), self._document
+        self._package.warn_of_keys(document, keys, Claims.__struct_fields__)
+        claims = document.convert(node, Claims, keys)
+        subset = tuple(name for name in self._case_names if _matches(key, name))
+        if not subset:
+            self._package.warn(document.remark(keys, "matches no test"))
+        if claims.use_for_time_limit:
+            cause = "not held for single tests: only whole submissions set the time limit"
+            self._package.warn(document.remark((*keys, "use_for_time_limit"), cause))
+        return claims, subset
 
 
 def _rule(claims: Claims, subset: tuple[str, ...] | None) -> CaseRule:

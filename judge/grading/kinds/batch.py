@@ -29,10 +29,20 @@ def run(slot: Slot, solution: BuiltSolution, case: ReadyCase) -> tuple[Execution
     path = files.output_path(solution.suite.files.output)
     if os.stat(path).st_size > limits.output_bytes:
         return execution, breach_outcome("stdout", limits)
-    outcome = solution.checker.check(slot, case, path)
+    if solution.suite.limits_all_output and _all_output_bytes(execution) > limits.output_bytes:
+        excess = breach_outcome("stdout", limits)
+        return execution, excess._replace(message=f"{excess.message}, with stderr and files")
+    outcome = solution.checker.check(slot, case, path, solution.submitted_files())
     if outcome.verdict is not Verdict.AC:
         require_healthy_host(execution.run, execution.launch)
     return execution, outcome
+
+
+def _all_output_bytes(execution: Execution) -> int:
+    files = execution.run.files
+    given = sum(map(os.path.getsize, dict(execution.launch.files).values()))
+    written = max(0, (files.work_bytes() or 0) - given)
+    return os.path.getsize(files.stdout) + os.path.getsize(files.stderr) + written
 
 
 def answer(slot: Slot, reference: BuiltSolution, case: ReadyCase, who: str) -> Iterator[bytes]:

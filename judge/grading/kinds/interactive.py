@@ -15,6 +15,7 @@ from judge.display import KIB, tail
 from judge.errors import JudgeError
 from judge.grading.case import BuiltSolution
 from judge.grading.execution import Execution, Outcome, breach_of
+from judge.grading.kinds.pipes import have_let_go
 from judge.grading.output_checker import OUTPUT, BuiltReferee
 from judge.model.job import ReadyCase
 from judge.model.problem import Problem
@@ -29,6 +30,9 @@ COMPARES_OUTPUTS = False
 # How long an interactor may sleep before it is taken to be waiting for input.
 _IDLE_S = 1.0
 _FLUSH_HINT = "; if both sides are waiting, flush the output after each line"
+_CLOSED_HINT = (
+    "; it closed its standard output and then waited, so the interactor had nothing to answer"
+)
 _READ_BYTES = 64 * KIB
 _KEPT_BYTES = 8 * KIB
 
@@ -183,7 +187,10 @@ class _Dialogue:
         self._interactor = interactor
         self._case = case
         self._up, self._down = up, down
-        self._launch = interactor.launch(case, solution.suite.tool_limits)
+        self._has_closed_output = False
+        self._launch = interactor.launch(
+            case, solution.suite.tool_limits, solution.submitted_files()
+        )
         self._ours = slot.tool_box.start(self._launch, (up.reader_end, down.writer_end))
         self._theirs = slot.box.start(solution.launch_for(case), (down.reader_end, up.writer_end))
         self._ours.wall_credit_s = solution.launch.limits.wall_s
@@ -227,8 +234,14 @@ class _Dialogue:
             self._theirs.wall_credit_s = self._ours.cpu_s
             interests = (*self._up.interests(), *self._down.interests())
             ready = watch(self._ours, self._theirs, also=interests)
+            self._note_closed_output()
             self._up.serve(ready)
             self._down.serve(ready)
+
+    def _note_closed_output(self) -> None:
+        """This can be seen only while the solution lives."""
+        if not self._theirs.result and not self._has_closed_output:
+            self._has_closed_output = have_let_go(self._theirs.processes, self._up.writer_end)
 
     def _interactor_settles(self) -> Callable[[], bool]:
         active_at = time.monotonic()
@@ -252,7 +265,8 @@ class _Dialogue:
         solution = self._solution()
         failure = solution.failure()
         if failure and solution.run.stopped_for == "wall":
-            return failure._replace(message=failure.message + _FLUSH_HINT)
+            hint = _CLOSED_HINT if self._has_closed_output else _FLUSH_HINT
+            return failure._replace(message=failure.message + hint)
         return failure
 
     def _ruling(self) -> Outcome:

@@ -1,5 +1,6 @@
 import pytest
 
+from judge.authoring.statement import facts
 from judge.authoring.statement.reading import read_statement
 
 
@@ -76,3 +77,22 @@ def test_file_names_come_from_the_statement_not_from_a_solution():
     assert read("Read INPUT.TXT and write OUTPUT.TXT.").files == ("input.txt", "output.txt")
     assert read("new Scanner(System.in); System.out.println(1)").files is None
     assert read("Note\n#include <x>\nopen('a.in'); open('a.out')").files is None
+
+
+@pytest.mark.parametrize(
+    ("find", "text", "expected"),
+    [
+        (facts.points, "Score: 1,000", 1000),
+        (facts.points, "Score: 1.500 points", 1500),
+        (facts.points, "Score: 2,5", None),
+        (facts.time_limit, "Time limit: 0,500 s", "0.5s"),
+        (facts.time_limit, "Time limit: 1,500 s", "1.5s"),
+        (facts.time_limit, "Time limit: 1.500 ms", "1500ms"),
+        (facts.memory_limit, "Memory limit: 65.536 KB", "65536KiB"),
+        (facts.memory_limit, "Memory limit: 1,024 MB", "1024MiB"),
+        (facts.memory_limit, "Memory limit: 256.000 MB", "256MiB"),
+        (facts.memory_limit, "Memory limit: 1.048.576 KB", "1048576KiB"),
+    ],
+)
+def test_a_separator_is_read_in_the_way_that_makes_sense(find, text, expected):
+    assert find(text) == expected

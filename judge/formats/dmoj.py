@@ -1,0 +1,291 @@
+"""A DMOJ problem, described by its `init.yml`."""
+
+import itertools
+import math
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Literal
+
+from msgspec import Struct, field
+from msgspec.structs import replace
+
+from judge.display import printable
+from judge.files.cache import Cache
+from judge.files.names import natural_key, saved_as
+from judge.formats.archive import unpacked
+from judge.formats.package import Package
+from judge.formats.pairs import files_under, paired_folder, unused_name
+from judge.model.checking import Comparison, Referee, Tolerance
+from judge.model.problem import Case, CaseSettings, Group, Problem, Program, Workspace
+from judge.spec.document import Document, Keys, Node
+from judge.spec.scalars import Pattern, Points
+
+_UNSUPPORTED = (
+    *("custom_judge", "signature_grader", "generator", "generator_args", "generator_in"),
+    *("symlinks", "binary_data", "file_io", "output_only", "flags", "args_format_string"),
+    "filter_new_line",
+)
+# These bear on no verdict here.
+_IGNORED = ("output_prefix_length", "hints", "lang", "feedback", "pe_allowed", "unbuffered")
+# The time and memory that a checker or an interactor gets there.
+_IGNORED_IN_TOOLS = ("time_limit", "memory_limit", "compiler_time_limit", "preprocessing_time")
+_COMPARISONS = {
+    "standard": Comparison(unit="rows"),
+    "identical": Comparison("exact"),
+    "rstripped": Comparison("lines"),
+    "sorted": Comparison("unordered", unit="rows"),
+    "unordered": Comparison("unordered", unit="tokens"),
+}
+_ERROR_MODES = {"floats": "", "floatsabs": "absolute", "floatsrel": "relative"}
+# As in p.2.5.in, which is case 5 of batch 2.
+_BATCH_NUMBER = re.compile(r"(?:^|\W)(\d+)[^\d\s]+\d+[^\d\s]*$")
+
+
+class _Arguments(Struct):
+    """Of a checker or an interactor."""
+
+    precision: int = 6
+    error_mode: Literal["default", "absolute", "relative"] = "default"
+    split_on: Literal["lines", "whitespace"] = "lines"
+    files: str | list[str] = []
+    type: str = "default"
+
+
+class _Checker(Struct):
+    name: str
+    args: _Arguments = field(default_factory=_Arguments)
+
+
+class _Entry(Struct):
+    """A case or a batch. What it does not state, it inherits."""
+
+    input: str | None = field(name="in", default=None)
+    out: str | None = None
+    points: Points | None = None
+    checker: str | _Checker | None = None
+    batched: "list[_Entry] | None" = None
+    dependencies: list[int] = []
+
+
+class _Patterns(Struct):
+    input_format: Pattern | None = None
+    output_format: Pattern | None = None
+    case_points: list[Points] | None = None
+
+
+class _Init(_Entry):
+    archive: str | None = None
+    test_cases: list[_Entry] | _Patterns | None = None
+    pretest_test_cases: list[_Entry] = []
+    interactive: _Arguments | None = None
+    output_limit_length: int = 24 << 20
+
+
+def load_dmoj(folder: Path, workspace: Workspace) -> Problem:
+    folder = folder.resolve()
+    return _Reader(Package(folder, workspace), Document(saved_as(folder / "init.yml"))).problem()
+
+
+class _Reader:
+    def __init__(self, package: Package, document: Document) -> None:
+        self._package = package
+        self._document = document
+        self._check_keys(document.root, ())
+        self._init = init = document.read(_Init)
+        self._data = unpacked(self._file(init.archive)) if init.archive else package.folder
+        self._cases: dict[str, Case] = {}
+        self._checkers: list[str | _Checker] = []
+        self._notes = ["DMOJ keeps time and memory limits outside the package"]
+
+    def problem(self) -> Problem:
+        init, package = self._init, self._package
+        listed = init.test_cases if isinstance(init.test_cases, list) else self._guessed()
+        pretests = [replace(each, points=Points(0)) for each in init.pretest_test_cases]
+        groups = self._groups([*pretests, *listed], len(pretests))
+        if not self._cases:
+            raise self._document.error(("test_cases",), "there are no cases")
+        if any(each != self._checkers[0] for each in self._checkers):
+            raise package.unsupported(self._document.name, "a 'checker' that differs between cases")
+        if init.output_limit_length < 1:
+            raise self._document.error(("output_limit_length",), "must be at least 1")
+        stated = self._checkers[0]
+        checker = _Checker(stated) if isinstance(stated, str) else stated
+        interactor = init.interactive and self._referee(init.interactive, ("testlib",))
+        is_bridged = checker.name == "bridged" and not interactor
+        comparison = Comparison() if interactor or is_bridged else self._comparison(checker)
+        cases = self._cases.values()
+        name = printable(package.folder.name)
+        return Problem(
+            id=name,
+            title=name,
+            folder=package.folder,
+            workspace=package.workspace,
+            limits=replace(package.workspace.limits, output_bytes=init.output_limit_length),
+            cases=tuple(map(_with_final_newline, cases) if comparison.kind == "exact" else cases),
+            points=math.fsum(group.points for group in groups),
+            groups=groups,
+            comparison=comparison,
+            checkers=(self._referee(checker.args, ("testlib", "default")),) if is_bridged else (),
+            interactor=interactor,
+            kind="interactive" if interactor else "batch",
+            answers_may_be_hints=True,
+            warnings=tuple(package.warnings),
+            notes=tuple(f"{name}: {note}" for note in self._notes),
+        )
+
+    def _check_keys(self, node: Node, keys: Keys) -> None:
+        """At every depth, since any key may also stand on a batch or a case."""
+        if isinstance(node.value, list):
+            for index, item in enumerate(node.value):
+                self._check_keys(item, (*keys, index))
+        if not isinstance(node.value, dict):
+            return
+        kinds = (_Entry, _Patterns, _Checker, _Arguments) if keys else (_Init,)
+        known = [name for kind in kinds for name in kind.__struct_encode_fields__]
+        known += _IGNORED_IN_TOOLS if keys[-1:] in (("args",), ("interactive",)) else ()
+        for key, item in node.value.items():
+            is_on = item.value and str(item.value).lower() not in ("false", "no", "null", "~")
+            if (key in _UNSUPPORTED and is_on) or key.endswith("+"):
+                raise self._package.unsupported(self._document.name, f"'{key}'")
+            if key == "unbuffered" and is_on:
+                cause = "not held: a solution must flush its own output"
+                self._package.warn(self._document.remark((*keys, key), cause))
+            if key in known:
+                self._check_keys(item, (*keys, key))
+            elif key not in (*_IGNORED, *_UNSUPPORTED):
+                self._package.warn(self._document.remark((*keys, key), "this key is ignored"))
+
+    def _file(self, name: str, *others: Path) -> Path:
+        return self._package.file(name, self._document.name, *others)
+
+    def _guessed(self) -> list[_Entry]:
+        stated = (
+            self._init.test_cases if isinstance(self._init.test_cases, _Patterns) else _Patterns()
+        )
+        entries = []
+        for batch, own in itertools.groupby(self._found(stated), lambda found: found[0]):
+            cases = [entry for _, entry in own]
+            entries += cases if batch is None else [_Entry(batched=cases)]
+        if stated.case_points is None:
+            return entries
+        if len(stated.case_points) < len(entries):
+            cause = f"too few for {len(entries)} cases and batches"
+            raise self._document.error(("test_cases", "case_points"), cause)
+        return [replace(one, points=n) for one, n in zip(entries, stated.case_points, strict=False)]
+
+    def _found(self, stated: _Patterns) -> Iterator[tuple[str | None, _Entry]]:
+        """Each case in order, after the name of its batch."""
+        if not stated.input_format and not stated.output_format:
+            paired = paired_folder(self._data, self._package.workspace)
+            self._notes.append(paired.summary())
+            self._package.warnings += paired.warnings
+            for _, given, wanted in paired.pairs:
+                if wanted is None and not self._init.interactive:
+                    raise self._document.error((), f"{given.name}: an input with no answer")
+                batch = _BATCH_NUMBER.search(given.name)
+                yield batch and batch[1], _Entry(given.name, wanted and wanted.name)
+            return
+        if not stated.input_format or not stated.output_format:
+            raise self._document.error(("test_cases",), "give 'input_format' and 'output_format'")
+        names = [name for name, _ in files_under(self._data)]
+        inputs, answers = (
+            {
+                (found.groupdict().get("batch"), found.groupdict().get("case") or name): name
+                for name in names
+                if (found := re.match(pattern, name, re.IGNORECASE))
+            }
+            for pattern in (stated.input_format, stated.output_format)
+        )
+        places = {*inputs, *answers}
+        for place in sorted(
+            places, key=lambda each: natural_key(f"{each[0] or ''}/{each[1]}".lstrip("/"))
+        ):
+            yield place[0], _Entry(inputs.get(place), answers.get(place))
+
+    def _groups(self, entries: list[_Entry], pretest_count: int) -> tuple[Group, ...]:
+        groups: list[Group] = []
+        batches: list[Group] = []
+        # After a failure in what is worth nothing, nothing more is judged.
+        gates: tuple[str, ...] = ()
+        for index, entry in enumerate(entries):
+            points = float(
+                next(each for each in (entry.points, self._init.points, 1) if each is not None)
+            )
+            names = tuple(self._case(each, entry, points) for each in entry.batched or [entry])
+            title = "cases" if points else "pretests" if index < pretest_count else "unscored"
+            group = Group(title, points, names, "sum" if points else "all", gates)
+            if entry.batched and index >= pretest_count:
+                needed = [self._batch(batches, number) for number in entry.dependencies]
+                requires = (*gates, *(name for one in needed for name in (one.name, *one.requires)))
+                name = f"batch {len(batches) + 1}"
+                group = Group(name, points, names, "min", tuple(dict.fromkeys(requires)))
+                batches.append(group)
+            elif groups and groups[-1].name.partition(" ")[0] == title:
+                last = groups.pop()
+                group = replace(last, points=last.points + points, cases=last.cases + names)
+            else:
+                group = replace(group, name=unused_name(title, [each.name for each in groups]))
+            groups.append(group)
+            gates = gates if points or group.name in gates else (*gates, group.name)
+        return tuple(groups)
+
+    def _batch(self, earlier: list[Group], number: int) -> Group:
+        if not 1 <= number <= len(earlier):
+            raise self._document.error(
+                ("test_cases",), f"'dependencies': {number} is no earlier batch"
+            )
+        return earlier[number - 1]
+
+    def _case(self, entry: _Entry, parent: _Entry, points: float) -> str:
+        """Adds the case, and returns its name."""
+        if entry is not parent and entry.batched:
+            raise self._package.unsupported(self._document.name, "a batch inside a batch")
+        levels = (entry, parent, self._init)
+        given = next((each.input for each in levels if each.input), "")
+        wanted = next((each.out for each in levels if each.out), "")
+        self._checkers.append(next((each.checker for each in levels if each.checker), "standard"))
+        paths = [
+            self._file(name, self._data) if name else Path(os.devnull) for name in (given, wanted)
+        ]
+        name = unused_name(printable(given.removesuffix(".in")) or "case", self._cases)
+        self._cases[name] = Case(name, paths[0], paths[1], CaseSettings(points))
+        return name
+
+    def _comparison(self, checker: _Checker) -> Comparison:
+        if checker.name in _ERROR_MODES:
+            if not 0 <= checker.args.precision <= 300:
+                raise self._document.error(("checker",), "'precision' must be between 0 and 300")
+            mode, error = (
+                _ERROR_MODES[checker.name] or checker.args.error_mode,
+                10.0**-checker.args.precision,
+            )
+            tolerance = Tolerance(
+                error * (mode != "relative"), error * (mode != "absolute"), "binary"
+            )
+            return Comparison(tolerance=tolerance, unit="rows")
+        if checker.name not in _COMPARISONS:
+            raise self._package.unsupported(self._document.name, f"the checker '{checker.name}'")
+        is_by_token = checker.name == "sorted" and checker.args.split_on == "whitespace"
+        return _COMPARISONS["unordered" if is_by_token else checker.name]
+
+    def _referee(self, stated: _Arguments, types: tuple[str, ...]) -> Referee[Program]:
+        if stated.type not in types:
+            raise self._package.unsupported(
+                self._document.name, f"a program of type '{stated.type}'"
+            )
+        names = [stated.files] if isinstance(stated.files, str) else stated.files
+        paths = [self._file(name) for name in names]
+        paths.sort(key=lambda path: isinstance(self._package.language_of(path), str))
+        if not paths:
+            raise self._document.error((), "a checker or an interactor needs 'files'")
+        return Referee("testlib", self._package.tool(*paths), "points")
+
+
+def _with_final_newline(case: Case) -> Case:
+    """DMOJ adds one to an answer that lacks it."""
+    text = case.answer.read_bytes() if case.answer else b""
+    if not text or text.rstrip(b"\0").endswith((b"\n", b"\r")):
+        return case
+    return replace(case, answer=Path(Cache().store([text, b"\n"]).path))

@@ -1,0 +1,295 @@
+"""A Hydro problem: test data with a `config.yaml`, by itself or as `testdata/` in an export."""
+
+import math
+import os
+import re
+from collections.abc import Iterator, Sequence
+from graphlib import CycleError
+from pathlib import Path
+from typing import Literal
+
+from msgspec import Struct, field
+from msgspec.structs import replace
+
+from judge.display import printable
+from judge.errors import UsageError
+from judge.files.names import saved_as
+from judge.formats.package import Package
+from judge.formats.pairs import paired_folder, unused_name
+from judge.formats.plain import load_plain
+from judge.model.checking import Comparison, Referee, Tolerance
+from judge.model.problem import (
+    Case,
+    CaseSettings,
+    Group,
+    IoFiles,
+    Limits,
+    Problem,
+    Program,
+    Validator,
+    Workspace,
+    combine,
+    with_indirect_requirements,
+)
+from judge.spec.document import Document, Node
+from judge.spec.scalars import ByteCount, FileName, Points, Seconds
+
+_UNSUPPORTED = (
+    "multi_pass",
+    "manager",
+    "time_limit_rate",
+    "memory_limit_rate",
+    "langs",
+    "redirect",
+)
+# These bear on no verdict of a kind of problem that is judged.
+_IGNORED = ("detail", "score", "subType", "target", "num_processes")
+# As in a2-3.in, which is case 3 of subtask 2.
+_SUBTASK_NUMBER = re.compile(r"(\d+)[-_]\d+\.[A-Za-z.]+$")
+
+
+def _reals(absolute: float, relative: float) -> Comparison:
+    return Comparison(tolerance=Tolerance(absolute + 1e-15, relative + 1e-15, "binary"))
+
+
+# Hydro has the sources of testlib's standard checkers, and a package only names one.
+_STANDARD = {
+    **dict.fromkeys(("wcmp", "ncmp", "icmp", "hcmp"), Comparison()),
+    **dict.fromkeys(("yesno", "nyesno"), Comparison(ignore_case=True)),
+    **dict.fromkeys(("acmp", "rcmp"), _reals(1.5e-6, 0)),
+    **{f"rcmp{digits}": _reals(10.0**-digits, 10.0**-digits) for digits in (4, 6, 9)},
+    "dcmp": _reals(1e-6, 1e-6),
+    "rncmp": _reals(1.5e-5, 0),
+    "lcmp": Comparison(unit="rows"),
+    "fcmp": Comparison("exact", unit="lines"),
+    "uncmp": Comparison("unordered", unit="tokens"),
+}
+_BUILT_IN = {"default": Comparison("lines"), "strict": Comparison("exact", unit="lines")}
+
+
+class _Source(Struct):
+    file: str
+
+
+class _Limited(Struct):
+    time: str | None = None
+    memory: str | None = None
+
+
+class _Case(_Limited):
+    input: str = ""
+    output: str = ""
+    score: Points | None = None
+
+
+class _Subtask(_Limited):
+    id: int | None = None
+    score: Points | None = None
+    type: Literal["min", "max", "sum"] = "min"
+    requires: list[int] = field(name="if", default_factory=list)
+    cases: list[_Case] = []
+
+
+class _Config(_Limited):
+    type: str = "default"
+    filename: FileName | None = None
+    checker_type: str = "default"
+    checker: str | _Source | None = None
+    interactor: str | _Source | None = None
+    validator: str | _Source | None = None
+    cases: list[_Case] = []
+    subtasks: list[_Subtask] = []
+    user_extra_files: list[str] = []
+    judge_extra_files: list[str] = []
+
+
+class _Export(Struct):
+    title: str = ""
+
+
+def load_hydro(folder: Path, workspace: Workspace) -> Problem:
+    folder = folder.resolve()
+    paths = (
+        saved_as(folder / place / f"config.{end}")
+        for place in ("", "testdata")
+        for end in ("yaml", "yml")
+    )
+    path = next(filter(Path.exists, paths))
+    document = Document(path)
+    stated = document.root.value if isinstance(document.root.value, dict) else {}
+    if stated.keys().isdisjoint((*_Config.__struct_fields__, *_UNSUPPORTED)):
+        # Other judges and tools have a file of this name too.
+        return load_plain(path.parent, workspace)
+    problem = _Reader(Package(path.parent, workspace), document, stated).problem()
+    name = printable(folder.name)
+    title = Document(folder / "problem.yaml").read(_Export).title
+    return replace(problem, id=name, title=title or name, folder=folder)
+
+
+class _Reader:
+    def __init__(self, package: Package, document: Document, stated: dict[str, Node]) -> None:
+        self._package = package
+        self._document = document
+        for key in _UNSUPPORTED:
+            if key in stated and stated[key].value not in ("", "0", "null", [], {}):
+                raise package.unsupported(document.name, f"'{key}'")
+        package.warn_of_keys(document, (), (*_Config.__struct_fields__, *_UNSUPPORTED, *_IGNORED))
+        self._config = document.read(_Config)
+        self._cases: dict[str, Case] = {}
+        self._notes: list[str] = []
+
+    def problem(self) -> Problem:
+        config, package = self._config, self._package
+        if config.type not in ("default", "interactive"):
+            raise package.unsupported(self._document.name, f"the type '{config.type}'")
+        subtasks = [_Subtask(type="sum", cases=config.cases)] if config.cases else config.subtasks
+        subtasks = subtasks if any(each.cases for each in subtasks) else self._guessed(subtasks)
+        groups = self._groups(subtasks)
+        is_interactive = config.type == "interactive"
+        check = Comparison() if is_interactive else self._check()
+        stem = "" if is_interactive else config.filename
+        extras = {Path(name).name: self._file(name) for name in config.user_extra_files}
+        return Problem(
+            id="",
+            title="",
+            folder=package.folder,
+            workspace=package.workspace,
+            limits=self._limits(subtasks),
+            cases=tuple(self._cases.values()),
+            points=math.fsum(group.points for group in groups),
+            groups=groups,
+            files=IoFiles(f"{stem}.in", f"{stem}.out") if stem else IoFiles(),
+            comparison=check if isinstance(check, Comparison) else Comparison(),
+            checkers=(check,) if isinstance(check, Referee) else (),
+            interactor=Referee("testlib", self._tool("interactor")) if is_interactive else None,
+            kind="interactive" if is_interactive else "batch",
+            validators=(Validator(self._tool("validator"), (0,)),) if config.validator else (),
+            overlays={"": extras},
+            places_submission=bool(extras),
+            answers_may_be_hints=True,
+            warnings=tuple(package.warnings),
+            notes=tuple(self._notes),
+        )
+
+    def _file(self, name: str) -> Path:
+        return self._package.file(name, self._document.name)
+
+    def _name(self, key: str) -> str:
+        stated: str | _Source | None = getattr(self._config, key)
+        if not stated:
+            raise self._document.error((), f"the key '{key}' is required")
+        return stated if isinstance(stated, str) else stated.file
+
+    def _tool(self, key: str) -> Program:
+        names = (self._name(key), *self._config.judge_extra_files)
+        return self._package.tool(*map(self._file, names))
+
+    def _check(self) -> Comparison | Referee[Program]:
+        kind, where = self._config.checker_type, self._document.name
+        if kind in _BUILT_IN:
+            if self._config.checker:
+                cause = f"not used, since checker_type is '{kind}'"
+                self._package.warn(self._document.remark(("checker",), cause))
+            return _BUILT_IN[kind]
+        if kind not in ("testlib", "kattis"):
+            raise self._package.unsupported(where, f"the checker_type '{kind}'")
+        if "." in (name := self._name("checker")):
+            return Referee("testlib" if kind == "testlib" else "icpc", self._tool("checker"))
+        if name not in _STANDARD:
+            raise self._package.unsupported(where, f"the standard checker '{name}'")
+        return _STANDARD[name]
+
+    def _guessed(self, stated: Sequence[_Subtask]) -> list[_Subtask]:
+        """From the names of the files. A subtask that is stated with no cases gets its own."""
+        paired = paired_folder(self._package.folder, self._package.workspace)
+        self._package.warnings += paired.warnings
+        self._notes.append(f"{self._document.name} lists no cases: {paired.summary()}")
+        by_id = {each.id: each for each in stated}
+        for _, given, wanted in paired.pairs:
+            if wanted is None and self._config.type != "interactive":
+                raise self._document.error((), f"{given.name}: an input with no answer")
+            found = _SUBTASK_NUMBER.search(given.name)
+            number = int(found[1]) if found else 1
+            subtask = by_id.setdefault(number, _Subtask(id=number, type="min" if found else "sum"))
+            subtask.cases.append(_Case(input=given.name, output=wanted.name if wanted else ""))
+        return list(by_id.values())
+
+    def _groups(self, subtasks: Sequence[_Subtask]) -> tuple[Group, ...]:
+        numbered = {n if each.id is None else each.id: each for n, each in enumerate(subtasks, 1)}
+        if not subtasks or len(numbered) < len(subtasks):
+            raise self._document.error((), "two subtasks share an id" if subtasks else "no cases")
+        ordered = sorted(numbered.items())
+        groups = []
+        for (number, subtask), score in zip(
+            ordered, _shares(100, [one.score for _, one in ordered]), strict=True
+        ):
+            if not subtask.cases or not numbered.keys() >= set(subtask.requires):
+                cause = "an 'if' that names no subtask" if subtask.cases else "no cases"
+                raise self._document.error(("subtasks",), f"subtask {number} has {cause}")
+            own = [case.score for case in subtask.cases]
+            worth = (
+                list(_shares(score, own))
+                if subtask.type == "sum"
+                else [one or score for one in own]
+            )
+            names = tuple(map(self._case, subtask.cases, worth))
+            requires = tuple(f"subtask {each}" for each in subtask.requires)
+            groups.append(
+                Group(
+                    f"subtask {number}", combine(subtask.type, worth), names, subtask.type, requires
+                )
+            )
+        try:
+            return with_indirect_requirements(groups)
+        except CycleError as error:
+            raise self._document.error(
+                ("subtasks",), f"'if' has a cycle: {error.args[1]}"
+            ) from None
+
+    def _case(self, stated: _Case, points: float) -> str:
+        """Adds the case, and returns its name."""
+        given, wanted = (
+            Path(os.devnull) if name in ("", os.devnull) else self._file(name)
+            for name in (stated.input, stated.output)
+        )
+        name = unused_name(printable(stated.input.removesuffix(".in")) or "case", self._cases)
+        self._cases[name] = Case(name, given, wanted, CaseSettings(float(points)))
+        return name
+
+    def _limits(self, subtasks: Sequence[_Subtask]) -> Limits:
+        config, where = self._config, self._document.name
+        stated = {
+            (case.time or each.time or config.time, case.memory or each.memory or config.memory)
+            for each in subtasks
+            for case in each.cases
+        }
+        try:
+            limits = {
+                # A bare number is milliseconds.
+                (
+                    Seconds.parse(re.sub(r"(?<=\d)$", "ms", time or "1s")),
+                    ByteCount.parse(memory or "256m"),
+                )
+                for time, memory in stated
+            }
+        except ValueError as error:
+            raise UsageError(f"{where}: {error}") from None
+        if len(limits) > 1:
+            raise self._package.unsupported(
+                where, "a 'time' or 'memory' that differs between cases"
+            )
+        time_s, memory_bytes = limits.pop()
+        defaults = self._package.workspace.limits
+        return replace(defaults, time_s=float(time_s), memory_bytes=int(memory_bytes))
+
+
+def _shares(total: float, stated: Sequence[float | None]) -> Iterator[float]:
+    """Those with no score share what is left in whole points, and the last get the odd ones."""
+    left = max(0, int(total - math.fsum(filter(None, stated))))
+    waiting = sum(not each for each in stated)
+    for each in stated:
+        if each:
+            yield float(each)
+        else:
+            yield (share := left // waiting)
+            left, waiting = left - share, waiting - 1
