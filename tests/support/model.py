@@ -10,7 +10,8 @@ from judge.model.verdict import Verdict
 
 def make_job(count, groups=(), *, partial=False, **submission):
     """Its cases are called "0", "1" and so on."""
-    cases = tuple(ReadyCase(str(number), NOTHING, NOTHING) for number in range(count))
+    names = map(str, range(count))
+    cases = tuple(ReadyCase(name, NOTHING._replace(digest=name), NOTHING) for name in names)
     suite = Suite(
         "p",
         cases,

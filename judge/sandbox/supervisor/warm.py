@@ -72,15 +72,12 @@ def _exit_if_nothing_is_left(has_returned: list[bool]) -> None:
         if isinstance(each, type) and "__del__" in vars(each):
             return
         # Abstract classes keep such references too, with callbacks that are built in.
-        if (
-            isinstance(each, _weakref.ref)
-            and each.__callback__
-            and type(each.__callback__) is not type(len)
-        ):
+        callback: object = each.__callback__ if isinstance(each, _weakref.ref) else None
+        if callback is not None and not isinstance(callback, type(len)):
             return
     try:
-        for stream in streams:
-            stream.flush()
+        sys.stdout.flush()
+        sys.stderr.flush()
     except (OSError, ValueError):
         return
     _exit_as_c_does(0)
