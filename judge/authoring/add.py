@@ -1,27 +1,35 @@
 """Add a case to a problem."""
 
+import hashlib
+import io
 import itertools
 import os
 import re
+import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from msgspec.structs import replace
 
+from judge.display import KIB
 from judge.errors import UsageError
-from judge.files.atomic import replacing
+from judge.files.atomic import locked, replacing
 from judge.files.cache import write_partial
-from judge.files.names import is_litter
+from judge.files.names import is_litter, saved_as
 from judge.files.text import shown
 from judge.formats.pairing import pair_names
+from judge.formats.table import load_path
 from judge.grading.output_checker import OutputChecker
 from judge.model.job import Blob, ReadyCase
-from judge.model.problem import CaseNaming, Problem
+from judge.model.problem import Case, CaseNaming, Problem
 from judge.model.verdict import Verdict
 from judge.prepare.problem import PreparedProblem
 from judge.programs.runner import Slot
+
+# A text is split into lines this much at a time, since a line costs far more than its bytes.
+_PIECE_BYTES = 64 * KIB
 
 
 class NewCase(NamedTuple):
@@ -31,12 +39,42 @@ class NewCase(NamedTuple):
     answer: bytes | None
     # What to call the input in a message.
     origin: str
+    # Unless it is, the next free name is taken if another judge has just taken this one.
+    is_name_fixed: bool = False
 
 
 def tidy(text: bytes) -> bytes:
     """Without blanks at the ends of lines or empty lines at the end, and with a final newline."""
-    lines = text.rstrip().split(b"\n")
-    return b"\n".join(map(bytes.rstrip, lines)) + b"\n" if text.strip() else b""
+    result = io.BytesIO()
+    result.writelines(_tidy_pieces(io.BytesIO(text)))
+    return result.getvalue()
+
+
+def _tidy_pieces(file: IO[bytes]) -> Iterator[bytes]:
+    # The whitespace since the last word: its line ends, and the blanks after them.
+    line_ends, indent, has_words = 0, bytearray(), False
+    while piece := file.read(_PIECE_BYTES):
+        rest = piece.lstrip()
+        words = rest.rstrip()
+        before = piece[: len(piece) - len(rest)]
+        line_ends += before.count(b"\n")
+        if b"\n" in before:
+            indent.clear()
+        indent += before.rpartition(b"\n")[2]
+        if words:
+            yield b"\n" * line_ends + indent
+            yield b"\n".join(map(bytes.rstrip, words.split(b"\n")))
+            after = rest[len(words) :]
+            line_ends, indent = after.count(b"\n"), bytearray(after.rpartition(b"\n")[2])
+            has_words = True
+    yield b"\n" * has_words
+
+
+def _tidy_digest(file: IO[bytes]) -> bytes:
+    digest = hashlib.sha256()
+    for piece in _tidy_pieces(file):
+        digest.update(piece)
+    return digest.digest()
 
 
 def case_name(problem: Problem, folder: str, wanted: str | None, stem: str = "") -> str:
@@ -56,8 +94,10 @@ def case_name(problem: Problem, folder: str, wanted: str | None, stem: str = "")
 
 def _naming(problem: Problem, folder: str) -> CaseNaming:
     """A plain folder has its own, and no folder for samples."""
-    name = folder + "/{}"
-    return problem.naming or CaseNaming(name, f"{name}.in", f"{name}.out", digits=0)
+    if problem.naming:
+        return problem.naming
+    stem = saved_as(problem.folder / folder).name + "/{}"
+    return CaseNaming(folder + "/{}", f"{stem}.in", f"{stem}.out", digits=0)
 
 
 def _labels(naming: CaseNaming, taken: set[str], stem: str) -> Iterator[str]:
@@ -74,12 +114,16 @@ def _labels(naming: CaseNaming, taken: set[str], stem: str) -> Iterator[str]:
 def case_files(problem: Problem, name: str) -> tuple[Path, Path]:
     """Where the input and the answer of a new case go."""
     naming = _naming(problem, name.partition("/")[0])
-    start, _, end = naming.case.partition("{}")
-    label = name.removeprefix(start).removesuffix(end)
+    label = _label_in(name, naming)
     given, wanted = (each.replace("{}", label) for each in (naming.input, naming.answer))
     if [match.inputs[0].name for match in pair_names([given, wanted]).matches] != [given]:
         raise UsageError(f"{given} would not pair with {wanted}; choose another --name")
     return problem.folder / given, problem.folder / wanted
+
+
+def _label_in(name: str, naming: CaseNaming) -> str:
+    start, _, end = naming.case.partition("{}")
+    return name.removeprefix(start).removesuffix(end)
 
 
 def _is_plain(name: str) -> bool:
@@ -87,62 +131,91 @@ def _is_plain(name: str) -> bool:
 
 
 def add_case(prepared: PreparedProblem, new: NewCase) -> ReadyCase:
-    """Nothing is written unless the input is valid and new, and its answer is right."""
+    """Nothing is written unless the input is valid and new, and its answer is right.
+
+    The result has the name that the case got in the end.
+    """
     problem, runner = prepared.problem, prepared.runner
     if not problem.is_writable:
         raise UsageError(f"{problem.id} is a package, and the judge never writes into one")
-    paths = case_files(problem, new.name)
-    if duplicate := _duplicate_of(new, prepared):
-        raise UsageError(f"{new.origin}: a duplicate: {duplicate} has the same input")
-    with tempfile.TemporaryDirectory() as folder, runner.slot() as slot:
+    _require_new(new, _inputs(prepared, is_for_sample=new.name.startswith("samples/")))
+    with tempfile.TemporaryDirectory() as folder:
         given = write_partial(Path(folder), [new.input])
-        if complaint := prepared.validator.complaint(slot, prepared.new_case(new.name, given)):
-            raise UsageError(f"{new.origin}: {complaint}")
-        answer = _answer(prepared, slot, new, given)
-    for path in filter(os.path.lexists, paths):
-        raise UsageError(f"{shown(path)}: it exists already; choose another --name")
-    # The input lands first: alone it is still a case, while an answer alone is an error.
-    with replacing(paths[1]) as answer_file, replacing(paths[0]) as input_file:
-        answer_file.write(answer)
-        answer_file.flush()
-        input_file.write(new.input)
-    return prepared.new_case(new.name, *map(runner.cache.text, paths))
+        with runner.slot() as slot:
+            if complaint := prepared.validator.complaint(slot, prepared.new_case(new.name, given)):
+                raise UsageError(f"{new.origin}: {complaint}")
+            answer = _answer(prepared, slot, new, given)
+        with locked(problem.folder):
+            name, paths = _place(problem, new)
+            # The input lands first: alone it is still a case, while an answer alone is an error.
+            with replacing(paths[1]) as answer_file, replacing(paths[0]) as input_file:
+                with open(answer.path, "rb") as made:
+                    shutil.copyfileobj(made, answer_file)
+                answer_file.flush()
+                input_file.write(new.input)
+    return prepared.new_case(name, *map(runner.cache.text, paths))
 
 
-def _duplicate_of(new: NewCase, prepared: PreparedProblem) -> str | None:
-    # A sample is there to be shown, so it may well equal a generated case.
-    text, is_sample = new.input, new.name.startswith("samples/")
+def _place(problem: Problem, new: NewCase) -> tuple[str, tuple[Path, Path]]:
+    """A name and its files that are free now, whatever other judges have added meanwhile."""
+    known = {case.name for case in problem.cases}
+    cases = load_path(problem.folder, problem.workspace).cases
+    added = [case for case in cases if case.name not in known]
+    _require_new(new, [(case.name, case.input) for case in added if isinstance(case.input, Path)])
+    name, folder = new.name, new.name.partition("/")[0]
+    stem = re.sub(r"(^|-)[0-9]+$", "", _label_in(name, _naming(problem, folder)))
+    while True:
+        paths = case_files(problem, name)
+        is_taken = any(case.name.lower() == name.lower() for case in cases)
+        if not is_taken and not any(map(os.path.lexists, paths)):
+            return name, paths
+        if new.is_name_fixed:
+            taken = name if is_taken else shown(next(filter(os.path.lexists, paths)))
+            raise UsageError(f"{taken}: it exists already; choose another --name")
+        cases = (*cases, Case(name, paths[0]))
+        name = case_name(replace(problem, cases=cases), folder, None, stem)
+
+
+def _inputs(prepared: PreparedProblem, *, is_for_sample: bool) -> list[tuple[str, Path]]:
+    """A sample is there to be shown, so it may well equal a generated case."""
     # Only inputs matter here, so none needs the reference to write its answer.
     cases = [
         replace(each, answer=each.answer or Path(os.devnull))
         for each in prepared.problem.cases
-        if not (is_sample and each.is_generated)
+        if not (is_for_sample and each.is_generated)
     ]
-    for case in prepared.cases(cases):
-        is_close = len(text) - 1 <= os.stat(case.input.path).st_size <= 2 * len(text) + 100
-        if is_close and tidy(Path(case.input.path).read_bytes()) == tidy(text):
-            return case.name
-    return None
+    return [(case.name, Path(case.input.path)) for case in prepared.cases(cases)]
 
 
-def _answer(prepared: PreparedProblem, slot: Slot, new: NewCase, given: Blob) -> bytes:
-    problem = prepared.problem
+def _require_new(new: NewCase, inputs: Sequence[tuple[str, Path]]) -> None:
+    digest = None
+    for name, path in inputs:
+        if len(new.input) - 1 <= path.stat().st_size <= 2 * len(new.input) + 100:
+            digest = digest or _tidy_digest(io.BytesIO(new.input))
+            with path.open("rb") as file:
+                if _tidy_digest(file) == digest:
+                    raise UsageError(f"{new.origin}: a duplicate: {name} has the same input")
+
+
+def _answer(prepared: PreparedProblem, slot: Slot, new: NewCase, given: Blob) -> Blob:
+    """It is written beside `given`."""
+    problem, folder = prepared.problem, Path(given.path).parent
+    stated = write_partial(folder, [new.answer or b""])
     if not prepared.kind.needs_answers(problem) or (
         problem.reference is None and new.answer is not None
     ):
-        return new.answer or b""
+        return stated
     if problem.naming:
         raise UsageError("no answer: a plain folder has no reference, so give --answer FILE")
     if problem.reference is None:
         spec = shown(problem.folder / "problem.yaml")
         raise UsageError(f"no answer: give --answer FILE, or set 'reference' in {spec}")
-    written = b"".join(prepared.maker.make_answer(slot, given, new.origin))
+    written = write_partial(folder, prepared.maker.make_answer(slot, given, new.origin))
     if new.answer is None:
         return written
-    folder = Path(given.path).parent
-    case = prepared.new_case(new.name, given, write_partial(folder, [written]))
+    case = prepared.new_case(new.name, given, written)
     checker = OutputChecker(prepared.runner, slot, prepared.tools.trial_suite(case))
-    outcome = checker.check(slot, case, write_partial(folder, [new.answer]).path)
+    outcome = checker.check(slot, case, stated.path)
     if outcome.verdict is not Verdict.AC:
         raise UsageError(f"the given answer disagrees with the reference: {outcome.message}")
-    return new.answer
+    return stated

@@ -55,10 +55,10 @@ def command(
     options = Options(**arguments, skip_missing=True)
     with progress() as observer, Session(problem.workspace, options, observer) as session:
         prepared = session.prepare(problem)
-        case = add_case(prepared, NewCase(full_name, given, stated, origin))
+        case = add_case(prepared, NewCase(full_name, given, stated, origin, name is not None))
         suite = prepared.tools.trial_suite(case)
         results = session.judge([prepared.job(each, suite) for each in problem.solutions])
-    input_path, answer_path = case_files(problem, full_name)
+    input_path, answer_path = case_files(problem, case.name)
     is_usual = (input_path.suffix, answer_path) == (".in", input_path.with_suffix(".out"))
     console.say(f"added {shown(input_path)} and {'.out' if is_usual else shown(answer_path)}")
     with open(case.answer.path, "rb") as file:
