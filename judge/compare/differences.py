@@ -9,6 +9,12 @@ from judge.display import printable, shortened
 from judge.model.checking import EXCERPT_CONTEXT_LINES, EXCERPT_WIDTH, Difference
 
 _END = "the end of the output"
+_QUOTE_WIDTH = 40
+# Read on each side of the offset: far more than is shown of a line, so the cut is never seen.
+_REACH = 2048
+# Maps whitespace to " " and all else to "x", so that a token starts wherever " x" occurs.
+_SHAPES = b"".join(b" " if bytes([byte]).isspace() else b"x" for byte in range(256))
+_TOKEN_START = b" x"
 
 
 def token_difference(answer: Text, output: Text, index: int) -> Difference:
@@ -97,11 +103,6 @@ def _contrast(
     )
 
 
-_QUOTE_WIDTH = 40
-# Read on each side of the offset: far more than is shown of a line, so the cut is never seen.
-_REACH = 2048
-
-
 def token_at(source: Text, offset: int) -> str:
     before, after = _surroundings(source, offset)
     return _window(re.split(rb"\s", before)[-1], re.split(rb"\s", after)[0], _QUOTE_WIDTH)
@@ -159,11 +160,6 @@ def _window(before: bytes, after: bytes, width: int) -> str:
     if len(left) > room:
         left = "…" + left[-(room - 1) :]
     return shortened(left + right, width)
-
-
-# Maps whitespace to " " and all else to "x", so that a token starts wherever " x" occurs.
-_SHAPES = b"".join(b" " if bytes([byte]).isspace() else b"x" for byte in range(256))
-_TOKEN_START = b" x"
 
 
 def token_offset(source: Text, index: int, start: int = 0) -> int | None:

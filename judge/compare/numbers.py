@@ -21,6 +21,11 @@ _ROUNDING_ERROR = 1e-15
 # Below this, distinct integers are distinct floats.
 _EXACT_INTEGERS = 2.0**53
 _JSON_FLOATS = msgspec.json.Decoder(list[float])
+_NUMBER = re.compile(rb"[+-]?(?:\d++\.?\d*+|\.\d++)(?:[eE][+-]?\d++)?")
+# The bound is inclusive, which parsing and subtracting in binary must not undo.
+_SLACK = 4e-16
+# SharedExclusiveLock each run of whitespace into a token, and each token into whitespace.
+_INSIDE_OUT = bytes(0x80 + byte if bytes([byte]).isspace() else ord(" ") for byte in range(256))
 
 
 def first_outside_decimal(tolerance: float, expected: Batch, actual: Batch) -> int | None:
@@ -79,13 +84,6 @@ def _floats(tokens: Batch, joined: bytes) -> list[float] | None:
         if b"_" not in joined:  # float() reads 1_5 as 15.
             return list(map(float, tokens))
     return None
-
-
-_NUMBER = re.compile(rb"[+-]?(?:\d++\.?\d*+|\.\d++)(?:[eE][+-]?\d++)?")
-# The bound is inclusive, which parsing and subtracting in binary must not undo.
-_SLACK = 4e-16
-# SharedExclusiveLock each run of whitespace into a token, and each token into whitespace.
-_INSIDE_OUT = bytes(0x80 + byte if bytes([byte]).isspace() else ord(" ") for byte in range(256))
 
 
 def first_outside_binary(

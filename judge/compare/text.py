@@ -11,6 +11,16 @@ from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
 from judge.display import KIB, MIB
 
+if TYPE_CHECKING:
+    from hashlib import blake2b
+
+Batch = list[bytes]
+# No real item holds a newline, so none can pass for a digest; nor can a digest pass for a number.
+_DIGEST_PREFIX = b"digest\n"
+# Takes a batch from the answer and one from the output, of one length but not equal.
+# Returns the index of the first pair that it rejects, or None if it accepts them all.
+Rule = Callable[[Batch, Batch], int | None]
+
 
 class Buffers(NamedTuple):
     """How much a comparison holds in memory."""
@@ -82,15 +92,6 @@ def shared_length(left: Text, left_start: int, right: Text, right_start: int) ->
     return length
 
 
-if TYPE_CHECKING:
-    from hashlib import blake2b
-
-Batch = list[bytes]
-
-# No real item holds a newline, so none can pass for a digest; nor can a digest pass for a number.
-_DIGEST_PREFIX = b"digest\n"
-
-
 def token_batches(source: Text) -> Iterator[Batch]:
     """The runs of bytes between ASCII whitespace."""
     partial = _PartialItem(source.buffers.item_bytes)
@@ -155,11 +156,6 @@ class _PartialItem:
             from hashlib import blake2b  # Slow to import, and seldom needed.
 
             self._hash = blake2b(self._text, digest_size=32)
-
-
-# Takes a batch from the answer and one from the output, of one length but not equal.
-# Returns the index of the first pair that it rejects, or None if it accepts them all.
-Rule = Callable[[Batch, Batch], int | None]
 
 
 def first_unequal(expected: Sequence[object], actual: Sequence[object]) -> int | None:

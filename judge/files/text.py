@@ -14,6 +14,8 @@ from judge.errors import UsageError
 CHUNK_BYTES = MIB
 _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 BYTE_ORDER_MARKS = (codecs.BOM_UTF8, *_UTF16_MARKS)
+# Where `zips.py` puts a package: in the cache, under the zip's name and then the problem's.
+_UNPACKED = re.compile(r".*/packages/[0-9a-f]{32}/([^/]+\.(?:zip|kpp))/[^/]+", re.IGNORECASE)
 
 
 def chunks(file: IO[bytes]) -> Iterator[bytes]:
@@ -67,7 +69,12 @@ def decoded(content: bytes, name: str) -> str:
 
 
 def shown(path: Path, base: Path | None = None) -> str:
-    """A path for a message: relative to `base`, or to the current folder, if it lies inside."""
+    """A path for a message: relative to `base`, or to the current folder, if it lies inside.
+
+    A file that was unpacked into the cache is shown as lying in its zip.
+    """
+    if not (base and path.is_relative_to(base)) and (unpacked := _UNPACKED.match(str(path))):
+        return printable(unpacked[1] + str(path)[unpacked.end() :])
     base = base or Path.cwd()
     return printable(str(path.relative_to(base) if path.is_relative_to(base) else path))
 

@@ -7,10 +7,11 @@ import stat
 import zipfile
 import zlib
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from judge.display import MIB, printable, size
-from judge.files.atomic import partial_folder
-from judge.files.cache import blob_at, cache_folder
+from judge.files.cache import Cache, blob_at, fingerprint
+from judge.files.checked import checked_folder
 from judge.files.names import TOOL_FOLDERS, TOOL_MARKERS, is_litter
 from judge.files.text import shown
 
@@ -30,30 +31,48 @@ class UnpackError(Exception):
     """The message is the cause, without the zip's name."""
 
 
-def unpacked_package(archive: Path) -> Path:
-    name = archive.stem.removesuffix("$linux").removesuffix("$windows").lstrip(".") or "package"
-    folder = cache_folder() / "packages" / blob_at(archive).digest[:32] / name
-    return _unpacked(archive, folder, MAX_ENTRIES, MAX_UNPACKED_BYTES, with_litter=True)
+class Unpacked(NamedTuple):
+    # What the cache keeps or evicts as a whole.
+    entry: Path
+    folder: Path
 
 
-def unpacked_program(archive: Path, most_files: int, most_bytes: int) -> Path:
+def unpacked_package(archive: Path, cache: Cache) -> Unpacked:
+    """The folders are named so that `shown` can tell the zip, and a loader the problem's id."""
+    stem = archive.stem.removesuffix("$linux").removesuffix("$windows").lstrip(".") or "package"
+    place = Path(archive.name, stem)
+    return _unpacked(archive, cache, place, MAX_ENTRIES, MAX_UNPACKED_BYTES, with_litter=True)
+
+
+def unpacked_program(archive: Path, cache: Cache, most_files: int, most_bytes: int) -> Path:
     """Litter, such as a virtual environment, is left in the zip and counts towards no limit."""
-    folder = cache_folder() / "submissions" / blob_at(archive).digest[:32]
-    return _unpacked(archive, folder, most_files, most_bytes, with_litter=False)
+    place = Path("program")
+    return _unpacked(archive, cache, place, most_files, most_bytes, with_litter=False).folder
 
 
 def _unpacked(
-    archive: Path, folder: Path, most_entries: int, most_bytes: int, *, with_litter: bool
-) -> Path:
-    if not folder.is_dir():
-        try:
-            with zipfile.ZipFile(archive) as source, partial_folder(folder) as target:
-                entries = source.infolist() if with_litter else _without_litter(source.infolist())
-                _check_size(entries, archive.stat().st_size, most_entries, most_bytes)
-                _extract(source, entries, target.resolve())
-        except _DAMAGE as error:
-            raise UnpackError(f"cannot unpack: {error}") from None
-    return folder
+    archive: Path,
+    cache: Cache,
+    place: Path,
+    most_entries: int,
+    most_bytes: int,
+    *,
+    with_litter: bool,
+) -> Unpacked:
+    def unpack(target: Path) -> tuple[()]:
+        with zipfile.ZipFile(archive) as source:
+            entries = source.infolist() if with_litter else _without_litter(source.infolist())
+            _check_size(entries, archive.stat().st_size, most_entries, most_bytes)
+            (target / place).mkdir(parents=True)
+            _extract(source, entries, (target / place).resolve())
+        return ()
+
+    entry = cache.entry("packages", fingerprint(blob_at(archive), place)[:32])
+    try:
+        checked_folder(entry, unpack)
+    except _DAMAGE as error:
+        raise UnpackError(f"cannot unpack: {error}") from None
+    return Unpacked(entry, entry / place)
 
 
 def _path_of(entry: zipfile.ZipInfo) -> PurePosixPath:

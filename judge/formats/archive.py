@@ -5,9 +5,10 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from judge.errors import UsageError
+from judge.files.cache import Cache
 from judge.files.names import children
 from judge.files.text import shown
-from judge.files.zips import UnpackError, unpacked_package
+from judge.files.zips import Unpacked, UnpackError, unpacked_package
 from judge.formats.table import load_path
 from judge.model.problem import Problem, Workspace
 
@@ -15,27 +16,32 @@ from judge.model.problem import Problem, Workspace
 def load_archive(path: Path, workspace: Workspace) -> Problem:
     if path.suffix.lower() not in (".zip", ".kpp"):
         raise UsageError(f"{shown(path)}: not a problem; use: judge run PROBLEM SOLUTION")
-    folder = unpacked(path)
+    entry, folder = unpacked(path)
     # A zip of a single folder counts as that folder.
     inner = children(folder)
     if len(inner) == 1 and inner[0].is_dir() and inner[0].name != "data":
         folder = inner[0]
-    try:
-        problem = load_path(folder, workspace)
-    except UsageError as error:
-        raise UsageError(str(error).replace(shown(folder), shown(path))) from None
+    problem = load_path(folder, workspace)
     return replace(
         problem,
         archive=path,
         generated_folder=None,
         lock_file=None,
         is_writable=False,
-        warnings=tuple(each.replace(shown(folder), shown(path)) for each in problem.warnings),
+        unpacked={path: entry} | problem.unpacked,
     )
 
 
-def unpacked(archive: Path) -> Path:
+def keep_unpacked(problem: Problem, cache: Cache) -> None:
+    """The cache may have evicted its files since it was loaded. From here on it will not."""
+    for archive, entry in problem.unpacked.items():
+        kept = cache.entry(entry.parent.name, entry.name)
+        if not kept.is_dir() and unpacked(archive).entry != entry:
+            raise UsageError(f"{shown(archive)} has changed since it was read; load it again")
+
+
+def unpacked(archive: Path) -> Unpacked:
     try:
-        return unpacked_package(archive)
+        return unpacked_package(archive, Cache())
     except UnpackError as error:
         raise UsageError(f"{shown(archive)}: {error}") from None

@@ -9,10 +9,9 @@ from pathlib import Path
 from typing import Literal
 
 from msgspec import Struct, field
-from msgspec.structs import replace
+from msgspec.structs import fields, replace
 
 from judge.display import printable
-from judge.files.cache import Cache
 from judge.files.names import natural_key, saved_as
 from judge.formats.archive import unpacked
 from judge.formats.package import Package
@@ -94,10 +93,16 @@ class _Reader:
         self._document = document
         self._check_keys(document.root, ())
         self._init = init = document.read(_Init)
-        self._data = unpacked(self._file(init.archive)) if init.archive else package.folder
+        self._data = package.folder
+        self._unpacked: dict[Path, Path] = {}
+        if init.archive:
+            archive = self._file(init.archive)
+            self._unpacked[archive], self._data = unpacked(archive)
         self._cases: dict[str, Case] = {}
         self._checkers: list[str | _Checker] = []
-        self._notes = ["DMOJ keeps time and memory limits outside the package"]
+        self._notes = [
+            "DMOJ keeps time and memory limits outside the package; give them as options"
+        ]
 
     def problem(self) -> Problem:
         init, package = self._init, self._package
@@ -112,10 +117,9 @@ class _Reader:
             raise self._document.error(("output_limit_length",), "must be at least 1")
         stated = self._checkers[0]
         checker = _Checker(stated) if isinstance(stated, str) else stated
-        interactor = init.interactive and self._referee(init.interactive, ("testlib",))
+        interactor = self._referee(init.interactive, ("testlib",)) if init.interactive else None
         is_bridged = checker.name == "bridged" and not interactor
         comparison = Comparison() if interactor or is_bridged else self._comparison(checker)
-        cases = self._cases.values()
         name = printable(package.folder.name)
         return Problem(
             id=name,
@@ -123,7 +127,9 @@ class _Reader:
             folder=package.folder,
             workspace=package.workspace,
             limits=replace(package.workspace.limits, output_bytes=init.output_limit_length),
-            cases=tuple(map(_with_final_newline, cases) if comparison.kind == "exact" else cases),
+            cases=tuple(self._cases.values()),
+            adds_final_newlines=True,
+            unpacked=self._unpacked,
             points=math.fsum(group.points for group in groups),
             groups=groups,
             comparison=comparison,
@@ -142,8 +148,8 @@ class _Reader:
                 self._check_keys(item, (*keys, index))
         if not isinstance(node.value, dict):
             return
-        kinds = (_Entry, _Patterns, _Checker, _Arguments) if keys else (_Init,)
-        known = [name for kind in kinds for name in kind.__struct_encode_fields__]
+        kinds: list[type[Struct]] = [_Entry, _Patterns, _Checker, _Arguments] if keys else [_Init]
+        known = [each.encode_name for kind in kinds for each in fields(kind)]
         known += _IGNORED_IN_TOOLS if keys[-1:] in (("args",), ("interactive",)) else ()
         for key, item in node.value.items():
             is_on = item.value and str(item.value).lower() not in ("false", "no", "null", "~")
@@ -281,11 +287,3 @@ class _Reader:
         if not paths:
             raise self._document.error((), "a checker or an interactor needs 'files'")
         return Referee("testlib", self._package.tool(*paths), "points")
-
-
-def _with_final_newline(case: Case) -> Case:
-    """DMOJ adds one to an answer that lacks it."""
-    text = case.answer.read_bytes() if case.answer else b""
-    if not text or text.rstrip(b"\0").endswith((b"\n", b"\r")):
-        return case
-    return replace(case, answer=Path(Cache().store([text, b"\n"]).path))

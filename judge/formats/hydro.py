@@ -47,19 +47,21 @@ _IGNORED = ("detail", "score", "subType", "target", "num_processes")
 # As in a2-3.in, which is case 3 of subtask 2.
 _SUBTASK_NUMBER = re.compile(r"(\d+)[-_]\d+\.[A-Za-z.]+$")
 
-
-def _reals(absolute: float, relative: float) -> Comparison:
-    return Comparison(tolerance=Tolerance(absolute + 1e-15, relative + 1e-15, "binary"))
-
-
+# The absolute and the relative error that each of testlib's checkers of reals allows.
+_ERRORS = {
+    **dict.fromkeys(("acmp", "rcmp"), (1.5e-6, 0)),
+    **{f"rcmp{digits}": (10.0**-digits, 10.0**-digits) for digits in (4, 6, 9)},
+    "dcmp": (1e-6, 1e-6),
+    "rncmp": (1.5e-5, 0),
+}
 # Hydro has the sources of testlib's standard checkers, and a package only names one.
 _STANDARD = {
     **dict.fromkeys(("wcmp", "ncmp", "icmp", "hcmp"), Comparison()),
     **dict.fromkeys(("yesno", "nyesno"), Comparison(ignore_case=True)),
-    **dict.fromkeys(("acmp", "rcmp"), _reals(1.5e-6, 0)),
-    **{f"rcmp{digits}": _reals(10.0**-digits, 10.0**-digits) for digits in (4, 6, 9)},
-    "dcmp": _reals(1e-6, 1e-6),
-    "rncmp": _reals(1.5e-5, 0),
+    **{
+        name: Comparison(tolerance=Tolerance(absolute + 1e-15, relative + 1e-15, "binary"))
+        for name, (absolute, relative) in _ERRORS.items()
+    },
     "lcmp": Comparison(unit="rows"),
     "fcmp": Comparison("exact", unit="lines"),
     "uncmp": Comparison("unordered", unit="tokens"),

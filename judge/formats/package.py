@@ -15,7 +15,8 @@ from judge.files.cache import cache_folder
 from judge.files.names import saved_as
 from judge.files.text import shown
 from judge.formats.pairs import files_under
-from judge.model.problem import Language, Program, Workspace, language_of
+from judge.model.problem import FIRST_LANGUAGES, Language, Program, Solution, Workspace, language_of
+from judge.model.verdict import Expectation
 from judge.spec.document import Document, Keys, Node
 
 _PYTHON_2_NAMES = frozenset(("raw_input", "xrange"))
@@ -79,6 +80,14 @@ class Package:
             path, language=language, overlays={"": {each.name: each for each in helpers}}
         )
 
+    def solution(self, path: Path, program: Program | str, expectation: Expectation) -> Solution:
+        """`program` may be why it cannot be judged. A jury's rarer languages are optional."""
+        if isinstance(program, str):
+            return Solution(self.name_of(path), Program(path), expectation, program)
+        language = program.language
+        is_rare = bool(language and language.name not in FIRST_LANGUAGES and not language.stated)
+        return Solution(self.name_of(path), program, expectation, is_optional=is_rare)
+
     def cpp_standard(self, standard: str) -> Language:
         """C++ as the workspace has it, but for the version that a jury wrote in."""
         cpp = self.languages["cpp"]
@@ -99,7 +108,8 @@ class Package:
         if "python" in found and any(map(_is_python_2, files)):
             return self.python_2()
         if found:
-            return found.get("cpp") or next(iter(found.values()))
+            usual = (each for name, each in found.items() if name in FIRST_LANGUAGES)
+            return found.get("cpp") or next(usual, None) or next(iter(found.values()))
         if len(files) == 1 and re.match(rb"#!.*python3", _start_of(files[0])):
             return self.languages["python"]
         suffix = next((path.suffix for path in files if path.suffix), "")

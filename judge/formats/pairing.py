@@ -11,29 +11,34 @@ from typing import NamedTuple
 
 from judge.files.names import natural_key
 
-
-class Words(NamedTuple):
-    plain: frozenset[str]
-    # These have other meanings too, so they count only where no plain word pairs the file.
-    doubtful: frozenset[str]
-
-
-def _words(plain: str, doubtful: str) -> Words:
-    return Words(frozenset(plain.split()), frozenset(doubtful.split()))
-
-
-INPUT = _words("in inp input inputs stdin", "i dat data tst test tests question questions")
-ANSWER = _words(
-    "out output outputs stdout ans answer answers expected",
-    "o a ou oup ok sol solution solutions res result results exp expect correct cor ref diff",
+# A doubtful word has other meanings too, so it counts only where no plain word pairs the file.
+_INPUT_WORDS = "in inp input inputs stdin"
+_DOUBTFUL_INPUT_WORDS = (
+    "i dat data tst test tests question questions"
+    " entrada entradas entree eingabe invoer vstup wej we be ul ulaz sis"
 )
-_PLAIN = INPUT.plain | ANSWER.plain
+_ANSWER_WORDS = "out output outputs stdout ans answer answers expected"
+_DOUBTFUL_ANSWER_WORDS = (
+    "o a ou oup ok sol solution solutions res result results exp expect correct cor ref diff"
+    " std gold golden right rez pat"
+    " salida salidas saida saidas sortie ausgabe uitvoer vystup wyj wy ki iz izl izlaz val"
+)
+_PLAIN = frozenset(f"{_INPUT_WORDS} {_ANSWER_WORDS}".split())
 _WORD = re.compile(r"([A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+)")
 _EITHER_END = "|".join(sorted(_PLAIN, key=len, reverse=True))
 _GLUED = re.compile(rf"((?<![a-z])(?:{_EITHER_END})|(?:{_EITHER_END})(?![a-z])|[0-9]+)", re.I)
 _SEPARATORS = "/._- "
 # More marks than this in one name are not tried, since every subset of them is.
 _MOST_MARKS = 4
+
+
+class Words(NamedTuple):
+    plain: frozenset[str]
+    doubtful: frozenset[str]
+
+
+INPUT = Words(frozenset(_INPUT_WORDS.split()), frozenset(_DOUBTFUL_INPUT_WORDS.split()))
+ANSWER = Words(frozenset(_ANSWER_WORDS.split()), frozenset(_DOUBTFUL_ANSWER_WORDS.split()))
 
 
 class Marked(NamedTuple):
@@ -183,8 +188,9 @@ def _with_leftovers(matches: list[Match], left: list[str]) -> Pairing:
     for name in left:
         for side, (words, lone) in enumerate(sides):
             readings = [each for rules in _ROUNDS[:-3:-1] for each in _readings(name, words, rules)]
-            fitting = [each for each in readings if each.pattern in patterns[side]]
-            fitting += (each for each in readings if _is_unmistakable(each, words))
+            # The last mark of a name is its extension, where it has one.
+            fitting = [each for each in reversed(readings) if _is_unmistakable(each, words)]
+            fitting += (each for each in readings if each.pattern in patterns[side])
             fitting += (each for each in readings if not each.marks and _shape(name) in bare)
             if fitting:
                 lone.append(fitting[0])
@@ -200,14 +206,14 @@ def _shape(name: str) -> str:
 
 
 def _is_unmistakable(reading: Marked, words: Words) -> bool:
-    """Such as `a.in`, `a.out.txt` and `input1.txt`."""
+    """Such as `a.in`, `a.out.txt` and `input1.txt`, but not the `input.txt` of a trial by hand."""
     if len(reading.marks) != 1 or reading.pieces[reading.marks[0]].lower() not in words.plain:
         return False
     before = "".join(reading.pieces[: reading.marks[0]])
     after = "".join(reading.pieces[reading.marks[0] + 1 :]).lower()
     if before.endswith("."):
         return after in ("", ".txt")
-    return before[-1:] in ("", "/") and bool(re.fullmatch(r"[-_.]?(\d[\w-]*)?\.txt", after))
+    return before[-1:] in ("", "/") and bool(re.fullmatch(r"[-_.]?\d[\w-]*\.txt", after))
 
 
 def _looks_like_a_case(name: str) -> bool:

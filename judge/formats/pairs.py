@@ -14,6 +14,7 @@ from judge.formats.pairing import Marked, is_marked_before_suffix, pair_names
 from judge.model.problem import Case, Workspace, language_of
 
 _MAX_DEPTH = 16
+_PACKED = (".zip", ".gz", ".bz2", ".xz", ".zst", ".7z", ".rar", ".tar", ".tgz")
 # How ELF and Mach-O files start.
 _MACHINE_CODE = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 
@@ -44,7 +45,8 @@ class PairedFolder(NamedTuple):
 
 def paired_folder(folder: Path, workspace: Workspace, prefix: str = "") -> PairedFolder:
     """The cases at any depth, named `prefix` plus their path. An input may lack its answer."""
-    pairing = pair_names(data_names(folder, workspace))
+    names = data_names(folder, workspace)
+    pairing = pair_names(name for name in names if not _is_packed(name))
     for answer in pairing.lone_answers:
         cause = "an answer with no input; add its input or remove it"
         raise UsageError(f"{shown(folder / answer.name)}: {cause}")
@@ -56,10 +58,17 @@ def paired_folder(folder: Path, workspace: Workspace, prefix: str = "") -> Paire
         case = Case(name, folder / given.name, folder / wanted.name if wanted else None)
         pairs[name] = Pair(case, given, wanted)
     warnings = []
+    if packed := sorted(filter(_is_packed, names), key=natural_key):
+        cause = "not opened; unpack any that hold cases"
+        warnings.append(f"{shown(folder)}: {cause}: {listed(packed)}")
     if pairing.strays:
         cause = "not judged, as no input pairs with an answer among these"
         warnings.append(f"{shown(folder)}: {cause}: {listed(pairing.strays)}")
     return PairedFolder([pairs[name] for name in sorted(pairs, key=natural_key)], warnings)
+
+
+def _is_packed(name: str) -> bool:
+    return name.lower().endswith(_PACKED)
 
 
 def unused_name(name: str, taken: Collection[str]) -> str:
@@ -79,7 +88,7 @@ def cases_outside(folder: Path, workspace: Workspace, skipped: Collection[str]) 
 def data_names(folder: Path, workspace: Workspace, skipped: Collection[str] = ()) -> list[str]:
     """The relative names of the files that may be inputs or answers."""
     languages = workspace.languages
-    never = {*DOCUMENTS, ".zip", *(each for one in languages.values() for each in one.headers)}
+    never = {*DOCUMENTS, *(each for one in languages.values() for each in one.headers)}
 
     def is_data(name: str) -> bool:
         suffix = os.path.splitext(name)[1].lower()

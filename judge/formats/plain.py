@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from judge.display import printable
+from judge.display import listed, printable
 from judge.errors import UsageError
 from judge.files.names import children
 from judge.files.text import shown
@@ -14,7 +14,9 @@ from judge.formats.pairing import Marked
 from judge.formats.pairs import paired_folder
 from judge.model.problem import CaseNaming, IoFiles, Problem, Workspace, language_of
 
-_CONFIGS = ("config.yaml", "config.yml", "config.ini", "config.json", "problem.conf")
+# What other judges keep beside their cases.
+_CONFIGS = re.compile(r"(config|task|problem)\.(ya?ml|ini|json|conf|cfg|toml)")
+_REFEREES = re.compile(r"check|chk|spj|interact|scorer|communicator|manager|correttore")
 # Such as the `.1a` of `x.in.1a`.
 _NUMBERING = re.compile(r"[._-]?[0-9]+(?:[a-z](?![a-z]))?(?=[^0-9]*$)")
 
@@ -48,11 +50,22 @@ def load_plain(folder: Path, workspace: Workspace) -> Problem:
 
 
 def _unused(folder: Path, workspace: Workspace) -> Iterator[str]:
-    for path in children(folder):
-        is_program = language_of(path.name, workspace.languages)
-        is_checker = is_program and re.match("check|chk|spj|interact", path.name.lower())
-        if is_checker or path.name.lower() in _CONFIGS:
-            yield f"{shown(path)} is not used: a plain folder is always compared by tokens"
+    """A checker may lie one level down, as in `check/checker.cpp`."""
+    top = children(folder)
+    inner = (each for path in top if _may_hold_a_referee(path.name) for each in children(path))
+    found = [path for path in top if _CONFIGS.fullmatch(path.name.lower())]
+    found += (
+        path
+        for path in (*top, *inner)
+        if _REFEREES.match(path.name.lower()) and language_of(path.name, workspace.languages)
+    )
+    if found:
+        names = listed(shown(path, folder) for path in found)
+        yield f"{shown(folder)}: not used, as a plain folder is always compared by tokens: {names}"
+
+
+def _may_hold_a_referee(name: str) -> bool:
+    return name.lower() in ("cor", "prog", "files") or _REFEREES.match(name.lower()) is not None
 
 
 def _naming(pairs: list[tuple[Marked, Marked]]) -> CaseNaming:

@@ -35,6 +35,19 @@ from judge.model.verdict import ANYTHING, Expectation, Verdict
 from judge.spec.scalars import FileName
 
 MAX_XML_BYTES = 8 * MIB
+_ANY_FAILURE = "WA TLE MLE OLE RE"
+_TAGS = {
+    "main": "AC",
+    "accepted": "AC",
+    "wrong-answer": "WA",
+    "presentation-error": "WA",
+    "time-limit-exceeded": "TLE",
+    "memory-limit-exceeded": "MLE",
+    "time-limit-exceeded-or-accepted": "TLE AC",
+    "time-limit-exceeded-or-memory-limit-exceeded": "TLE MLE",
+    "rejected": _ANY_FAILURE,
+    "failed": _ANY_FAILURE,
+}
 
 
 class Descriptor:
@@ -71,21 +84,6 @@ class Descriptor:
         if not re.fullmatch(r"[^%]*%0?\d?d[^%]*", pattern):
             raise self.error(f"cannot use the path pattern '{pattern}'")
         return pattern % number
-
-
-_ANY_FAILURE = "WA TLE MLE OLE RE"
-_TAGS = {
-    "main": "AC",
-    "accepted": "AC",
-    "wrong-answer": "WA",
-    "presentation-error": "WA",
-    "time-limit-exceeded": "TLE",
-    "memory-limit-exceeded": "MLE",
-    "time-limit-exceeded-or-accepted": "TLE AC",
-    "time-limit-exceeded-or-memory-limit-exceeded": "TLE MLE",
-    "rejected": _ANY_FAILURE,
-    "failed": _ANY_FAILURE,
-}
 
 
 def load_polygon(folder: Path, workspace: Workspace) -> Problem:
@@ -228,10 +226,7 @@ class _Reader:
                 self._package.warn(f"{name}: {unchecked} cannot be checked")
             verdicts = tuple(map(Verdict, _TAGS.get(tag, "").split()))
             expectation = Expectation(verdicts) if verdicts else ANYTHING
-            if isinstance(program := self._program(source), str):
-                yield Solution(name, Program(path), expectation, program)
-            else:
-                yield Solution(name, program, expectation)
+            yield self._package.solution(path, self._program(source), expectation)
 
     def _cases(self) -> Iterator[Case]:
         xml = self._xml

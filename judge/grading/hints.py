@@ -29,6 +29,7 @@ _DEAD_CODE = re.compile(
 _FILE_NAME = re.compile(r"""(?i)["'](?:\./)?([\w-]*\.(?:in|inp|dat|txt|out|ans|sol))["']""")
 _STEM = re.compile(r"""(?:IO\(|io\(|#define \w+ |\w ?= ?)["']([\w-]+)["']""")
 _OUTPUT_NAME = re.compile(r"(?i)out|ans|sol$")
+_LFS_POINTER = "version https://git-lfs"
 _CHECKS_FIRST = re.compile(r"exists|isfile|is_file|if ?\( ?fopen")
 _PROMPT = re.compile(r"""\binput\(\s*f?["'](?:\\n|\s)*([^"'{\\\s][^"'{\\]{0,14})""")
 
@@ -48,6 +49,8 @@ def failure_hint(suite: Suite, source: Source, failure: CaseResult) -> str:
     """Empty if nothing points at a cause."""
     if failure.evidence is None:
         return ""
+    if failure.evidence.input.startswith(_LFS_POINTER):
+        return "the input is only a Git LFS pointer; get the real files with 'git lfs pull'"
     said = f"{failure.message}\n{failure.evidence.stderr}"
     if failure.verdict is Verdict.RE and (hint := library_hint(said)):
         return hint

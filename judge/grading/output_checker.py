@@ -39,6 +39,7 @@ _CRASH = re.compile(
     r"|^Node\.js v\d|^\S+: line \d+: ",
     re.MULTILINE,
 )
+_ACCEPTED = Outcome(Verdict.AC)
 
 
 class ProtocolError(Exception):
@@ -250,9 +251,6 @@ class OutputChecker:
         later.checkers = [each._replace(carried=feedback) for each in self.checkers]
         later.interactor = self.interactor and self.interactor._replace(carried=feedback)
         return later
-
-
-_ACCEPTED = Outcome(Verdict.AC)
 
 
 def _start_of(path: str) -> str:

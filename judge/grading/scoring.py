@@ -13,6 +13,9 @@ from judge.model.problem import Group, combine
 from judge.model.report import CaseResult, GroupResult, Location, SolutionResult
 from judge.model.verdict import ANYTHING, CaseRule, Expectation, Verdict
 
+# Scores are shown, and so are written in specs, with two decimals.
+_SCORE_PRECISION = 0.005
+
 
 def conclude(job: Job, cases: tuple[CaseResult, ...], host: str) -> SolutionResult:
     return _result(job, overall_verdict(cases), _with_hint(job, cases), "", host)
@@ -147,10 +150,6 @@ def tidy(points: float) -> float:
     """Without rounding noise, and whole where it can be, so that JSON shows `100`."""
     rounded = round(points, 6)
     return int(rounded) if rounded == int(rounded) else rounded
-
-
-# Scores are shown, and so are written in specs, with two decimals.
-_SCORE_PRECISION = 0.005
 
 
 def describe(expectation: Expectation) -> str:

@@ -17,6 +17,11 @@ from judge.model.input_block import BlockOutput, InputBlock
 from judge.model.verdict import Expectation
 
 PLACEHOLDERS = ("tool", "folder", "main", "sources", "binary", "class", "heap_mib", "stack_kib")
+# Those of the first release. A language that is built in later must not break what worked then.
+FIRST_LANGUAGES = ("python", "pypy", "c", "cpp", "java", "rust", "go", "javascript", "bash")
+SandboxMode = Literal["strict", "auto", "off"]
+MAX_PASSES = 1000
+Scoring = Literal["all", "sum", "min", "max", "avg"]
 
 
 class Language(Struct, frozen=True):
@@ -64,9 +69,6 @@ def language_of(file_name: str, languages: Mapping[str, Language]) -> Language |
     return None
 
 
-SandboxMode = Literal["strict", "auto", "off"]
-
-
 class Limits(Struct, frozen=True):
     time_s: Annotated[float, Meta(gt=0)]
     memory_bytes: Annotated[int, Meta(gt=0)]
@@ -85,11 +87,6 @@ class Limits(Struct, frozen=True):
 DEFAULT_LIMITS = Limits(time_s=2.0, memory_bytes=256 * MIB, output_bytes=64 * MIB)
 # For a problem's own programs: generators, validators, checkers and interactors.
 TOOL_LIMITS = Limits(time_s=15.0, memory_bytes=2048 * MIB, output_bytes=1024 * MIB)
-
-
-MAX_PASSES = 1000
-
-Scoring = Literal["all", "sum", "min", "max", "avg"]
 
 
 def combine(scoring: Scoring, points: Sequence[float]) -> float:
@@ -164,6 +161,8 @@ class Solution(Struct, frozen=True):
     expectation: Expectation = Expectation()
     # Why it cannot be judged here, if it cannot.
     unsupported: str = ""
+    # It is skipped where its toolchain is missing.
+    is_optional: bool = False
 
 
 class IoFiles(Struct, frozen=True):
@@ -306,6 +305,8 @@ class Problem(Struct, frozen=True):
     overlays: dict[str, dict[str, Path]] = {}
     # The zip that `folder` was unpacked from.
     archive: Path | None = None
+    # Each zip that some of its files come from, with its entry in the cache.
+    unpacked: dict[Path, Path] = {}
     warnings: tuple[str, ...] = ()
     # How its files were read, where that was not stated.
     notes: tuple[str, ...] = ()
@@ -326,6 +327,8 @@ class Problem(Struct, frozen=True):
     # The output limit covers stdout, stderr and written files together.
     limits_all_output: bool = False
     validator_tests: tuple[ValidatorTest, ...] = ()
+    # An input or an answer that lacks a final newline gets one.
+    adds_final_newlines: bool = False
 
     def cases_matching(self, globs: Sequence[str]) -> list[Case]:
         """All of them, if there are no globs."""

@@ -1,7 +1,9 @@
 """A problem made ready: the one source of its limits, settings, tools and cases."""
 
+import os
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,8 +11,8 @@ from msgspec.structs import replace
 
 from judge.display import listed
 from judge.errors import UsageError
-from judge.files.cache import NOTHING
-from judge.files.text import shown
+from judge.files.cache import NOTHING, Cache
+from judge.files.text import chunks, shown
 from judge.formats.native.generated import input_checker
 from judge.grading.kinds import KINDS
 from judge.model.job import Blob, Job, ReadyCase, Refusal, Source, Submission, Suite
@@ -37,6 +39,10 @@ class PreparedProblem:
     def __init__(
         self, problem: Problem, runner: Runner, options: Options, measure: Measure
     ) -> None:
+        if problem.unpacked:
+            from judge.formats.archive import keep_unpacked
+
+            keep_unpacked(problem, runner.cache)
         problem = with_options(problem, options)
         self._reach = reach_of(problem)
         if problem.reference:
@@ -82,7 +88,11 @@ class PreparedProblem:
             if case.answer is None and isinstance(case.input, Path):
                 cause = "an input with no answer; add one, or leave the case out with --case"
                 raise UsageError(f"{shown(case.input)}: {cause}")
-        return prepare_cases(self.runner, self.problem, self.maker, wanted, afresh=afresh)
+        ready = prepare_cases(self.runner, self.problem, self.maker, wanted, afresh=afresh)
+        if not self.problem.adds_final_newlines:
+            return ready
+        ended = partial(_with_final_newline, self.runner.cache)
+        return tuple(replace(c, input=ended(c.input), answer=ended(c.answer)) for c in ready)
 
     def new_case(self, name: str, given: Blob, answer: Blob = NOTHING) -> ReadyCase:
         """One that is not the problem's own. It has the arguments of the last of those."""
@@ -159,9 +169,17 @@ class PreparedProblem:
             limits=replace(limits, time_s=round(limits.time_s * factor, 6)),
             expectation=solution.expectation,
             all_cases=options.all_cases,
-            skip_missing=options.skip_missing,
+            skip_missing=options.skip_missing or solution.is_optional,
             thorough=options.thorough,
         )
+
+
+def _with_final_newline(cache: Cache, text: Blob) -> Blob:
+    with open(text.path, "rb") as file:
+        size_bytes = os.fstat(file.fileno()).st_size
+        if not size_bytes or os.pread(file.fileno(), 1, size_bytes - 1) == b"\n":
+            return text
+        return cache.store(chain(chunks(file), [b"\n"]))
 
 
 def _with_members(group: Group, cases: tuple[ReadyCase, ...]) -> Group:

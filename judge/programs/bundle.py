@@ -12,7 +12,7 @@ from judge.files.cache import Cache
 from judge.files.names import children
 from judge.files.text import with_constants
 from judge.model.job import Source
-from judge.model.problem import Language, Program, language_of
+from judge.model.problem import FIRST_LANGUAGES, Language, Program, language_of
 from judge.programs import java
 from judge.programs.companions import Companions
 from judge.programs.entry import Entries, named, parsed_python
@@ -27,20 +27,20 @@ def bundle(
 ) -> Source:
     """A `trusted` program is one of the problem's own: it may hold links and bring data files."""
     try:
-        return _Bundle(_unzipped(program), languages, cache, trusted).source()
+        return _Bundle(_unzipped(program, cache), languages, cache, trusted).source()
     except OSError as error:
         name = os.path.basename(error.filename or program.path)
         raise NotAProgramError(f"cannot read {name}: {error.strerror}") from None
 
 
-def _unzipped(program: Program) -> Program:
+def _unzipped(program: Program, cache: Cache) -> Program:
     path = program.path
     if path.suffix.lower() != ".zip" or not path.is_file() or path.is_symlink():
         return program
     from judge.files.zips import UnpackError, unpacked_program
 
     try:
-        path = unpacked_program(path, MAX_FILES, MAX_SUBMISSION_BYTES)
+        path = unpacked_program(path, cache, MAX_FILES, MAX_SUBMISSION_BYTES)
     except UnpackError as error:
         raise NotAProgramError(f"{path.name}: {error}") from None
     # A zip of a single folder or file counts as that.
@@ -120,7 +120,7 @@ class _Bundle:
         if len(candidates) > 1:
             # A repository may hold other work too, or a script that runs its main file.
             meant = named(found, [self._program.meant_for.lower()])
-            if not meant and len(candidates.keys() - {"bash"}) == 1:
+            if not meant and len((candidates.keys() & FIRST_LANGUAGES) - {"bash"}) <= 1:
                 meant = [name for name in named(found, ["main"]) if found[name].name != "bash"]
             if len(meant) != 1 or len({*meant, *named(found, ["main"])}) > 1:
                 raise NotAProgramError(f"mixes several languages: {listed(candidates)}")

@@ -10,12 +10,14 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from judge.display import KIB
 from judge.files.names import children
 from judge.model.problem import Language, Program
 from judge.programs.files import ProgramFiles
 from judge.programs.imports import Import, imports_in
 
 _NEVER_COMPANIONS = ("generated", "generated.lock", "problem.yaml", "statement.md")
+_LINE_OF_C = re.compile(rb"^[ \t]*#[ \t]*(include|define|pragma|if)|[;}][ \t\r]*$", re.MULTILINE)
 
 
 class Companions:
@@ -98,7 +100,7 @@ class Companions:
         """What the file is called in the build, if it may go there."""
         top = self._files.top
         is_header = path.suffix in self._headers and path.is_relative_to(top)
-        if is_header and os.path.isfile(path) and path.resolve() == path and self._is_open(path):
+        if is_header and _is_code(path) and path.resolve() == path and self._is_open(path):
             return str(path.relative_to(top))
         if (library := self._library_of(path)) is None:
             return None
@@ -140,7 +142,7 @@ class Companions:
         return (*self._reach.libraries, *(each.parent for each in self._reach.libraries))
 
     def _library_of(self, path: Path) -> Path | None:
-        if path.suffix not in self._code or not os.path.isfile(path):
+        if path.suffix not in self._code or not _is_code(path):
             return None
         real = path.resolve()
         for library in self._reach.libraries:
@@ -169,6 +171,14 @@ class Companions:
                 if is_rival or (place in reach.private_files and not (is_own and is_header)):
                     return False
         return True
+
+
+def _is_code(path: Path) -> bool:
+    """A header may have no extension, but so may another problem's case, or any private file."""
+    if not os.path.isfile(path):
+        return False
+    with path.open("rb") as file:
+        return bool(path.suffix or _LINE_OF_C.search(file.read(64 * KIB)))
 
 
 def mentioned_neighbours(text: bytes, top: Path, language: Language) -> Iterator[Path]:

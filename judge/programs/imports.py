@@ -10,6 +10,11 @@ from typing import NamedTuple
 from judge.model.problem import Language
 from judge.programs.java import without_comments
 
+_PYTHON_IMPORT = re.compile(
+    r"(?:^|[;:])[ \t]*(?:from[ \t]+([\w.]{1,200})[ \t]+)?import\b[ \t]*(\([^()]*\)|[\w., \t]*)",
+    re.MULTILINE,
+)
+
 
 class Import(NamedTuple):
     # The paths that it may mean, of which the first that exists counts. `*.x` is a folder's files.
@@ -39,10 +44,6 @@ _javascript = partial(
 )
 _ruby = partial(
     _spelled_paths, r"""\brequire_relative[ (]*["']([^"'\n\0]{1,200})["']""", ("", ".rb")
-)
-_PYTHON_IMPORT = re.compile(
-    r"(?:^|[;:])[ \t]*(?:from[ \t]+([\w.]{1,200})[ \t]+)?import\b[ \t]*(\([^()]*\)|[\w., \t]*)",
-    re.MULTILINE,
 )
 
 

@@ -42,7 +42,9 @@ def _later(job: Job) -> Fields:
     """What came after the first release, where it is in use."""
     suite, source = job.suite, job.submission.source
     has_data = isinstance(source, Source) and len(source.files) > len(source.sources)
+    first_kind = "interactive" if suite.interactor else "batch"
     fields = {
+        "kind": suite.kind != first_kind and suite.kind,
         "passes": suite.passes > 1 and suite.passes,
         "places_submission": suite.places_submission and has_data,
         "limits_all_output": suite.limits_all_output,

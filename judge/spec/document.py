@@ -20,6 +20,10 @@ from judge.spec.scalars import Scalar, parse_builtin
 MAX_DEPTH = 32
 MAX_VALUES = 100_000
 _TOO_DEEP = f"nested deeper than the limit of {MAX_DEPTH} levels"
+T = TypeVar("T")
+Keys = tuple[str | int, ...]
+MAX_SPEC_BYTES = MIB
+_SHAPE_NAMES = {str: "a single value", list: "a list", dict: "keys with values", NoneType: ""}
 
 
 class Node(NamedTuple):
@@ -127,12 +131,6 @@ class _Builder:
         return UsageError(f"{self._name}:{line}: {cause}")
 
 
-T = TypeVar("T")
-Keys = tuple[str | int, ...]
-
-MAX_SPEC_BYTES = MIB
-
-
 class Document:
     """A missing file reads as an empty one."""
 
@@ -210,9 +208,6 @@ class Document:
             if field.required and field.name not in values:
                 raise self.error(keys, f"the key '{key}' is required")
         return kind(**values)
-
-
-_SHAPE_NAMES = {str: "a single value", list: "a list", dict: "keys with values", NoneType: ""}
 
 
 def _shape(kind: Any) -> type:

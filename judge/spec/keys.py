@@ -11,7 +11,6 @@ from judge.spec.scalars import (
     ErrorBound,
     Factor,
     FileName,
-    FileNames,
     Jobs,
     Pattern,
     Points,
@@ -96,7 +95,7 @@ class ProblemSpec(LimitsSpec):
     title: str = ""
     points: Points | None = None
     scoring: Literal["sum"] | None = None
-    files: FileNames | FilesSpec | None = None
+    files: str | FilesSpec | None = None
     checker: BuiltInChecker | CheckerSpec = "tokens"
     interactor: InteractorSpec | None = None
     validator: CommandLine | None = None

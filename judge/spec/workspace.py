@@ -10,15 +10,20 @@ import msgspec
 
 from judge.errors import UsageError, did_you_mean
 from judge.files.names import children, saved_as
-from judge.model.problem import DEFAULT_LIMITS, PLACEHOLDERS, Language, Limits, Workspace
+from judge.model.problem import (
+    DEFAULT_LIMITS,
+    FIRST_LANGUAGES,
+    PLACEHOLDERS,
+    Language,
+    Limits,
+    Workspace,
+)
 from judge.spec.document import Document
 from judge.spec.keys import LanguageSpec, LimitsSpec, WorkspaceSpec
 from judge.spec.scalars import CommandLine, Scalar
 
 CONFIG_FILE = "judge.yaml"
 SPEC_FILE = "problem.yaml"
-# A workspace may have defined any other name before it was built in, and must not inherit from it.
-_FIRST_LANGUAGES = ("python", "pypy", "c", "cpp", "java", "rust", "go", "javascript", "bash")
 CASE_FOLDERS = ("samples", "cases", "generated")
 
 
@@ -86,7 +91,8 @@ def load_languages(overrides: dict[str, LanguageSpec], document: Document) -> di
     for name, spec in overrides.items():
         base, own = built_in.get(name, {}), _stated(spec)
         is_complete = {"extensions", "run"} <= own.keys()
-        if is_complete and name not in _FIRST_LANGUAGES:
+        # A workspace may have defined it before it was built in, and must not inherit from it.
+        if is_complete and name not in FIRST_LANGUAGES:
             base = {}
         if not base and not is_complete:
             hint = did_you_mean(name, built_in).removeprefix(";")

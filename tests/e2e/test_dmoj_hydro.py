@@ -49,7 +49,8 @@ def test_dmoj_cases_batches_and_dependencies(ws):
     "patterns",
     [
         "",
-        r", input_format: 'p.(?P<batch>\d).(?P<case>\d).in', output_format: '..(?P<batch>.).(?P<case>.).o'",
+        r", input_format: 'p.(?P<batch>\d).(?P<case>\d).in',"
+        " output_format: '..(?P<batch>.).(?P<case>.).o'",
     ],
 )
 def test_dmoj_finds_cases_that_are_not_listed(ws, patterns):
@@ -72,6 +73,11 @@ def test_dmoj_finds_cases_that_are_not_listed(ws, patterns):
 def test_dmoj_standard_checkers(ws, checker, right, wrong):
     ws.files({"init.yml": f"checker: {checker}\ntest_cases: [{{out: a}}]", "a": "1 2\n3"}, "pk")
     assert verdicts(ws, right, wrong) == "AC WA"
+
+
+def test_a_dmoj_input_gets_a_final_newline(ws):
+    ws.files({"init.yml": "test_cases: [{in: a, out: a}]", "a": "1"}, "pk")
+    ws.run("pk", ws.write("a.py", "print(open(0).read()[:-1])")).says(0)
 
 
 def test_dmoj_testlib_programs(ws):

@@ -43,7 +43,7 @@ def test_legacy_expectations_order_and_links(package):
         "accepted/two/main.py": "import other",
         "accepted/two/other.py": ADD,
         "accepted/old.py": "print raw_input()",
-        "accepted/far.kt": "",
+        "accepted/far.zig": "",
         "wrong_answer/w.py": failing_on(10),
         "time_limit_exceeded/t.py": "import sys\n" + failing_on(9, SPIN).replace("a + b", "0"),
         "run_time_error/m.py": "bytearray(1 << 60)",
@@ -57,7 +57,7 @@ def test_legacy_expectations_order_and_links(package):
         (ws.root / f"pk/data/secret/b.{suffix}").symlink_to(f"../sample/1.{suffix}")
     before = snapshot(ws.root)
     outcome = ws.run("pk").says(
-        0, "Python 2 is not", "extension .kt", "submissions/odd", "PyPy is not"
+        0, "Python 2 is not", "extension .zig", "submissions/odd", "PyPy is not"
     )
     assert outcome.verdicts["m.py"] == "MLE"
     names = [case["name"] for case in outcome.results["a.py"]["cases"]]

@@ -97,6 +97,11 @@ def test_what_is_not_held_is_named(package):
     files = {
         "data/secret/test_group.yaml": "arg: 1",
         "data/secret/my test.in": "",
+        "data/secret/x.in1": "",
+        "data/secret/x.out1": "",
+        "data/secret/lost.yaml": "",
+        "domjudge-problem.ini": "special_compare = 'float'",
+        "graders/g.py": "",
         "data/extra/1.in": "",
         "submissions/submissions.yaml": "gone.py: {score: 1}\naccepted: {secret/z: {score: 1}}",
     }

@@ -1,11 +1,12 @@
 """Polygon packages, plain folders and zips."""
 
+import shutil
 import stat
 import zipfile
 
 import pytest
 
-from judge import load_problem
+from judge import judge_solutions, load_problem
 from tests.support.workspace import ADD, snapshot
 
 DESCRIPTOR = """<?xml version="1.0" encoding="utf-8"?>
@@ -40,7 +41,7 @@ DESCRIPTOR = """<?xml version="1.0" encoding="utf-8"?>
       <solution tag="wrong-answer"><source path="solutions/no1.py" type="python.3"/></solution>
       <solution tag="rejected"><source path="solutions/no5.py" type="python.3"/></solution>
       <solution tag="do-not-run"><source path="solutions/never.py" type="python.3"/></solution>
-      <solution tag="accepted"><source path="solutions/old.pas" type="pas.fpc"/></solution>
+      <solution tag="accepted"><source path="solutions/old.zig" type="zig"/></solution>
     </solutions>
   </assets>
 </problem>
@@ -57,7 +58,7 @@ def polygon(ws, judging="", assets=""):
         "solutions/main.py": ADD,
         "solutions/no1.py": "a, b = map(int, input().split())\nprint(a + b * (a != 1))",
         "solutions/no5.py": "a, b = map(int, input().split())\nprint(a + b + 0 // (a - 5))",
-        "solutions/old.pas": "",
+        "solutions/old.zig": "",
     }
     ws.files(files, "pk")
 
@@ -70,7 +71,7 @@ EXPECTED = {
     "main.py": ("AC", 60),
     "no1.py": ("WA", 0),
     "no5.py": ("RE", 40),
-    "old.pas": ("SKIP", 0),
+    "old.zig": ("SKIP", 0),
 }
 
 
@@ -188,6 +189,50 @@ def test_a_polygon_checker_may_give_percentages(ws, points, score):
 def test_a_polygon_compiler_names_its_standard(ws):
     polygon(ws)
     path = ws.root / "pk/problem.xml"
-    path.write_text(path.read_text().replace('old.pas" type="pas.fpc', 'a.cpp" type="cpp.ms2017'))
+    path.write_text(path.read_text().replace('old.zig" type="zig', 'a.cpp" type="cpp.ms2017'))
     ws.write("pk/solutions/a.cpp", "")
     assert load_problem(ws.root / "pk").solutions[-1].program.language.standard == "gnu++17"
+
+
+def test_a_jurys_solution_in_a_rarer_language_is_skipped_without_its_toolchain(ws):
+    polygon(ws)
+    path = ws.root / "pk/problem.xml"
+    path.write_text(path.read_text().replace("old.zig", "old.kt"))
+    ws.files({"old.kt": "fun main() {}"}, "pk/solutions")
+    ws.files({"data/secret/1.in": "1 2", "data/secret/1.ans": "3", ".timelimit": "2"}, "icpc")
+    ws.files({"a.sh": "echo 3", "old.kt": "fun main() {}"}, "icpc/submissions/accepted")
+    (ws.root / "bin").mkdir()
+    (ws.root / "bin/bash").symlink_to(shutil.which("bash"))
+    bare = {"PATH": str(ws.root / "bin")}
+    for package in ("pk", "icpc"):
+        assert ws.run(package, env=bare).says(0, "kotlinc").verdicts["old.kt"] == "SKIP"
+    assert ws.run("pk", ws.write("mine.kt", ""), env=bare).verdicts == {"mine.kt": "JE"}
+
+
+def test_an_unpacked_zip_is_checked_counted_and_evicted(ws, tmp_path):
+    ws.env["JUDGE_CACHE_DIR"] = str(cache := tmp_path / "own")
+    zipped(ws, {"2.in": "2 2", "2.out": "4"}).says(0, "2 cases")
+    next(cache.glob("packages/**/1.out")).write_text("9")
+    next(cache.glob("packages/**/2.in")).unlink()
+    ws.run("pk.zip", "a.py").says(0, "2 cases")
+    with zipfile.ZipFile(ws.root / "a.zip", "w") as archive:
+        archive.writestr("a.py", ADD)
+    ws.run("pk.zip", "a.zip").says(0)
+    next(cache.glob("packages/**/a.py")).write_text("print(0)")
+    ws.run("pk.zip", "a.zip").says(0)
+    ws.env["JUDGE_CACHE_LIMIT"] = "1MiB"
+    zipped(ws, {"2.in": "2 2" + " " * 2**21, "2.out": "4"}).says(0, "2 cases")
+    assert not list(cache.glob("packages/*"))
+
+
+def test_a_problem_outlives_the_eviction_of_its_zip(ws, tmp_path, monkeypatch):
+    zipped(ws, {})
+    monkeypatch.setenv("JUDGE_CACHE_DIR", str(tmp_path / "own"))
+    problem = load_problem(ws.root / "pk.zip")
+    shutil.rmtree(tmp_path / "own")
+    assert judge_solutions(problem, ws.root / "a.py").ok
+
+
+@pytest.mark.parametrize("name", ["2.in", "2.out"])
+def test_a_fault_in_a_zip_is_named_by_its_place_there(ws, name):
+    assert "packages" not in zipped(ws, {f"deep/{name}": ""}).says(2, f" pk.zip/deep/{name}: ").text

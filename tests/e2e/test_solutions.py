@@ -1,6 +1,7 @@
 """Programs as people bring them: folders, libraries, zips and notebooks."""
 
 import json
+import re
 import zipfile
 
 import pytest
@@ -24,8 +25,9 @@ def test_a_folder_of_two_programs_is_not_guessed_at(ws):
         ws.write(f"repo/{litter}/x.js", "")
         (ws.root / f"repo/{litter}/link").symlink_to("/usr/bin/env")
     ws.write("repo/env/pyvenv.cfg", "")
-    outcome = ws.run("p", "two", "meant", "repo").says(1, "could be meant: p1.py, p2.py")
-    assert outcome.verdicts == {"two": "CE", "meant": "AC", "repo": "AC"}
+    ws.files({"main.py": ADD, "draft.rb": ""}, "mixed")
+    outcome = ws.run("p", "two", "meant", "repo", "mixed").says(1, "be meant: p1.py, p2.py")
+    assert outcome.verdicts == {"two": "CE", "meant": "AC", "repo": "AC", "mixed": "AC"}
 
 
 @needs("gcc")
@@ -88,6 +90,7 @@ def test_a_library_shares_no_case_and_no_other_solution(ws):
     peek = ws.write("peek.c", right.replace(", 3)", ',\n#include "t/01"\n)'))
     for words in ([], ["--library=."], ["--library=t"]):
         assert ws.run("t", peek, *words).verdicts == {"peek.c": "CE"}
+    assert ws.run("p", peek, "--library=.").verdicts == {"peek.c": "CE"}
 
 
 def test_wrapped_programs_are_judged(ws):
@@ -119,8 +122,15 @@ def test_a_source_in_another_encoding_is_ce_unless_it_says_so(ws):
 
 
 def test_a_file_that_is_not_judged_has_a_row(ws):
-    ws.files({"a.py": ADD, "b.zig": "", "notes.md": ""}, "solutions/p")
-    assert ws.run().says(0, "extension .zig").verdicts == {"a.py": "AC", "b.zig": "SKIP"}
+    unjudged = {"b.zig": "", "sum.txt": ADD, "notes.md": "", "README.txt": ""}
+    ws.files({"a.py": ADD} | unjudged, "solutions/p")
+    outcome = ws.run("--junit=r.xml", "--csv=r.csv", "--html=r.html").says(0, "2 skipped")
+    assert outcome.verdicts == {"a.py": "AC", "b.zig": "SKIP", "sum.txt": "SKIP"}
+    actions = {"GITHUB_ACTIONS": "true", "GITHUB_STEP_SUMMARY": str(ws.root / "r.md")}
+    log = ws.judge("run", env=actions).text
+    saved = [(ws.root / f"r.{end}").read_text() for end in ("xml", "csv", "html", "md")]
+    for report in (outcome.stderr, log, *saved):
+        assert {"b.zig", "extension .zig"} <= set(re.findall(r"b\.zig|extension \.zig", report))
     ws.run("p", "b.zig").says(2, "extension .zig")
 
 

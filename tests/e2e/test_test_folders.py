@@ -114,3 +114,28 @@ def test_named_files_are_hinted_at_and_then_given(ws):
     ws.run("--files=sum.in").says(2, "IN,OUT")
     ws.spec("files: sum")
     ws.run().says(0)
+
+
+def test_packed_cases_and_other_judges_files_are_named(ws):
+    folder(ws, "input/{}.txt", "output/{}.txt")
+    unused = ["task.yaml", "check/checker.cpp", "scorer.cpp", "9.in.gz", "9.out.gz", "more.zip"]
+    ws.files(dict.fromkeys(unused, "x"), "t")
+    ws.judge("run", "t", ws.write("a.py", ADD)).says(0, "3 cases", *unused)
+
+
+def test_a_case_that_git_lfs_has_not_fetched_is_named(ws):
+    ws.case("samples/1", "version https://git-lfs.github.com/spec/v1\nsize 4\n", "3")
+    assert "git lfs pull" in ws.first_case("a.py", ADD)["message"]
+
+
+def test_a_journal_notices_files_scoring_and_libraries(ws):
+    ws.solution("a.py", "import n\nprint(n.n)")
+    ws.write("lib/n.py", "n = 3")
+
+    def kept(*words):
+        return "kept 1 of 1" in ws.run("--resume=journal", *words).text
+
+    options = [[], ["--library=lib"], ["--files=sum"], ["--scoring=sum"]]
+    assert [kept(*each) for each in (*options, options[1])] == [False] * 4 + [True]
+    ws.write("lib/n.py", "n = 4")
+    assert not kept("--library=lib")

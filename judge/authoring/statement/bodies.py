@@ -21,6 +21,7 @@ _COMMENT_END = re.compile(r"(?<!\*)\*++/$|(?:\"\"\"|''')$")
 _NEVER_DATA = re.compile(r"!\[|\[[^\]]*+\]\(|https?://|[©※•]")
 _ESCAPE = re.compile(r"\\([-*_#.\[\]+])")
 _NO_INPUT = phrases("no_input")
+_WORKING = re.compile(r"[=→×≤$]|->")
 
 
 class UnsureError(Exception):
@@ -104,9 +105,6 @@ def unmarked(rows: list[str], section: Section, legend: Legend) -> str:
     text = joined(textwrap.dedent("\n".join(rows)).split("\n"))
     is_double_spaced = not re.search(r".\n.", text) and not legend.has_blank_lines
     return re.sub(r"\n+", "\n", text) if is_double_spaced else text
-
-
-_WORKING = re.compile(r"[=→×≤$]|->")
 
 
 def read_answer(section: Section, given: str, legend: Legend) -> str:

@@ -20,6 +20,25 @@ _ODD_LINE_END = re.compile("\r\n?|[\v\f\x85\u2028\u2029]")
 _MARGIN = re.compile(r" {0,4}(?://+|#(?![#\w])|\*(?=\s|$)|>|--(?!-))")
 _LINE_BREAK = re.compile(r" ?</?br ?/?> ?", re.IGNORECASE)
 _CODE_TAG = re.compile(r"</?(?:pre|code|samp|tt|p)>|`")
+_PARAGRAPHS = "p|div|section|article|main|ul|ol|dl|dt|dd|blockquote|center|details|summary|hr|table"
+_HIDDEN = "script|style|head|button|nav|svg|annotation"
+_OTHERS = (
+    "h[1-6]|pre|textarea|br|li|tr|td|th|sup|sub|img|a|b|i|u|em|strong|span|font|code|tt|var|samp|"
+    "kbd|small|big|nobr|label|html|body|tbody|thead|header|footer|meta|link|figure|figcaption"
+)
+_ATTRIBUTE = r"""\s++[\w:-]++(?:\s*+=\s*+(?:"[^"<]*+"|'[^'<]*+'|[^\s<>"']++)|(?<=nowrap))"""
+_TAG = re.compile(
+    rf"<(/?)({_PARAGRAPHS}|{_HIDDEN}|{_OTHERS})((?:{_ATTRIBUTE})*+)\s*+/?>|<!(?:--|doctype)[^<>]*+>",
+    re.IGNORECASE,
+)
+_STRUCTURE = re.compile(r"</(?:p|pre|div|td|li|h[1-6])>|</?br ?/?>$", re.IGNORECASE | re.MULTILINE)
+_ENTITY = re.compile(r"&(?:\w{2,10}|#\d{1,7}|#[xX][0-9a-fA-F]{1,6});")
+_SOURCE = re.compile(r"""\bsrc=["']([^"']{1,500})["']""")
+_NOTHING = re.compile("")
+_NEWLINE = re.compile(r"\A\n")
+_LINE_END = re.compile(r"\A[ \t]*+\n[ \t]*")
+_ANY_SPACE = re.compile(r"\A\s+")
+_OPENINGS = {"li": "\n- ", "sup": "^", "sub": "_"}
 
 
 def cleaned(pasted: str) -> str:
@@ -104,27 +123,6 @@ def _table_samples(table: list[str]) -> list[str]:
 
 def _cell_text(cell: str) -> str:
     return unescaped(_LINE_BREAK.sub("\n", _CODE_TAG.sub("", cell))).replace("\\|", "|").strip()
-
-
-_PARAGRAPHS = "p|div|section|article|main|ul|ol|dl|dt|dd|blockquote|center|details|summary|hr|table"
-_HIDDEN = "script|style|head|button|nav|svg|annotation"
-_OTHERS = (
-    "h[1-6]|pre|textarea|br|li|tr|td|th|sup|sub|img|a|b|i|u|em|strong|span|font|code|tt|var|samp|"
-    "kbd|small|big|nobr|label|html|body|tbody|thead|header|footer|meta|link|figure|figcaption"
-)
-_ATTRIBUTE = r"""\s++[\w:-]++(?:\s*+=\s*+(?:"[^"<]*+"|'[^'<]*+'|[^\s<>"']++)|(?<=nowrap))"""
-_TAG = re.compile(
-    rf"<(/?)({_PARAGRAPHS}|{_HIDDEN}|{_OTHERS})((?:{_ATTRIBUTE})*+)\s*+/?>|<!(?:--|doctype)[^<>]*+>",
-    re.IGNORECASE,
-)
-_STRUCTURE = re.compile(r"</(?:p|pre|div|td|li|h[1-6])>|</?br ?/?>$", re.IGNORECASE | re.MULTILINE)
-_ENTITY = re.compile(r"&(?:\w{2,10}|#\d{1,7}|#[xX][0-9a-fA-F]{1,6});")
-_SOURCE = re.compile(r"""\bsrc=["']([^"']{1,500})["']""")
-_NOTHING = re.compile("")
-_NEWLINE = re.compile(r"\A\n")
-_LINE_END = re.compile(r"\A[ \t]*+\n[ \t]*")
-_ANY_SPACE = re.compile(r"\A\s+")
-_OPENINGS = {"li": "\n- ", "sup": "^", "sub": "_"}
 
 
 def has_html(text: str) -> bool:

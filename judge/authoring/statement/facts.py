@@ -42,6 +42,31 @@ _POINTS = re.compile(
     re.IGNORECASE,
 )
 _LINK = re.compile(r"(!?)\[([^\[\]]*(?:\[[^\[\]]*\][^\[\]]*)?)\]\([^()]*\)")
+MAX_VARIABLES = 50
+_SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
+# Applied in order, these leave one spelling of each sign and number.
+_SPELLINGS = (
+    (r"\\(?:leqslant|leqq|leq|le)(?![a-z])|<=|&le;|[≦⩽]", "≤"),
+    (r"\\lt(?![a-z])|&lt;|＜", "<"),
+    (r"\\(?:times|cdot)|[×⋅·∗]|(?<=\d) ?x ?(?=10)", "*"),
+    (r"[−–]", "-"),
+    (r"\{,\}|，", ","),
+    (r"\\[,;! ]|[ \t]+", " "),
+    (r"_\{[^{}]{0,20}\}|_[a-z\d]\b|[₀-ₜᵢ-ᵥⱼ]+|(?<=[A-Za-z])(?:\[[a-z]\]|\([a-z]\))+", ""),
+    (r"\\(?:mathrm|mathit|text)|[{}]|\*\*", ""),
+    (r"(?<=\d)(?:, {0,2}|\.| {1,2})(?=\d00(?!\d))|(?<=\d),(?=\d{3}(?!\d))", ""),
+    (r" {0,3}([≤<*^]) {0,3}", r"\1"),
+)
+_NAME = r"[A-Za-z]{1,10}\d?"
+_ATOM = rf"(?:\d{{1,19}}(?:\^\d{{1,2}}|e\d{{1,2}})?|{_NAME})"
+_BOUND = rf"-?{_ATOM}(?:(?:\*|[-+]| [-+] ){_ATOM}){{0,3}}"
+_NAMES = rf"{_NAME}(?:, ?{_NAME}){{0,9}}"
+_CHAIN = re.compile(
+    rf"(?<![A-Za-z\d_^*+/|.≤<\\-])({_BOUND})((?:[≤<]{_NAMES}){{1,6}})([≤<])((?>{_BOUND}))"
+    r"(?![A-Za-z\d^*/(≤<]|\.\d)"
+)
+# These count through the input, and are not in it.
+_INDICES = ("i", "j")
 
 
 def time_limit(text: str) -> str:
@@ -138,34 +163,6 @@ def _as_title(row: str) -> str:
     if len(text) > _LONGEST_TITLE or is_fact or (is_prose and not row.startswith("#")):
         return ""
     return text
-
-
-MAX_VARIABLES = 50
-
-_SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
-# Applied in order, these leave one spelling of each sign and number.
-_SPELLINGS = (
-    (r"\\(?:leqslant|leqq|leq|le)(?![a-z])|<=|&le;|[≦⩽]", "≤"),
-    (r"\\lt(?![a-z])|&lt;|＜", "<"),
-    (r"\\(?:times|cdot)|[×⋅·∗]|(?<=\d) ?x ?(?=10)", "*"),
-    (r"[−–]", "-"),
-    (r"\{,\}|，", ","),
-    (r"\\[,;! ]|[ \t]+", " "),
-    (r"_\{[^{}]{0,20}\}|_[a-z\d]\b|[₀-ₜᵢ-ᵥⱼ]+|(?<=[A-Za-z])(?:\[[a-z]\]|\([a-z]\))+", ""),
-    (r"\\(?:mathrm|mathit|text)|[{}]|\*\*", ""),
-    (r"(?<=\d)(?:, {0,2}|\.| {1,2})(?=\d00(?!\d))|(?<=\d),(?=\d{3}(?!\d))", ""),
-    (r" {0,3}([≤<*^]) {0,3}", r"\1"),
-)
-_NAME = r"[A-Za-z]{1,10}\d?"
-_ATOM = rf"(?:\d{{1,19}}(?:\^\d{{1,2}}|e\d{{1,2}})?|{_NAME})"
-_BOUND = rf"-?{_ATOM}(?:(?:\*|[-+]| [-+] ){_ATOM}){{0,3}}"
-_NAMES = rf"{_NAME}(?:, ?{_NAME}){{0,9}}"
-_CHAIN = re.compile(
-    rf"(?<![A-Za-z\d_^*+/|.≤<\\-])({_BOUND})((?:[≤<]{_NAMES}){{1,6}})([≤<])((?>{_BOUND}))"
-    r"(?![A-Za-z\d^*/(≤<]|\.\d)"
-)
-# These count through the input, and are not in it.
-_INDICES = ("i", "j")
 
 
 def read_bounds(text: str) -> dict[str, str]:

@@ -9,6 +9,22 @@ from typing import Final
 import yaml
 
 _WORDS: Final = yaml.safe_load(Path(__file__).with_name("words.yaml").read_bytes())
+_WORD = re.compile(r"[^\W\d_]+")
+_IDEOGRAPH = re.compile("[\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af]")
+_FORMULA_IN_TEXT = re.compile(r"[a-z]{2} \$[A-Za-z(\\][^$]*+\$")
+_NUMBERS = re.compile(r"[-+\d.\s]*")
+_PROGRAM = re.compile(
+    r"""
+    \#\s?(?:include\s?[<"]|define\s|pragma\s) | \#!/ | /\*+(?:\s|$) | //\s?\w | \*+/$
+    | \"\"\"$ | '''$ | =end$ | -\}$ | <\?php
+    | import\s[\w.*]+(?:;|$|,\s?\w|\sas\s) | import\s[("] | from\s[\w.]+\simport\s
+    | using\s(?:namespace\s|System) | package\s(?:main$|[\w.]+;) | use\sstd::
+    | (?:def|fn|func|fun|int|void|function)\s\w+\s?\( | (?:public\s)?class\s\w+\s?[{:(]
+    | public\s(?:class|static)\s | program\s\w+; | print\(
+    | .{0,80}(?:\b(?:raw_)?input\(\)|sys\.stdin|\bgets\.|\brequire\()
+    """,
+    re.VERBOSE,
+)
 
 
 def letters(text: str) -> str:
@@ -37,23 +53,7 @@ def finder(name: str) -> re.Pattern[str]:
     return re.compile(any_of(phrases(name)), re.IGNORECASE)
 
 
-_WORD = re.compile(r"[^\W\d_]+")
-_IDEOGRAPH = re.compile("[\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af]")
-_FORMULA_IN_TEXT = re.compile(r"[a-z]{2} \$[A-Za-z(\\][^$]*+\$")
-_NUMBERS = re.compile(r"[-+\d.\s]*")
 _EXPLAINING = re.compile(rf"\b{any_of(phrases('explaining'))}\b|\$\w", re.IGNORECASE)
-_PROGRAM = re.compile(
-    r"""
-    \#\s?(?:include\s?[<"]|define\s|pragma\s) | \#!/ | /\*+(?:\s|$) | //\s?\w | \*+/$
-    | \"\"\"$ | '''$ | =end$ | -\}$ | <\?php
-    | import\s[\w.*]+(?:;|$|,\s?\w|\sas\s) | import\s[("] | from\s[\w.]+\simport\s
-    | using\s(?:namespace\s|System) | package\s(?:main$|[\w.]+;) | use\sstd::
-    | (?:def|fn|func|fun|int|void|function)\s\w+\s?\( | (?:public\s)?class\s\w+\s?[{:(]
-    | public\s(?:class|static)\s | program\s\w+; | print\(
-    | .{0,80}(?:\b(?:raw_)?input\(\)|sys\.stdin|\bgets\.|\brequire\()
-    """,
-    re.VERBOSE,
-)
 
 
 def words(text: str) -> list[str]:

@@ -21,6 +21,9 @@ from judge.authoring.statement.sections import INPUTS, OUTPUTS, HeadingKind, Lin
 
 MAX_SAMPLES = 100
 _INTERACTIVE = finder("interactive")
+Pair = tuple[str, str]
+_TABLE_RULE = re.compile(r"[-:| ]*+")
+_GAP = re.compile(r"\S(?:\t| {3})")
 
 
 class Sample(NamedTuple):
@@ -150,12 +153,6 @@ def _pair(above: Section, below: Section, legend: Legend) -> Iterator[Sample]:
     if "→" in given or given.startswith("STDIN "):
         raise UnsureError(f"the data under {quoted(above.label)} has comments beside it")
     yield Sample(given, read_answer(below, given, legend))
-
-
-Pair = tuple[str, str]
-
-_TABLE_RULE = re.compile(r"[-:| ]*+")
-_GAP = re.compile(r"\S(?:\t| {3})")
 
 
 def side_by_side(section: Section, legend: Legend) -> list[Pair]:

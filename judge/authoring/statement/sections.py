@@ -8,6 +8,22 @@ from typing import NamedTuple
 from judge.authoring.statement.fences import Stretch, stretches
 from judge.authoring.statement.prose import any_of, letters, meanings, phrases
 
+INPUT_FILE = r"(?:[\w-]{1,40}\.in|input\.txt)\b"
+OUTPUT_FILE = r"(?:[\w-]{1,40}\.out|output\.txt)\b"
+_LONGEST = 100
+_LABELS = frozenset(map(letters, phrases("sample_labels")))
+_SIDE_COLUMNS = frozenset(map(letters, phrases("side_columns"))) | {""}
+_COPY_BUTTON = re.compile(any_of(phrases("copy_buttons")), re.IGNORECASE)
+_ASIDE = re.compile(r"[(（][^()（）]*[)）]")
+_COLON = re.compile(r"[:：](?:\*\*|__)?")
+_NUMBER = re.compile(r"\d{1,4}")
+_HAN_NUMBER = re.compile("[一二三四五六七八九]")
+_PROGRAM_TEXT = re.compile(r"[;{}<>\"']|\w ?=|\(\)")
+# A row of a maze may start with "# " too, but it has no word or has more such signs.
+_MARKDOWN_HEADING = re.compile(r"#{1,6} (?=[^#]*?[^\W\d_]{2})[^#]*+(?:#\d[^#]*+)?$")
+_PLAIN_WORDS = re.compile(r"[a-z\d ]+")
+_UNDERLINE = re.compile(r"-{3,}|={3,}")
+
 
 class HeadingKind(StrEnum):
     SAMPLE_INPUT = "sample_input"
@@ -24,19 +40,8 @@ class HeadingKind(StrEnum):
 
 INPUTS = (HeadingKind.SAMPLE_INPUT, HeadingKind.INPUT)
 OUTPUTS = (HeadingKind.SAMPLE_OUTPUT, HeadingKind.OUTPUT)
-INPUT_FILE = r"(?:[\w-]{1,40}\.in|input\.txt)\b"
-OUTPUT_FILE = r"(?:[\w-]{1,40}\.out|output\.txt)\b"
 
-_LONGEST = 100
 _KINDS = {letters(phrase): HeadingKind(kind) for phrase, kind in meanings("headings").items()}
-_LABELS = frozenset(map(letters, phrases("sample_labels")))
-_SIDE_COLUMNS = frozenset(map(letters, phrases("side_columns"))) | {""}
-_COPY_BUTTON = re.compile(any_of(phrases("copy_buttons")), re.IGNORECASE)
-_ASIDE = re.compile(r"[(（][^()（）]*[)）]")
-_COLON = re.compile(r"[:：](?:\*\*|__)?")
-_NUMBER = re.compile(r"\d{1,4}")
-_HAN_NUMBER = re.compile("[一二三四五六七八九]")
-_PROGRAM_TEXT = re.compile(r"[;{}<>\"']|\w ?=|\(\)")
 
 
 class Heading(NamedTuple):
@@ -99,12 +104,6 @@ def sample_columns(cells: list[str]) -> tuple[int, int] | None:
         return None
     left, right = kinds
     return (left, right) if kinds[left] in INPUTS and kinds[right] in OUTPUTS else None
-
-
-# A row of a maze may start with "# " too, but it has no word or has more such signs.
-_MARKDOWN_HEADING = re.compile(r"#{1,6} (?=[^#]*?[^\W\d_]{2})[^#]*+(?:#\d[^#]*+)?$")
-_PLAIN_WORDS = re.compile(r"[a-z\d ]+")
-_UNDERLINE = re.compile(r"-{3,}|={3,}")
 
 
 class Line(NamedTuple):

@@ -5,12 +5,13 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.display import printable
+from judge.display import listed, printable
 from judge.errors import UsageError
 from judge.files.names import saved_as
 from judge.files.text import shown
 from judge.formats.icpc.keys import GROUP_METADATA, GroupSettings, IcpcSpec, laid_over, words
 from judge.formats.icpc.names import IcpcPackage
+from judge.formats.pairing import pair_names
 from judge.model.checking import Comparison, Tolerance
 from judge.model.problem import Case, CaseSettings, ValidatorTest
 from judge.spec.document import Document
@@ -18,6 +19,8 @@ from judge.spec.document import Document
 _MAX_DEPTH = 16
 _SETTINGS_FILES = ("test_group.yaml", "testdata.yaml")
 _JUDGED = ("sample", "secret")
+# These belong to the test of the same name.
+_PARTS = (".out", ".files", ".yaml")
 _FOR_VALIDATORS = ("invalid_input", "invalid_output", "valid_output")
 
 
@@ -80,7 +83,9 @@ class DataReader:
         own = self._settings(source) if source else GroupSettings()
         settings = laid_over(own, inherited)
         folder = Folder(name, shown(source) if source else "", own, settings, [], [])
-        for child in sorted(self._package.children(path)):
+        children = sorted(self._package.children(path))
+        self._warn_of_left_out(name, [each for each in children if each != source])
+        for child in children:
             child_name = f"{name}/{printable(child.name)}".lstrip("/")
             suffix = child.suffix.lower()
             if not name and child.name not in _JUDGED:
@@ -102,6 +107,11 @@ class DataReader:
             ):
                 raise UsageError(f"{shown(child)}: rename it to {child.stem}, or remove it")
         return folder
+
+    def _warn_of_left_out(self, folder_name: str, paths: list[Path]) -> None:
+        if folder_name and (left_out := _left_out(paths)):
+            cause = "not judged, as a test is X.in with X.ans"
+            self._package.warn(f"data/{folder_name}: {cause}: {listed(left_out)}")
 
     def _settings(self, path: Path) -> GroupSettings:
         document = Document(self._package.inside(path), self._constants)
@@ -139,6 +149,19 @@ class DataReader:
             ),
             self._package.files(given.with_suffix(".files")),
         )
+
+
+def _left_out(paths: list[Path]) -> list[str]:
+    """The names among these that look like a test's, and belong to none."""
+    tests = {path.stem for path in paths if path.suffix.lower() == ".in"}
+    others = [
+        path for path in paths if path.stem not in tests and Path(path.stem).stem not in tests
+    ]
+    parts = [path.name for path in others if path.suffix.lower() in _PARTS]
+    pairs = pair_names(path.name for path in others if path.is_file()).matches
+    inputs = (match.inputs[0].name for match in pairs)
+    # A sample that is only shown has no X.in.
+    return [*parts, *(name for name in inputs if not name.endswith((".statement", ".download")))]
 
 
 def _existing(path: Path) -> Path:

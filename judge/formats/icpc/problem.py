@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from judge.display import KIB, MIB, printable
+from judge.display import KIB, MIB, listed, printable
 from judge.errors import UsageError
 from judge.files.text import read_text, shown
 from judge.formats.icpc.data import DataReader, Folder
@@ -60,6 +60,9 @@ def load_icpc(folder: Path, workspace: Workspace) -> Problem:
     referees = tuple(Referee("icpc", judge, _scale(spec, scheme)) for judge in judges)
     is_interactive, is_multi_pass = "interactive" in spec.traits, "multi-pass" in spec.traits
     time_s = limits.time_limit or _time_limit_beside(folder)
+    if not time_s and (unused := submissions.partial_time_setters):
+        cause = "only a submission that must be in time on every test sets the time limit"
+        package.warn(f"{cause}; not {listed(unused)}")
     validators, are_all_run = programs.input_validators()
     validator_tests = tuple(reader.validator_tests(data, with_inputs=are_all_run))
     overlays = programs.overlays()

@@ -45,15 +45,15 @@ class Programs:
         self.package = package
         self._constants = constants
 
-    def solution(self, path: Path, entry: str, code: str) -> tuple[Program, str]:
-        """The program, and why it cannot be judged if it cannot."""
+    def solution(self, path: Path, entry: str, code: str) -> Program | str:
+        """The program, or else why it cannot be judged."""
         languages = self.package.languages
         language = self.package.language_of(path)
         if code:
             name = _LANGUAGE_CODES.get(code, (code,))[0]
             language = languages.get(name, f"the language '{code}' is not set up")
         if isinstance(language, str):
-            return Program(path), language
+            return language
         language = self._as_the_jury_has_it(language)
         overlays = {}
         if code == "python3numpy":
@@ -66,7 +66,7 @@ class Programs:
             self.package.warn(
                 "PyPy is not installed, so the jury's Python runs on CPython and may be too slow"
             )
-        return Program(path, (), language, entry, overlays, self._constants, follow_links=True), ""
+        return Program(path, (), language, entry, overlays, self._constants, follow_links=True)
 
     def input_validators(self) -> tuple[tuple[Validator, ...], bool]:
         """Those that run here, and whether that is all of them."""

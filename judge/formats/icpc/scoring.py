@@ -34,15 +34,20 @@ def scoring_scheme(package: Package, spec: IcpcSpec, data: Folder) -> Scheme | N
             raise package.unsupported(folder.source, "a static validator")
         if folder.own.reject_score and "scoring" in spec.traits:
             raise package.unsupported(folder.source, "a reject_score other than 0")
-        if "scoring" not in spec.traits and (folder.own.max_score or folder.own.require_pass):
-            package.warn(
-                f"{folder.source}: its scoring keys are ignored: the type is not 'scoring'"
+        if _has_scoring_keys(folder) and ("scoring" not in spec.traits or folder.name == "sample"):
+            cause = (
+                "samples earn nothing" if "scoring" in spec.traits else "the type is not 'scoring'"
             )
+            package.warn(f"{folder.source}: its scoring keys are ignored: {cause}")
     if "scoring" not in spec.traits:
         return None
     if spec.is_legacy or any(each.own.grader_flags or each.own.range for each in data.walk()):
         return _Legacy(package, is_open="score" in spec.traits).scheme(data)
     return _modern(package, data)
+
+
+def _has_scoring_keys(folder: Folder) -> bool:
+    return bool(folder.own.max_score or folder.own.score_aggregation or folder.own.require_pass)
 
 
 def _names(folder: Folder) -> tuple[str, ...]:
@@ -139,6 +144,8 @@ def _modern(package: Package, data: Folder) -> Scheme:
         groups.insert(0, Group("sample", 0, _names(by_name["sample"])))
     known = {group.name for group in groups}
     unbounded = [group for group in groups if math.isinf(group.points)]
+    if idle := [group.name for group in unbounded if group.scoring == "all"]:
+        package.warn(f"a pass-fail group with no max_score earns nothing: {listed(idle)}")
     if unbounded and len(unbounded) < sum(group.points > 0 for group in groups):
         raise package.unsupported(secret.source, "a mix of bounded and unbounded groups")
     for name in {name for group in groups for name in group.requires} - known - {"sample"}:
@@ -167,7 +174,7 @@ def _check_grouping(package: Package, secret: Folder, whole: Group, groups: list
     if whole.scoring == "sum" and (loose := [each for each in whole.cases if each not in grouped]):
         package.warn(f"these tests are in no group, so they earn nothing: {listed(loose)}")
     for inner in (each for group in secret.folders for each in group.walk() if each is not group):
-        if inner.own.max_score or inner.own.score_aggregation or inner.own.require_pass:
+        if _has_scoring_keys(inner):
             raise package.unsupported(inner.source, "a group inside a group")
     total = math.fsum(group.points for group in groups)
     if whole.scoring == "sum" and math.isfinite(whole.points) and total != whole.points:

@@ -65,6 +65,8 @@ class Submissions:
         self._entries = self._document.read(dict[str, dict[str, Node] | str])
         # The names of the solutions that the time limit must leave room for.
         self.time_setters: list[str] = []
+        # Those that must be in time on some of the tests only.
+        self.partial_time_setters: list[str] = []
 
     def read(self) -> Iterator[Solution]:
         for category in self._package.children(self._folder):
@@ -83,15 +85,17 @@ class Submissions:
         claims = list(self._claims(str(path.relative_to(self._folder)), category))
         entry = next((each.entrypoint for each, _ in claims if each.entrypoint), "")
         stated_language = next((each.language for each, _ in claims if each.language), "")
-        program, unsupported = self._programs.solution(path, entry, stated_language)
+        program = self._programs.solution(path, entry, stated_language)
         expectation = self._expectation(path, category, claims)
-        uses = {each.use_for_time_limit for each, subset in claims if subset is None}
+        uses = {str(each.use_for_time_limit).lower() for each, subset in claims if subset is None}
         is_quick = category == "accepted" or (
             not self._is_legacy and claims and Verdict.TLE not in expectation.tolerable()
         )
-        if "lower" in uses or (is_quick and "false" not in uses):
+        if "lower" in uses or (is_quick and uses.isdisjoint(("false", "no", "off"))):
             self.time_setters.append(name)
-        return Solution(name, program, expectation, unsupported)
+        elif any(subset and "TLE" not in (each.permitted or ["TLE"]) for each, subset in claims):
+            self.partial_time_setters.append(name)
+        return self._package.solution(path, program, expectation)
 
     def _expectation(
         self, path: Path, category: str, claims: list[tuple[Claims, tuple[str, ...] | None]]

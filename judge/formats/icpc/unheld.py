@@ -1,5 +1,9 @@
 """What the format asks for and the judge does not hold: each is refused or warned of, by name."""
 
+import re
+
+from judge.display import KIB
+from judge.files.text import read_text, shown
 from judge.formats.icpc.keys import PROBLEM_METADATA, IcpcLimits, IcpcSpec, Multipliers, words
 from judge.formats.package import Package
 from judge.model.problem import MAX_PASSES
@@ -17,6 +21,7 @@ _VERSIONS = (
 _TRAITS = ("pass-fail", "scoring", "interactive", "multi-pass", "default", "custom", "score")
 # What a build gets here, in seconds and MiB.
 _BUILD_LIMITS = (("compilation_time", 60), ("compilation_memory", 2048))
+_SERVER_PROGRAM = re.compile(r"^[ \t]*(special_\w+)[ \t]*=[ \t]*['\"]?\w", re.MULTILINE)
 
 
 def refuse_unheld(package: Package, spec: IcpcSpec, limits: IcpcLimits, document: Document) -> None:
@@ -43,6 +48,11 @@ def warn_of_unheld(
     package.warn_of_keys(document, ("limits", "time_multipliers"), Multipliers.__struct_fields__)
     if (package.folder / "static_validator").exists():
         package.warn("static_validator is not run: static validators are not supported")
+    if (ini := package.folder / "domjudge-problem.ini").is_file():
+        for key in _SERVER_PROGRAM.findall(read_text(ini, 64 * KIB)):
+            package.warn(f"{shown(ini)}: {key}: not held: it names a program on a DOMjudge server")
+    if not spec.is_legacy and (package.folder / "graders").exists():
+        package.warn("graders is not used: only the legacy format has graders")
     if spec.allow_file_writing is False:
         cause = "not held: a solution may always write in its working folder"
         package.warn(document.remark(("allow_file_writing",), cause))

@@ -1,6 +1,7 @@
 """A problem in the judge's own layout."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 from graphlib import CycleError
@@ -35,9 +36,18 @@ from judge.spec.keys import CheckerSpec, ExpectationSpec, FilesSpec, GroupSpec, 
 from judge.spec.scalars import FileNames
 from judge.spec.workspace import CASE_FOLDERS, SPEC_FILE, limits_over, spec_document
 
+_DEFAULT_TOLERANCE = 1e-6
+_NOT_PROGRAMS = (*DOCUMENTS, ".txt", ".json", ".csv", ".in", ".out", ".ans")
+# Any other `.txt` among the solutions may be one, saved under the wrong name.
+_NOTES = re.compile(r"(?i)readme|licen[cs]e|notes?\b|todo|requirements|cmakelists|(in|out)put")
+_DEFAULT_POINTS = 100.0
+
 
 def load_native(folder: Path, workspace: Workspace) -> Problem:
     document = spec_document(folder / SPEC_FILE)
+    if isinstance(document.root.value, dict) and "problem_format_version" in document.root.value:
+        cause = "an ICPC package with no data/sample or data/secret; add or generate its tests"
+        raise document.error((), cause)
     spec = document.read(ProblemSpec)
     solutions_folder = workspace.root / "solutions" / folder.name
     warnings: list[str] = []
@@ -103,15 +113,15 @@ def _reference(spec: ProblemSpec, solutions_folder: Path, document: Document) ->
     return Program(path.resolve())
 
 
-def _files(files: FileNames | FilesSpec, document: Document) -> IoFiles:
-    if isinstance(files, FileNames):
-        return files.files()
+def _files(files: str | FilesSpec, document: Document) -> IoFiles:
+    if isinstance(files, str):
+        try:
+            return FileNames.parse(files).files()
+        except ValueError as error:
+            raise document.error(("files",), str(error)) from None
     if files.input and files.input == files.output:
         raise document.error(("files",), "the input and the output need different names")
     return IoFiles(str(files.input or ""), str(files.output or ""))
-
-
-_DEFAULT_TOLERANCE = 1e-6
 
 
 def comparison(spec: ProblemSpec, document: Document) -> Comparison:
@@ -177,9 +187,6 @@ def _referee(protocol: Protocol, program: Program, scale: Scale | None) -> Refer
     return Referee(protocol, program, scale or ("share" if protocol == "testlib" else "points"))
 
 
-_NOT_PROGRAMS = (*DOCUMENTS, ".txt", ".json", ".csv", ".in", ".out", ".ans")
-
-
 def load_solutions(
     folder: Path, spec: ProblemSpec, document: Document, workspace: Workspace, warnings: list[str]
 ) -> tuple[Solution, ...]:
@@ -211,6 +218,8 @@ def programs_in(folder: Path, workspace: Workspace) -> dict[Path, str]:
             found[path] = ""
         elif unknown := sorted(suffixes - {"", *_NOT_PROGRAMS, *headers}):
             found[path] = f"not judged: no language has the extension {unknown[0]}"
+        elif not is_folder and suffixes == {".txt"} and not _NOTES.match(path.name):
+            found[path] = "not judged: no language has the extension .txt"
     return found
 
 
@@ -235,9 +244,6 @@ def _expectation(name: str, spec: ProblemSpec) -> Expectation:
     if stated.score is None:
         return Expectation(tuple(map(Verdict, verdicts or ["AC"])))
     return Expectation(tuple(map(Verdict, verdicts)), (float(stated.score), float(stated.score)))
-
-
-_DEFAULT_POINTS = 100.0
 
 
 def total_points(spec: ProblemSpec, document: Document) -> float:

@@ -36,6 +36,9 @@ LAYOUTS = [
     ("#.in", "#.in.out", "#.in"),
     ("#.in", "#.sol", "#"),
     ("#.i", "#.o", "#"),
+    ("x.i#a", "x.o#a", "x.#a"),
+    ("entrada/#.txt", "saida/#.txt", "#"),
+    ("be#.txt", "ki#.txt", "#"),
     ("out_of_range#.in", "out_of_range#.out", "out_of_range#"),
     ("input_out_of_range#.txt", "output_out_of_range#.txt", "out_of_range#"),
     ("a/i#.in", "a/i#.out", "a/i#"),
@@ -96,3 +99,24 @@ def test_rival_answers_are_kept_together_and_doubtful_ones_are_named():
 @pytest.mark.parametrize("layout", [("1.in", "1.out", "1.ans.txt"), ("1.in", "1.out", "01.ans")])
 def test_a_second_answer_in_another_spelling_is_not_dropped(layout):
     assert [each.name for each in pair_names(layout).lone_answers] == [layout[2]]
+
+
+def test_the_files_of_a_trial_by_hand_are_named_and_stop_nothing():
+    for name in ("input.txt", "output.txt"):
+        assert pair_names(["1.in", "1.out", name])[1:] == ([], [], [name])
+
+
+@pytest.mark.parametrize("seed", range(200))
+def test_the_extension_alone_decides_among_in_and_out_files(seed):
+    """Locks, journals and groups know a case by this name, whatever words it has."""
+    rng = random.Random(seed)
+    words = ["in", "out", "input", "ans", "a", "i", "o", "test", "Sol", "1", "01", "x", "txt"]
+    stems = {
+        rng.choice(words) + rng.choice(["", "-", "_", ".", "/"]) + rng.choice(words)
+        for _ in range(8)
+    }
+    answered = {stem for stem in sorted(stems) if rng.random() < 0.7}
+    pairing = pair_names([*(f"{s}.in" for s in stems), *(f"{s}.out" for s in answered)])
+    found = {(one.inputs[0].case_name, one.answers[0].name) for one in pairing.matches}
+    assert found == {(stem, f"{stem}.out") for stem in answered}
+    assert {each.case_name for each in pairing.lone_inputs} == stems - answered
