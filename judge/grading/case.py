@@ -30,6 +30,7 @@ _OVERRUN_IN_COMPANY = 1.4
 _MOST_WARM_S = 0.25
 # Room for what a warm run's figures leave out, on top of a share of each limit.
 _START_S, _START_BYTES = 0.1, 16 * MIB
+_WARM_MEMORY_SHARE = 0.75
 
 
 class Kind(typing.Protocol):
@@ -133,18 +134,19 @@ def _is_borderline(run: RunResult, limits: Limits) -> bool:
     return breach_of(run, limits) == "cpu" and run.cpu_s < _OVERRUN_IN_COMPANY * limits.time_s
 
 
-def _run(slot: Slot, solution: BuiltSolution, case: ReadyCase) -> tuple[Execution, Outcome]:
+def is_beyond_doubt(execution: Execution, outcome: Outcome) -> bool:
     """A warm run counts only if it is a full AC, far from every limit."""
+    room_bytes = _WARM_MEMORY_SHARE * execution.launch.limits.memory_bytes - _START_BYTES
+    is_full = outcome.verdict is Verdict.AC and outcome.share is None
+    return is_full and execution.run.memory_bytes <= room_bytes
+
+
+def _run(slot: Slot, solution: BuiltSolution, case: ReadyCase) -> tuple[Execution, Outcome]:
     if solution.runs_warm and solution.runs_warm.is_set():
         if warm := solution.warmed():
             with contextlib.suppress(JudgeError):
-                execution, outcome = solution.kind.run(slot, warm, case)
-                is_small = (
-                    execution.run.memory_bytes + _START_BYTES
-                    <= 0.75 * warm.launch.limits.memory_bytes
-                )
-                if outcome.verdict is Verdict.AC and outcome.share is None and is_small:
-                    return execution, outcome
+                if is_beyond_doubt(*(attempt := solution.kind.run(slot, warm, case))):
+                    return attempt
         # Its other cases would likely run twice as well.
         solution.runs_warm.clear()
     return solution.kind.run(slot, solution, case)

@@ -22,6 +22,9 @@ class Selection(NamedTuple):
     problem: Problem
     solutions: tuple[Solution, ...]
 
+    def paths(self) -> list[Path]:
+        return [self.problem.folder, *(each.program.path for each in self.solutions)]
+
 
 def load_problem(word: str, root: Path | None = None) -> Problem:
     """The problem with this id in the workspace, or else at this path."""

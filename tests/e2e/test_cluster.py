@@ -61,7 +61,7 @@ def test_results_are_the_local_ones_and_files_travel_once(ws, pair):
 
     def large_files():
         blobs = pair.folder.glob("cache-*/blobs/*")
-        return {path: path.stat().st_mtime_ns for path in blobs if path.stat().st_size > 10**6}
+        return {path: path.stat().st_ino for path in blobs if path.stat().st_size > 10**6}
 
     before = large_files()
     ws.run("--cluster", pair.address).says(1)

@@ -6,6 +6,7 @@ Every target is a file, a socket or a process that the test made.
 import os
 import socket
 import subprocess
+import sys
 
 import psutil
 import pytest
@@ -37,6 +38,15 @@ for attempt in {attempts!r}:
     else: print(attempt, file=sys.stderr)
 print('finished')
 """
+# The judge would leave any verdict but AC to an ordinary run, and the warm one would go untested.
+ALWAYS_WARM = """
+from msgspec.structs import replace
+from judge.__main__ import main
+from judge.programs.toolchain import Executable
+fresh = Executable.launch
+Executable.launch = lambda it, *words: replace(fresh(it, *words), launcher=it.quickest_launcher)
+main()
+"""
 
 
 @pytest.fixture(autouse=True)
@@ -44,6 +54,21 @@ def strict(ws):
     with_everything = strongest(can_trace=True)
     skip_unless(not with_everything.gaps(), "this host cannot confine fully")
     ws.write("judge.yaml", "sandbox: strict")
+
+
+@pytest.fixture(params=["fresh", "warm"])
+def launcher(ws, request):
+    if request.param == "warm":
+        ws.command = (sys.executable, "-c", ALWAYS_WARM)
+
+
+with_each_launcher = pytest.mark.usefixtures("launcher")
+
+
+@with_each_launcher
+def test_the_launcher_under_test_is_the_one_that_runs(ws, launcher, request):
+    case = ws.first_case("a.py", "import sys\nprint('warm' if sys._getframe().f_back else 'fresh')")
+    assert f"got {request.node.callspec.params['launcher']}" in case["message"]
 
 
 def successes(ws, attempts, *words, **options):
@@ -58,6 +83,7 @@ def assert_all_denied(ws, attempts, **options):
     assert len(successes(ws, attempts[:10], "--sandbox=off", **options)) == len(attempts[:10])
 
 
+@with_each_launcher
 def test_it_reads_nothing_private(ws, tmp_path):
     private = [ws.root / "problems/p/samples/1.out", ws.solution("other.py", ADD)]
     private += [ws.write("../home/secret", "x"), ws.write("../the cache/secret", "x")]
@@ -85,6 +111,7 @@ def test_the_compiler_cannot_include_an_answer(ws, spelling):
     assert ws.run().verdicts == {"a.c": "CE"}
 
 
+@with_each_launcher
 def test_it_changes_no_other_file(ws):
     victim = str(ws.write("victim", "x"))
     before = os.stat(victim)
@@ -109,6 +136,7 @@ def test_it_changes_no_other_file(ws):
     assert len(successes(ws, attempts[:4], "--sandbox=off")) == 4
 
 
+@with_each_launcher
 def test_its_folder_is_fresh_however_it_was_left(ws):
     ws.case("samples/2", "2", "3\n")
     ws.case("samples/3", "3", "3\n")
@@ -131,6 +159,7 @@ def test_its_folder_is_fresh_however_it_was_left(ws):
         "for file in held: file.write(bytes(4 << 20))\ntime.sleep(2)",
     ],
 )
+@with_each_launcher
 def test_its_files_are_bounded_in_total(ws, tmp_path, source):
     ws.spec("{output_limit: 1MiB, time_limit: 10s}")
     (temp := tmp_path / "temp").mkdir()
@@ -138,6 +167,7 @@ def test_its_files_are_bounded_in_total(ws, tmp_path, source):
     assert not list(temp.iterdir())
 
 
+@with_each_launcher
 def test_it_has_no_network(ws, tmp_path_factory):
     folder = tmp_path_factory.mktemp("s")
     stream, datagrams, abstract = f"{folder}/a", f"{folder}/b", f"\0{folder}"
@@ -160,6 +190,7 @@ def test_it_has_no_network(ws, tmp_path_factory):
         assert_all_denied(ws, attempts)
 
 
+@with_each_launcher
 def test_it_inherits_no_variable_and_no_descriptor(ws):
     source = (
         "import os\nprint(os.environ.get('SECRET', 3), *sorted(os.listdir('/proc/self/fd'))[4:])"
@@ -174,6 +205,7 @@ def bystander():
         process.kill()
 
 
+@with_each_launcher
 def test_it_cannot_touch_another_process(ws, bystander):
     attempts = [
         template.format(target)
@@ -211,6 +243,7 @@ def test_it_signals_only_its_own_processes(bystander, abi):
     assert bystander.poll() is None
 
 
+@with_each_launcher
 def test_it_has_no_privileges(ws):
     ws.case("samples/1", "", "CapPrm: 0000000000000000 CapEff: 0000000000000000 NoNewPrivs: 1")
     source = """
@@ -231,6 +264,7 @@ def test_it_has_no_privileges(ws):
     ],
     ids=["processes", "zombies", "threads"],
 )
+@with_each_launcher
 def test_tasks_are_bounded(ws, start):
     source = f"import os, threading, time\nfor _ in range(400): {start}\nprint(3)"
     case = ws.first_case("a.py", source, "--time-limit=20", "--memory-limit=2GiB")
@@ -243,6 +277,7 @@ def test_many_processes_one_after_another_are_fine(ws):
     assert ws.result("a.sh", "for n in {1..400}; do (:); done; echo 3")["verdict"] == "AC"
 
 
+@with_each_launcher
 def test_children_that_nobody_waits_for_are_charged(ws):
     source = """
         import os, signal, time
@@ -258,6 +293,7 @@ def test_children_that_nobody_waits_for_are_charged(ws):
     assert ws.result("a.py", source, "--time-limit=0.6")["verdict"] == "TLE"
 
 
+@with_each_launcher
 def test_memory_that_no_limit_would_see_is_refused(ws):
     attempts = ["os.memfd_create('x')", "call(libc.shmget(0, 4096, 0o600))"]
     attempts += ["open('/dev/zero', 'r+b')", "fcntl.fcntl(os.pipe()[1], fcntl.F_SETPIPE_SZ, 2**20)"]
@@ -284,6 +320,7 @@ def test_memory_that_no_limit_would_see_is_refused(ws):
     ],
     ids=["shared mappings", "socket buffers"],
 )
+@with_each_launcher
 def test_memory_outside_the_resident_set_is_counted(ws, source):
     assert ws.first_case("a.py", source, "--memory-limit=64")["verdict"] == "MLE"
 

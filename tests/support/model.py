@@ -2,7 +2,7 @@
 
 from judge.files.cache import NOTHING
 from judge.model.checking import Comparison
-from judge.model.job import Job, ReadyCase, Refusal, Submission, Suite
+from judge.model.job import Blob, Job, ReadyCase, Refusal, Submission, Suite
 from judge.model.problem import DEFAULT_LIMITS, TOOL_LIMITS, Group, IoFiles
 from judge.model.report import CaseResult
 from judge.model.verdict import Verdict
@@ -11,7 +11,7 @@ from judge.model.verdict import Verdict
 def make_job(count, groups=(), *, partial=False, **submission):
     """Its cases are called "0", "1" and so on."""
     names = map(str, range(count))
-    cases = tuple(ReadyCase(name, NOTHING._replace(digest=name), NOTHING) for name in names)
+    cases = tuple(ReadyCase(name, Blob(name, ""), NOTHING) for name in names)
     suite = Suite(
         "p",
         cases,

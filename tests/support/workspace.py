@@ -108,6 +108,7 @@ class Workspace:
     def __init__(self, root, cache):
         self.root = root
         self.cache = cache
+        self.command = JUDGE
         # Without bytecode, each of the many runs would compile the whole judge again.
         dropped = ("GITHUB_", "PYTHONDONTWRITEBYTECODE")
         inherited = {k: v for k, v in os.environ.items() if not k.startswith(dropped)}
@@ -139,7 +140,7 @@ class Workspace:
         return self.write(f"solutions/p/{name}", source)
 
     def judge(self, *words, env=None, stdin=b"", cwd=None, wrapper=()):
-        command = [*wrapper, *JUDGE, *map(str, words)]
+        command = [*wrapper, *self.command, *map(str, words)]
         options = {"cwd": cwd or self.root, "env": self.env | (env or {}), "timeout": 240}
         return Outcome(subprocess.run(command, input=stdin, capture_output=True, **options))
 
@@ -148,7 +149,7 @@ class Workspace:
 
     def start(self, *words, env=None, wrapper=()):
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-        command = [*wrapper, *JUDGE, *map(str, words)]
+        command = [*wrapper, *self.command, *map(str, words)]
         return subprocess.Popen(command, cwd=self.root, env=self.env | (env or {}), **pipes)
 
     def result(self, name, source, *words, **options):
@@ -165,7 +166,7 @@ class Workspace:
         ours, theirs = pty.openpty()
         env = self.env | {"TERM": "xterm", "COLUMNS": "100", "NO_COLOR": ""} | (env or {})
         streams = {"stdout": theirs, "stderr": theirs}
-        with subprocess.Popen([*JUDGE, *words], cwd=self.root, env=env, **streams):
+        with subprocess.Popen([*self.command, *words], cwd=self.root, env=env, **streams):
             os.close(theirs)
             shown = b""
             try:

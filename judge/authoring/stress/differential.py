@@ -2,7 +2,7 @@
 
 import contextlib
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,7 +10,8 @@ from msgspec.structs import replace
 
 from judge.display import KIB, head
 from judge.errors import JudgeError
-from judge.grading.case import BuiltSolution, run_case
+from judge.files.text import clean_chunks
+from judge.grading.case import BuiltSolution, is_beyond_doubt, run_case
 from judge.grading.execution import Execution
 from judge.grading.kinds.batch import execute_on
 from judge.model.job import Blob, ReadyCase
@@ -38,9 +39,7 @@ def differential_test(
 ) -> Iterator["DifferentialTest"]:
     # A box is quickest when it runs the same program again, so the oracle has its own.
     with tempfile.TemporaryDirectory() as folder, prepared.runner.slot() as oracle_slot:
-        yield DifferentialTest(
-            prepared, (slot, oracle_slot), solution, oracle, Path(folder, "input")
-        )
+        yield DifferentialTest(prepared, (slot, oracle_slot), solution, oracle, Path(folder))
 
 
 class DifferentialTest:
@@ -52,20 +51,17 @@ class DifferentialTest:
         slots: tuple[Slot, Slot],
         solution: BuiltSolution,
         oracle: BuiltSolution | None,
-        input_file: Path,
+        folder: Path,
     ) -> None:
         self._prepared = prepared
         self._slot, self._oracle_slot = slots
         self._solution = solution
         self._oracle = oracle
-        self._input_file = input_file
+        self._folder = folder
 
     def fails_on(self, text: bytes, *, quickly: bool = True) -> Counterexample | None:
         """Whatever is returned comes from ordinary runs on a valid input."""
-        # Writing over a file makes ext4 flush it to disk.
-        self._input_file.unlink(missing_ok=True)
-        self._input_file.write_bytes(text)
-        case = self._prepared.new_case("stress", Blob("", str(self._input_file)))
+        case = self._prepared.new_case("stress", self._kept("input", [text]))
         if quickly and self._passes_warm(case):
             return None
         try:
@@ -96,12 +92,15 @@ class DifferentialTest:
     def _passes_warm(self, case: ReadyCase) -> bool:
         if not self._oracle:
             return False
-        solution, oracle = (
-            each.launched(launcher=each.executable.quickest_launcher)
-            for each in (self._solution, self._oracle)
-        )
-        if (solution, oracle) == (self._solution, self._oracle):
+        solution, oracle = (each.warmed() or each for each in (self._solution, self._oracle))
+        if solution is self._solution and oracle is self._oracle:
             return False
+        with contextlib.suppress(JudgeError):
+            trusted, case = self._answered(oracle, case)
+            if not trusted.failure():
+                with self._prepared.runner.machine.shared():
+                    return is_beyond_doubt(*solution.kind.run(self._slot, solution, case))
+        return False
         with contextlib.suppress(JudgeError):
             trusted, case = self._answered(oracle, case)
             if not trusted.failure():
@@ -110,8 +109,15 @@ class DifferentialTest:
         return False
 
     def _answered(self, oracle: BuiltSolution, case: ReadyCase) -> tuple[Execution, ReadyCase]:
-        """The case's answer lasts for as long as the execution is held."""
         with self._prepared.runner.machine.shared():
             execution = execute_on(self._oracle_slot, oracle, case)
-        path = execution.run.files.output_path(oracle.suite.files.output)
-        return execution, replace(case, answer=Blob("", path))
+        with execution.output(oracle.suite.files.output) as output:
+            return execution, replace(case, answer=self._kept("answer", clean_chunks(output)))
+
+    def _kept(self, name: str, content: Iterable[bytes]) -> Blob:
+        path = self._folder / name
+        # Writing over a file makes ext4 flush it to disk.
+        path.unlink(missing_ok=True)
+        with path.open("wb") as file:
+            file.writelines(content)
+        return Blob("", str(path))

@@ -1,8 +1,9 @@
+from pathlib import Path
 from typing import Any
 
 import click
 
-from judge.cli.parameters import Outputs, output_options
+from judge.cli.outputs import Outputs, output_options
 from judge.display import MIB
 from judge.files.text import read_clean
 from judge.model.report import Report
@@ -20,6 +21,7 @@ def command(files: tuple[str, ...], **arguments: Any) -> int:
     Shards must all be there, once each. It exits as the whole run would have.
     """
     outputs = Outputs(arguments)
+    outputs.keep_clear_of(Path(name) for name in files)
     return outputs.publish(merge([(name, _load(name)) for name in files]))
 
 

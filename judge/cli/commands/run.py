@@ -4,7 +4,8 @@ from typing import Any
 import click
 
 from judge.cli.console import progress
-from judge.cli.parameters import Outputs, judging_options, output_options
+from judge.cli.outputs import Outputs, output_options
+from judge.cli.parameters import judging_options
 from judge.model.options import Options
 from judge.running.selection import select
 from judge.running.session import judge_selections
@@ -29,6 +30,7 @@ def command(words: tuple[str, ...], root: Path | None, **arguments: Any) -> int:
     """
     outputs = Outputs(arguments)
     selections = select(words, root, arguments["language"])
+    outputs.keep_clear_of(path for each in selections for path in each.paths())
     with progress() as observer:
         report = judge_selections(selections, Options(**arguments), observer)
     return outputs.publish(report)

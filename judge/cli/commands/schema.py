@@ -1,6 +1,6 @@
 import click
 
-from judge.cli.parameters import STDOUT, save
+from judge.cli.outputs import STDOUT, save
 from judge.spec.schema import json_schema
 
 

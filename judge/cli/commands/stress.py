@@ -11,7 +11,8 @@ from judge.authoring.stress.differential import Counterexample
 from judge.authoring.stress.search import Search, SearchResult, Stress
 from judge.cli import console
 from judge.cli.console import progress
-from judge.cli.parameters import Outputs, Parsed, json_option, limit_options, runner_options
+from judge.cli.outputs import Outputs, json_option
+from judge.cli.parameters import Parsed, limit_options, runner_options
 from judge.display import KIB, counted, head, printable, size
 from judge.errors import UsageError
 from judge.files.text import shown
@@ -20,7 +21,7 @@ from judge.model.options import Options
 from judge.model.problem import Problem, Program, Solution
 from judge.prepare.problem import PreparedProblem
 from judge.reports.wording import block
-from judge.running.selection import find_solutions, load_problem
+from judge.running.selection import Selection, find_solutions, load_problem
 from judge.running.session import Session
 from judge.spec.scalars import CommandLine
 
@@ -78,6 +79,8 @@ def command(
         seed=int.from_bytes(os.urandom(3)) if seed is None else seed,
         generator=_generator(problem, generator) if generator else None,
     )
+    solutions = tuple(filter(None, (search.solution, search.oracle)))
+    outputs.keep_clear_of(Selection(problem, solutions).paths())
     with progress() as observer, Session(problem.workspace, options, observer) as session:
         prepared = session.prepare(problem)
         outcome = Stress(prepared, search).run()

@@ -8,7 +8,8 @@ from judge.authoring.verify.inspection import inspect_problem
 from judge.authoring.verify.strength import review
 from judge.authoring.verify.validator_tests import try_validators
 from judge.cli.console import progress
-from judge.cli.parameters import Outputs, judging_options, output_options
+from judge.cli.outputs import Outputs, output_options
+from judge.cli.parameters import judging_options
 from judge.model.options import Options
 from judge.model.report import Finding
 from judge.prepare.problem import PreparedProblem
@@ -29,6 +30,7 @@ def command(words: tuple[str, ...], root: Path | None, **arguments: Any) -> int:
     """
     outputs = Outputs(arguments)
     selections = [Selection(problem, problem.solutions) for problem in load_problems(words, root)]
+    outputs.keep_clear_of(path for each in selections for path in each.paths())
     with progress() as observer:
         options = Options(**arguments, thorough=True)
         report = judge_selections(selections, options, observer, Checks(_inspect, review))

@@ -12,6 +12,7 @@ from . import serve
 from .lean import signal
 
 _MOST_INHERITED_FDS = 256
+_ABC_CALLBACK = "ReferenceType._destroy"
 
 _libc = ctypes.CDLL(None)
 _libc.fopen.restype = ctypes.c_void_p
@@ -25,19 +26,25 @@ _finalize_and_exit = ctypes.pythonapi.Py_Exit
 
 def main(loaded_at_start: set[str], *arguments: str) -> None:
     """Leave no trace of the supervisor where a script would look, and then serve."""
-    for name in sys.modules.keys() - loaded_at_start:
-        package, _, attribute = name.rpartition(".")
-        if package in loaded_at_start:
-            vars(sys.modules[package]).pop(attribute, None)
-        del sys.modules[name]
+    _forget_modules_but(loaded_at_start)
     sys.path_importer_cache.pop(sys.path.pop(), None)
     sys.path_importer_cache.pop(os.getcwd(), None)
     # A child's collections then skip these objects, and so do not copy their pages.
     gc.freeze()
-    serve.main(*arguments, start=_run_script)
+    serve.main(*arguments, start=lambda _, argv, env: _run_script(argv, env, loaded_at_start))
 
 
-def _run_script(_: str, argv: tuple[str, ...], env: dict[str, str]) -> None:
+def _forget_modules_but(kept: set[str]) -> None:
+    for name in sys.modules.keys() - kept:
+        package, _, attribute = name.rpartition(".")
+        if package in kept:
+            vars(sys.modules[package]).pop(attribute, None)
+        del sys.modules[name]
+
+
+def _run_script(argv: tuple[str, ...], env: dict[str, str], loaded_at_start: set[str]) -> None:
+    # Waiting for a child imports `resource` again.
+    _forget_modules_but(loaded_at_start)
     _restore_signals()
     os.closerange(3, _MOST_INHERITED_FDS)
     for name in os.environ.keys() - env.keys():
@@ -48,8 +55,10 @@ def _run_script(_: str, argv: tuple[str, ...], env: dict[str, str]) -> None:
         sys.path[0] = os.path.dirname(argv[1])
     _replace_main_module()
     has_returned: list[bool] = []
+    # Held by number, since it is being freed that flushes them last of all.
+    streams = (id(sys.stdout), id(sys.stderr))
     # Registered before the script's own, it runs after them.
-    atexit.register(_exit_if_nothing_is_left, has_returned)
+    atexit.register(_exit_if_nothing_is_left, has_returned, streams)
     # The interpreter's own routines, so that it ends as it always does: late threads, `atexit`,
     # finalizers and all.
     path = os.fsencode(argv[1])
@@ -59,10 +68,12 @@ def _run_script(_: str, argv: tuple[str, ...], env: dict[str, str]) -> None:
         _finalize_and_exit(0 if has_returned else 1)
 
 
-def _exit_if_nothing_is_left(has_returned: list[bool]) -> None:
+def _exit_if_nothing_is_left(has_returned: list[bool], streams: tuple[int, int]) -> None:
     """Taking the interpreter apart is slow, and shows only where the script left a finalizer."""
-    streams = (sys.stdout, sys.stderr)
-    if not has_returned or _thread._count() or streams != (sys.__stdout__, sys.__stderr__):
+    if not has_returned or _thread._count() or streams != (id(sys.stdout), id(sys.stderr)):
+        return
+    # With this module, the script could have hidden objects from the search below.
+    if "gc" in sys.modules:
         return
     # The supervisor's own objects are frozen, and so are not among these.
     objects = gc.get_objects()
@@ -71,9 +82,9 @@ def _exit_if_nothing_is_left(has_returned: list[bool]) -> None:
     for each in objects:
         if isinstance(each, type) and "__del__" in vars(each):
             return
-        # Abstract classes keep such references too, with callbacks that are built in.
         callback: object = each.__callback__ if isinstance(each, _weakref.ref) else None
-        if callback is not None and not isinstance(callback, type(len)):
+        # Abstract classes keep such references too, with a callback of this name.
+        if callback is not None and getattr(callback, "__qualname__", "") != _ABC_CALLBACK:
             return
     try:
         sys.stdout.flush()
