@@ -180,6 +180,12 @@ class Run:
             if peak_bytes <= self._launch.limits.memory_bytes:
                 raise InterruptedRunError
             breach = "memory"
+        is_within = peak_bytes <= self._launch.limits.memory_bytes
+        is_unexplained = status == -signal.SIGKILL and is_within and not (breach or self._stopping)
+        if is_unexplained and self._launcher.host_ran_out_of_memory():
+            raise JudgeError(
+                "the host ran out of memory and killed the program; lower -j, or give it more"
+            )
         if self._stopped_for == "wall" and status != -signal.SIGKILL:
             self._stopped_for = None  # It was not asleep, but ending.
         sampled_bytes = self._monitor.peak_bytes if self._monitor else 0

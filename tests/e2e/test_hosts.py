@@ -140,3 +140,14 @@ def test_what_honest_programs_do(ws, source):
 def test_a_workspace_s_own_language_owes_nothing_to_one_that_was_built_in_later(ws):
     ws.write("judge.yaml", "languages: {ruby: {extensions: [rb], run: 'sh {main}'}}")
     assert ws.result("a.rb", "echo $((1 + 2))")["verdict"] == "AC"
+
+
+@pytest.mark.parametrize(("kills", "verdict"), [("lambda: 7", "RE"), ("count().__next__", "JE")])
+def test_a_kill_is_the_host_s_doing_if_the_kernel_has_counted_one(ws, kills, verdict):
+    # Really running out of memory would put the rest of the machine at risk.
+    script = (
+        "from itertools import count; from judge.sandbox.supervisor import linux;"
+        f"linux.memory_kills = {kills}; from judge.__main__ import main; main()"
+    )
+    ws.command = (sys.executable, "-c", script)
+    assert ws.first_case("a.sh", "kill -9 $$")["verdict"] == verdict

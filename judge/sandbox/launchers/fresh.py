@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from judge.display import KIB, printable
 from judge.sandbox.launch import MAX_TASKS, Launch, SupervisorLostError
 from judge.sandbox.policy.confinement import Confinement
-from judge.sandbox.supervisor import wire
+from judge.sandbox.supervisor import linux, wire
 
 _BOOT = (
     "import sys; sys.path.append(sys.argv[1]); "
@@ -53,6 +53,7 @@ class Launcher:
         self._can_trace: bool | None = None
         # The child that runs now, or that waits for the next launch; 0 until configured.
         self.child = 0
+        self._memory_kills = linux.memory_kills()
 
     @property
     def pid(self) -> int:
@@ -65,6 +66,11 @@ class Launcher:
         if self._can_trace is None:
             (self._can_trace,) = self.receive()
         return bool(self._can_trace)
+
+    def host_ran_out_of_memory(self) -> bool:
+        """Since this was last asked."""
+        before, self._memory_kills = self._memory_kills, linux.memory_kills()
+        return self._memory_kills > before
 
     def configure(self, confinement: Confinement) -> None:
         self.can_trace()

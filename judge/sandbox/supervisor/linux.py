@@ -144,6 +144,15 @@ def resident_bytes(pid: int) -> int:
     return _second_figure(f"/proc/{pid}/statm") * os.sysconf("SC_PAGE_SIZE")
 
 
+def memory_kills() -> int:
+    """How many processes the kernel has killed for want of memory, on the whole host."""
+    try:
+        with open("/proc/vmstat", "rb") as file:
+            return int(file.read().split(b"\noom_kill ")[1].split(b"\n")[0])
+    except (OSError, IndexError):
+        return 0
+
+
 def children() -> list[int]:
     """This process's children, by a scan of the whole host."""
     found = []
