@@ -120,6 +120,8 @@ class _Reader:
         interactor = self._referee(init.interactive, ("testlib",)) if init.interactive else None
         is_bridged = checker.name == "bridged" and not interactor
         comparison = Comparison() if interactor or is_bridged else self._comparison(checker)
+        if not interactor and not is_bridged:
+            package.warn_of_missing_answers(self._cases.values(), self._document.name)
         name = printable(package.folder.name)
         return Problem(
             id=name,

@@ -4,18 +4,26 @@ import ast
 import os
 import re
 import warnings
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from judge.display import KIB
+from judge.display import KIB, listed
 from judge.errors import UsageError
 from judge.files.cache import cache_folder
 from judge.files.names import saved_as
 from judge.files.text import shown
 from judge.formats.pairs import files_under
-from judge.model.problem import FIRST_LANGUAGES, Language, Program, Solution, Workspace, language_of
+from judge.model.problem import (
+    FIRST_LANGUAGES,
+    Case,
+    Language,
+    Program,
+    Solution,
+    Workspace,
+    language_of,
+)
 from judge.model.verdict import Expectation
 from judge.spec.document import Document, Keys, Node
 
@@ -61,6 +69,13 @@ class Package:
         for name in node.value if isinstance(node.value, dict) else ():
             if name not in known:
                 self.warn(document.remark((*keys, name), "unknown key, which is ignored"))
+
+    def warn_of_missing_answers(self, cases: Iterable[Case], where: str) -> None:
+        """For a built-in checker, in a format where a case need not name its answer."""
+        if names := [case.name for case in cases if case.answer == Path(os.devnull)]:
+            self.warn(
+                f"{where}: no answer is named, so only an empty output passes: {listed(names)}"
+            )
 
     def file(self, name: str, where: str, *others: Path) -> Path:
         """One that `where` names, in the package's folder or else in one of the `others`."""

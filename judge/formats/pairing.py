@@ -14,17 +14,18 @@ from judge.files.names import natural_key
 # A doubtful word has other meanings too, so it counts only where no plain word pairs the file.
 _INPUT_WORDS = "in inp input inputs stdin"
 _DOUBTFUL_INPUT_WORDS = (
-    "i dat data tst test tests question questions"
-    " entrada entradas entree eingabe invoer vstup wej we be ul ulaz sis"
+    "i q dat data tst test tests question questions"
+    " entrada entradas entree eingabe invoer vstup wej we be ul ulaz sis inn ввод вход 输入 入力"
 )
 _ANSWER_WORDS = "out output outputs stdout ans answer answers expected"
 _DOUBTFUL_ANSWER_WORDS = (
     "o a ou oup ok sol solution solutions res result results exp expect correct cor ref diff"
-    " std gold golden right rez pat"
-    " salida salidas saida saidas sortie ausgabe uitvoer vystup wyj wy ki iz izl izlaz val"
+    " outp an std gold golden right rez pat"
+    " salida salidas saida saidas sortie ausgabe uitvoer vystup wyj wy ki iz izl izlaz val ut"
+    " вывод выход ответ 输出 答案 出力"
 )
 _PLAIN = frozenset(f"{_INPUT_WORDS} {_ANSWER_WORDS}".split())
-_WORD = re.compile(r"([A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+)")
+_WORD = re.compile(r"([A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+|[^\W\dA-Za-z_]+)")
 _EITHER_END = "|".join(sorted(_PLAIN, key=len, reverse=True))
 _GLUED = re.compile(rf"((?<![a-z])(?:{_EITHER_END})|(?:{_EITHER_END})(?![a-z])|[0-9]+)", re.I)
 _SEPARATORS = "/._- "

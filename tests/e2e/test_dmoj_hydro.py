@@ -156,3 +156,12 @@ def test_a_library_supplies_the_header_that_a_checker_lacks(ws):
 def test_what_is_not_supported_is_refused_by_name(ws, name, text, message):
     ws.files(data("1") | {name: text}, "pk")
     ws.judge("list", "pk").says(2, message)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("init.yml", "test_cases: [{in: 1.in}]"), ("config.yaml", "cases: [{input: 1.in}]")],
+)
+def test_a_case_that_names_no_answer_is_warned_of(ws, name, text):
+    ws.files(data("1") | {name: text}, "pk")
+    ws.judge("list", "pk").says(0, "only an empty output passes: 1")

@@ -39,6 +39,8 @@ LAYOUTS = [
     ("x.i#a", "x.o#a", "x.#a"),
     ("entrada/#.txt", "saida/#.txt", "#"),
     ("be#.txt", "ki#.txt", "#"),
+    ("q#.txt", "a#.txt", "#"),
+    ("Ввод_#.txt", "Вывод_#.txt", "#"),
     ("out_of_range#.in", "out_of_range#.out", "out_of_range#"),
     ("input_out_of_range#.txt", "output_out_of_range#.txt", "out_of_range#"),
     ("a/i#.in", "a/i#.out", "a/i#"),
