@@ -175,10 +175,10 @@ class Companions:
 
 def _is_code(path: Path) -> bool:
     """A header may have no extension, but so may another problem's case, or any private file."""
-    if not os.path.isfile(path):
-        return False
+    if path.suffix or not os.path.isfile(path):
+        return os.path.isfile(path)
     with path.open("rb") as file:
-        return bool(path.suffix or _LINE_OF_C.search(file.read(64 * KIB)))
+        return _LINE_OF_C.search(file.read(64 * KIB)) is not None
 
 
 def mentioned_neighbours(text: bytes, top: Path, language: Language) -> Iterator[Path]:

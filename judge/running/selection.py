@@ -171,9 +171,8 @@ def scope_of(selections: Sequence[Selection], options: Options) -> Scope:
     problems = [selection.problem for selection in selections]
     for problem in problems:
         if not problem.cases:
-            raise UsageError(
-                f"{shown(problem.folder)}: no cases; add samples/1.in and samples/1.out"
-            )
+            cause = f"{shown(problem.folder)}: no cases; add samples/1.in and samples/1.out"
+            raise UsageError("\n".join((cause, *problem.warnings)))
     counts = [len(problem.cases_matching(options.case_globs)) for problem in problems]
     if not any(counts):
         names = [case.name for problem in problems for case in problem.cases]

@@ -107,4 +107,27 @@ def test_what_is_not_held_is_named(package):
     }
     named = ["allow_file_writing", "limit: unknown", "compilation_time", "memry", "arg: unknown"]
     named += ["my test.in is ignored", "data/extra", "matches no submission", "matches no test"]
+    named += ["lost.yaml, x.in1", "special_compare", "graders is not used"]
     package(SPEC + spec, files).judge("list", "pk").says(0, *named)
+
+
+def test_scoring_and_timing_that_are_not_held_are_named(package):
+    files = {
+        "data/sample/test_group.yaml": "max_score: 5",
+        "data/secret/test_group.yaml": "max_score: unbounded",
+        "data/secret/g/test_group.yaml": "",
+        "submissions/rejected/r.py": "",
+        "submissions/submissions.yaml": "rejected: {sample: {permitted: [AC]}}",
+    }
+    files |= {
+        f"data/{name}/1.{end}": "" for name in ("sample", "secret/g") for end in ("in", "ans")
+    }
+    ws = package(SPEC + "type: scoring", files)
+    (ws.root / "pk/.timelimit").unlink()
+    named = ["samples earn nothing", "no max_score earns nothing: secret/g", "limit; not pk/sub"]
+    ws.judge("list", "pk").says(0, *named)
+
+
+def test_a_package_whose_tests_are_yet_to_be_generated_says_so(ws):
+    ws.write("pk/problem.yaml", SPEC)
+    ws.judge("list", "pk").says(2, "an ICPC package with no data/")
