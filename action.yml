@@ -29,23 +29,60 @@ outputs:
 runs:
   using: composite
   steps:
-    - name: Install the judge
+    - name: Look at the runner
+      id: runner
       shell: bash
+      env:
+        JUDGE_ROOT: ${{ inputs.root }}
+        JUDGE_SHARD: ${{ inputs.shard }}
+        JUDGE_ARTIFACT: ${{ inputs.artifact }}
       run: |
+        # -I, so that a solution named like a module, such as random.py, is not imported.
+        fit='import sys, ensurepip; sys.exit(sys.version_info < (3, 11))'
+        python3 -I -c "$fit" 2>/dev/null || echo "lacks-python=true" >> "$GITHUB_OUTPUT"
+        # The cache takes no '..' in a path, and no comma in a key.
+        root=$(cd -- "${JUDGE_ROOT:-.}" && pwd)
+        job=$(printf '%s\n' "$root" "$JUDGE_SHARD" "$JUDGE_ARTIFACT" | cksum)
+        echo "root=$root" >> "$GITHUB_OUTPUT"
+        echo "key=judge-$RUNNER_OS-$RUNNER_ARCH-${job%% *}" >> "$GITHUB_OUTPUT"
+
+    - name: Set up a Python for the judge
+      id: python
+      if: ${{ steps.runner.outputs.lacks-python }}
+      uses: actions/setup-python@v7
+      with:
+        python-version: "3.13"
+        # Solutions and later steps keep the job's own python3.
+        update-environment: false
+
+    - name: Install the judge
+      id: install
+      shell: bash
+      env:
+        JUDGE_PYTHON: ${{ steps.python.outputs.python-path }}
+      run: |
+        if [ -n "$JUDGE_PYTHON" ]; then
+          # That Python finds its library unaided only in /opt/hostedtoolcache.
+          export LD_LIBRARY_PATH="${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}${JUDGE_PYTHON%/bin/*}/lib"
+          echo "library-path=$LD_LIBRARY_PATH" >> "$GITHUB_OUTPUT"
+        fi
         # `judge init` puts a wheel beside this file; the judge's own repository is the source.
         shopt -s nullglob
-        sources=("$GITHUB_ACTION_PATH"/*.whl "$GITHUB_ACTION_PATH")
-        python3 -m venv "$RUNNER_TEMP/judge-venv"
-        "$RUNNER_TEMP/judge-venv/bin/pip" install --quiet "${sources[0]}"
+        wheels=("$GITHUB_ACTION_PATH"/*.whl)
+        words=("${wheels[0]:-$GITHUB_ACTION_PATH}")
+        pins="$GITHUB_ACTION_PATH/constraints.txt"
+        [ ! -f "$pins" ] || words+=(--constraint "$pins")
+        "${JUDGE_PYTHON:-python3}" -I -m venv "$RUNNER_TEMP/judge-venv"
+        "$RUNNER_TEMP/judge-venv/bin/pip" install --quiet --disable-pip-version-check "${words[@]}"
 
     - name: Cache builds and generated cases
-      uses: actions/cache@v4
+      uses: actions/cache@v6
       with:
         path: |
           ${{ runner.temp }}/judge-cache
-          ${{ inputs.root == '.' && 'problems' || format('{0}/problems', inputs.root) }}/*/generated
-        key: judge-${{ runner.os }}-${{ inputs.shard }}-${{ github.sha }}
-        restore-keys: judge-${{ runner.os }}-${{ inputs.shard }}-
+          ${{ steps.runner.outputs.root }}/problems/*/generated
+        key: ${{ steps.runner.outputs.key }}-${{ github.sha }}
+        restore-keys: ${{ steps.runner.outputs.key }}-
 
     - name: Judge
       id: judge
@@ -56,13 +93,22 @@ runs:
         JUDGE_CHANGED: ${{ inputs.changed }}
         JUDGE_SHARD: ${{ inputs.shard }}
         JUDGE_ARGS: ${{ inputs.args }}
+        JUDGE_LIBRARY_PATH: ${{ steps.install.outputs.library-path }}
       run: |
         reports="$RUNNER_TEMP/judge-reports"
+        # They would be those of an earlier use in this job.
+        rm -f "$reports"/report.*
         echo "reports=$reports" >> "$GITHUB_OUTPUT"
         read -r -a words <<< "${JUDGE_ARGS//$'\n'/ }"
         [ -z "$JUDGE_CHANGED" ] || words+=(--changed "$JUDGE_CHANGED")
         [ -z "$JUDGE_SHARD" ] || words+=(--shard "$JUDGE_SHARD")
+        [ -z "$JUDGE_LIBRARY_PATH" ] || export LD_LIBRARY_PATH="$JUDGE_LIBRARY_PATH"
         export JUDGE_CACHE_DIR="$RUNNER_TEMP/judge-cache"
+        # In a container the job's checkout has another owner, and actions/checkout vouches for it
+        # only during its own step.
+        n=${GIT_CONFIG_COUNT:-0}
+        export "GIT_CONFIG_KEY_$n=safe.directory" "GIT_CONFIG_VALUE_$n=$GITHUB_WORKSPACE"
+        export GIT_CONFIG_COUNT=$((n + 1))
         # With exec, cancelling the job signals the judge itself.
         exec "$RUNNER_TEMP/judge-venv/bin/judge" "$JUDGE_COMMAND" "${words[@]}" \
           --root "$JUDGE_ROOT" --sandbox strict \
@@ -71,7 +117,7 @@ runs:
 
     - name: Upload the reports
       if: ${{ !cancelled() }}
-      uses: actions/upload-artifact@v4
+      uses: actions/upload-artifact@v7
       with:
         name: ${{ inputs.artifact }}
         path: ${{ runner.temp }}/judge-reports

@@ -1,12 +1,14 @@
 """Create a workspace from the template beside this file, with the running judge as a wheel.
 
 A workflow installs that wheel, so CI judges with the very version that the author has, and depends
-on no package index or repository having it.
+on no package index or repository having it. The template's action.yml is a link to the
+repository's own, which a build turns into a file.
 """
 
 import base64
 import hashlib
 import io
+import re
 import zipfile
 from importlib import metadata
 from pathlib import Path
@@ -14,11 +16,16 @@ from pathlib import Path
 from judge.errors import UsageError
 from judge.files.atomic import write_file
 from judge.formats.pairs import files_under
+from judge.model.options import Options
+from judge.running.selection import scope_of, select
 from judge.spec.workspace import CONFIG_FILE
 from judge.version import __version__
 
 _TEMPLATE = Path(__file__).with_name("template")
 _ACTION = ".github/actions/judge"
+_CONSTRAINTS = "constraints.txt"
+_DISTRIBUTION = "judge-harness"
+WHEEL_NAME = f"judge_harness-{__version__}-py3-none-any.whl"
 
 # The files that were written, and those of the user's that were kept instead.
 Changes = tuple[list[str], list[str]]
@@ -34,17 +41,54 @@ def create_workspace(folder: Path) -> Changes:
 
 
 def set_up_ci(folder: Path) -> Changes:
-    """The action and the wheel beside it are the judge's own, so they are replaced."""
-    for old in (folder / _ACTION).glob("judge_harness-*.whl"):
-        old.unlink()
-    (folder / _ACTION / "action.yml").unlink(missing_ok=True)
-    return _write(folder, {k: v for k, v in _template().items() if k.startswith(".github/")})
+    """The action, its wheel and its constraints are the judge's own, so they are replaced."""
+    files = {name: content for name, content in _template().items() if name.startswith(".github/")}
+    for pattern in ("judge_harness-*.whl", "action.yml", _CONSTRAINTS, ".gitignore"):
+        for old in (folder / _ACTION).glob(pattern):
+            old.unlink()
+    return _write(folder, files)
+
+
+def why_ci_would_fail(folder: Path) -> str:
+    """What the workflow would stop at before it judged anything; empty if nothing."""
+    try:
+        selections = scope_of(select((), folder), Options()).selections
+    except UsageError as error:
+        return str(error)
+    return "" if any(each.solutions for each in selections) else "no problem has a solution"
+
+
+def repository_above(folder: Path) -> Path | None:
+    """The top of the git repository that `folder` lies in, unless it is that top itself."""
+    folder = folder.resolve()
+    top = next((each for each in (folder, *folder.parents) if (each / ".git").exists()), None)
+    return None if top == folder else top
 
 
 def _template() -> dict[str, bytes]:
     # Packaging tools treat hidden files specially, so the template spells the dot out.
     files = {name.replace("dot-", "."): path.read_bytes() for name, path in files_under(_TEMPLATE)}
-    return files | {f"{_ACTION}/{WHEEL_NAME}": own_wheel()}
+    own = {WHEEL_NAME: own_wheel(), _CONSTRAINTS: _constraints().encode()}
+    return files | {f"{_ACTION}/{name}": content for name, content in own.items()}
+
+
+def _constraints() -> str:
+    """The installed version of all that the judge needs, directly or not, without extras."""
+    versions: dict[str, str] = {}
+    waiting = [_DISTRIBUTION]
+    while waiting:
+        try:
+            installed = metadata.distribution(waiting.pop())
+        except metadata.PackageNotFoundError:
+            # It is for another platform.
+            continue
+        if installed.name not in versions:
+            # No index has a local build, such as 1.2+deb1.
+            versions[installed.name] = installed.version.partition("+")[0]
+            needed = (each for each in installed.requires or () if "extra ==" not in each)
+            waiting += (re.split(r"[^\w.-]", each)[0] for each in needed)
+    del versions[_DISTRIBUTION]
+    return "".join(f"{name}=={versions[name]}\n" for name in sorted(versions, key=str.lower))
 
 
 def _write(folder: Path, files: dict[str, bytes]) -> Changes:
@@ -59,14 +103,11 @@ def _write(folder: Path, files: dict[str, bytes]) -> Changes:
     return written, kept
 
 
-WHEEL_NAME = f"judge_harness-{__version__}-py3-none-any.whl"
-
-
 def own_wheel() -> bytes:
     info = f"judge_harness-{__version__}.dist-info"
     package = Path(__file__).parents[1]
     files = {f"judge/{name}": path.read_bytes() for name, path in files_under(package)}
-    installed = metadata.distribution("judge-harness")
+    installed = metadata.distribution(_DISTRIBUTION)
     for name in ("METADATA", "WHEEL", "entry_points.txt", "licenses/LICENSE"):
         files[f"{info}/{name}"] = (installed.read_text(name) or "").encode()
     rows = [f"{name},sha256={_digest(content)},{len(content)}\n" for name, content in files.items()]

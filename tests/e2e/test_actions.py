@@ -4,8 +4,10 @@ import json
 import os
 import re
 import shutil
-import site
 import subprocess
+import sys
+import zipfile
+from importlib import metadata
 
 import msgspec
 import pytest
@@ -13,7 +15,11 @@ import yaml
 
 from judge.model.report import Report
 from judge.reports.markdown import render_summary
-from tests.support.workspace import ADD, REPOSITORY, Outcome, git, needs
+from tests.support.runner import Job
+from tests.support.workspace import ADD, REPOSITORY, git, needs
+
+ACTION = ".github/actions/judge"
+as_root = pytest.mark.skipif(os.getuid() != 0, reason="it needs root")
 
 
 def commands(log):
@@ -39,7 +45,8 @@ def runner(ws, tmp_path):
         "GITHUB_ACTIONS": "true",
         "GITHUB_WORKSPACE": str(ws.root),
         "GITHUB_STEP_SUMMARY": str(tmp_path / "summary.md"),
-        "GITHUB_OUTPUT": str(tmp_path / "output"),
+        "RUNNER_OS": "Linux",
+        "RUNNER_ARCH": "X64",
         "RUNNER_TEMP": str(tmp_path / "temp"),
     }
     return tmp_path
@@ -83,68 +90,171 @@ def test_annotations_and_the_summary_keep_to_githubs_limits(ws, runner):
     assert summary.count(b"```") % 2 == 0
 
 
-def shell_steps(ws, steps, expressions, env):
-    """Run each `run:` step as the runner would, and return the last one's outcome."""
-    for step in filter(lambda step: "run" in step, steps):
-        assert "${{" not in step["run"]
-        own = {k: expressions[v.strip("${} ")] for k, v in step.get("env", {}).items()}
-        command = ["bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", step["run"]]
-        done = subprocess.run(command, cwd=ws.root, env=ws.env | env | own, capture_output=True)
-        if done.returncode:
-            break
-    return Outcome(done)
+def load(path):
+    return yaml.safe_load(path.read_text())
 
 
-def run_action(ws, folder, **inputs):
-    action = yaml.safe_load((folder / "action.yml").read_text())
-    values = {f"inputs.{k}": inputs.get(k, v["default"]) for k, v in action["inputs"].items()}
-    # No network: the judge alone is installed, and finds its dependencies among the tests' own.
-    libraries = ws.root.parent / "libraries"
-    libraries.mkdir(exist_ok=True)
-    for entry in os.scandir(site.getsitepackages()[0]):
-        if "judge" not in entry.name and not (libraries / entry.name).exists():
-            (libraries / entry.name).symlink_to(entry.path)
-    offline = {"PIP_NO_INDEX": "1", "PIP_NO_DEPS": "1", "PIP_NO_BUILD_ISOLATION": "0"}
-    env = offline | {"PYTHONPATH": str(libraries), "GITHUB_ACTION_PATH": str(folder)}
-    return shell_steps(ws, action["runs"]["steps"], values, env)
+def put_on_path(ws, name, script):
+    path = ws.write(f"../bin/{name}", f"#!/bin/sh\n{script}\n")
+    path.chmod(0o755)
+    ws.env["PATH"] = f"{path.parent}:{ws.env['PATH']}"
 
 
+def give_away(folder):
+    for path in (folder, *folder.rglob("*")):
+        os.lchown(path, 12345, 12345)
+
+
+@needs("git")
 def test_the_action_verifies_strictly_and_saves_every_report(ws, runner):
     ws.files({"a.py": ADD, "b.py": "print(0)"}, "solutions/p")
-    run_action(ws, REPOSITORY, shard="2/2", args="-j 1\n--all-cases").says(1, "::error file=")
+    ws.write("venv.py", "raise SystemExit('a solution, and not the module')")
+    git(ws.root, "init", "commit --allow-empty -m start")
+    if os.getuid() == 0:
+        # As in a container, where no system file vouches for the checkout either.
+        give_away(ws.root)
+        ws.env |= {"GIT_CONFIG_NOSYSTEM": "1", "GIT_CONFIG_GLOBAL": os.devnull}
+    job = Job(ws)
+    inputs = {"shard": "2/2", "changed": "HEAD", "args": "-j 1\n--all-cases"}
+    outcome, outputs = job.action(REPOSITORY, inputs)
+    outcome.says(1, "::error file=")
     reports = runner / "temp/judge-reports"
-    assert (runner / "output").read_text() == f"reports={reports}\n"
+    assert outputs == {"reports": str(reports)}
+    assert list(job.used) == ["actions/cache", "actions/upload-artifact"]
+    assert job.used["actions/upload-artifact"]["path"] == str(reports)
     assert sorted(path.suffix for path in reports.iterdir()) == [".csv", ".html", ".json", ".xml"]
     assert json.loads((reports / "report.json").read_text())["host"]["sandbox"] == "strict"
 
 
 @needs("actionlint", "git")
-def test_init_writes_a_workspace_and_a_workflow_that_work(ws, runner):
+def test_init_writes_a_workflow_that_works_where_python3_is_old(ws, runner):
     shutil.rmtree(ws.root / "problems")
     (ws.root / "judge.yaml").unlink()
+    ws.write(".gitignore", "*.txt\n*.whl\n")
     ws.judge("init").says(0, "judge run")
     git(ws.root, "init", "add .")
+    assert git(ws.root, "ls-files --others .github") == ""
     subprocess.run(["actionlint"], cwd=ws.root, check=True)
-    run_action(ws, ws.root / ".github/actions/judge").says(0, "2 solutions judged, all as expected")
+    workflow = load(ws.root / ".github/workflows/judge.yml")
+    # YAML 1.1 reads the key `on` as true.
+    assert workflow[True]["push"] == {"branches": ["main", "master"]}
+    assert workflow["jobs"]["judge"]["timeout-minutes"]
+    # It runs solutions, but fails the action's check and can make no environment.
+    put_on_path(
+        ws, "python3", f'case "$*" in *ensurepip*|*"-m venv"*) exit 1;; esac; {sys.executable} "$@"'
+    )
+    job = Job(ws)
+    job.steps(workflow["jobs"]["judge"]["steps"]).says(0, "2 solutions judged, all as expected")
+    assert job.used["actions/setup-python"]["update-environment"] is False
     assert git(ws.root, "ls-files --others --exclude-standard") == ""
     ws.judge("init").says(2, "exists already")
-    ws.judge("init", "--ci").says(0, "kept your .github/workflows/judge.yml")
+    ws.write(f"{ACTION}/constraints.txt", "judge-harness==0.1\n")
+    job.action(ws.root / ACTION, {})[0].says(1, "Cannot install")
+
+
+def test_init_pins_the_versions_that_wrote_it(ws):
+    pins = ws.write(f"{ACTION}/constraints.txt", "click==1\n")
+    ws.write(".github/workflows/judge.yml", "mine")
+    ws.solution("a.py", ADD)
+    ws.judge("init", "--ci").says(0, "kept your .github/workflows/judge.yml", "commit .github")
+    pinned = dict(line.split("==") for line in pins.read_text().split())
+    assert {name: metadata.version(name) for name in pinned} == pinned
+    assert {"click", "rich", "mdurl"} <= pinned.keys()
+    assert not {"pytest", "distributed", "judge-harness"} & pinned.keys()
+
+
+def test_jobs_that_differ_have_caches_of_their_own(ws, runner):
+    steps = load(REPOSITORY / "action.yml")["runs"]["steps"]
+    steps = [each for each in steps if each.get("id") == "runner" or "cache@" in str(each)]
+    (ws.root / "a,b").mkdir()
+
+    def cache(architecture="X64", **inputs):
+        ws.env["RUNNER_ARCH"] = architecture
+        job = Job(ws)
+        job.steps(steps, {f"inputs.{name}": value for name, value in inputs.items()}).says(0)
+        return job.used["actions/cache"]
+
+    caches = [cache(), cache("ARM64"), cache(root="a,b"), cache(shard="1/2"), cache(artifact="x")]
+    for one in caches:
+        assert "," not in one["key"]
+        assert [each for each in caches if each["key"].startswith(one["restore-keys"])] == [one]
+    assert cache(root="./problems/../a,b/") == caches[2]
+
+
+@pytest.mark.parametrize(
+    ("removed", "cause"), [("problems", "no problems"), ("solutions", "no problem has a solution")]
+)
+def test_init_says_at_once_that_there_is_nothing_to_judge(ws, removed, cause):
+    ws.solution("a.py", ADD)
+    shutil.rmtree(ws.root / removed)
+    assert "push" not in ws.judge("init", "--ci").says(0, "would fail", cause).text
+
+
+def test_init_says_that_github_ignores_a_workflow_in_a_subfolder(ws):
+    (ws.root / ".git").mkdir()
+    ws.judge("init", "contest").says(0, "only at the top", "'root: contest'")
+
+
+def test_a_built_wheel_holds_the_repositorys_action(tmp_path):
+    from hatchling.builders.wheel import WheelBuilder
+
+    name = "judge/authoring/template/dot-github/actions/judge/action.yml"
+    assert (REPOSITORY / name).samefile(REPOSITORY / "action.yml")
+    (wheel,) = WheelBuilder(str(REPOSITORY)).build(directory=str(tmp_path), versions=["standard"])
+    assert zipfile.Path(wheel, name).read_bytes() == (REPOSITORY / "action.yml").read_bytes()
+
+
+@as_root
+def test_the_repositorys_own_checks_pass_in_a_closed_home(ws, runner):
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", ws.root / ".venv"], check=True)
+    ws.solution("a.py", ADD)
+    ws.write(".ci/run", f'PATH="$PWD/.venv/bin" {sys.executable} -m judge run --sandbox strict')
+    put_on_path(ws, "sudo", 'exec "$@"')
+    ws.env["HOME"] = str(ws.root)
+    os.chown(ws.root, 12345, 12345)
+    ws.root.chmod(0o750)
+    steps = load(REPOSITORY / ".github/workflows/ci.yml")["jobs"]["checks"]["steps"]
+    Job(ws).steps(steps[-1:]).says(3, "cannot enter")
+    Job(ws).steps(steps).says(0, "all as expected")
+
+
+def submit(ws, files):
+    """Run the recipe for submitters on a pull request with these files."""
+    ws.spec("{reference: a.py, solutions: {'wrong_*': WA}}")
+    ws.solution("a.py", ADD)
+    git(ws.root, "init -b main", "add .", "commit -m base", "switch -c request")
+    ws.files(files)
+    head = git(
+        ws.root, "add .", "commit -m mine", "update-ref refs/pull/7/head HEAD", "rev-parse HEAD"
+    )
+    git(ws.root, "switch main", "remote add origin .")
+    workflow = load(REPOSITORY / "docs/examples/submissions.yml")
+    request = "github.event.pull_request"
+    context = {f"{request}.head.sha": head, f"{request}.number": "7", "github.token": "none"}
+    return Job(ws, installed=True).steps(workflow["jobs"]["judge"]["steps"], context)
 
 
 @needs("git")
 def test_the_recipe_for_submitters_takes_only_their_solutions(ws, runner):
-    ws.spec("{reference: a.py, solutions: {'wrong_*': WA}}")
-    ws.solution("a.py", ADD)
-    git(ws.root, "init -b main", "add .", "commit -m base", "switch -c request")
-    ws.files({"a.py": "print(0)", "wrong_x.py": "print(0)", "b.py": ADD}, "solutions/p")
-    ws.case("samples/1", "1 2\n", "0\n")
-    head = git(
-        ws.root, "add .", "commit -m cheat", "update-ref refs/pull/7/head HEAD", "rev-parse HEAD"
-    )
-    git(ws.root, "switch main", "remote add origin .")
-    workflow = yaml.safe_load((REPOSITORY / "docs/examples/submissions.yml").read_text())
-    request = "github.event.pull_request"
-    values = {f"{request}.head.sha": head, f"{request}.number": "7", "github.token": "none"}
-    shell_steps(ws, workflow["jobs"]["judge"]["steps"], values, {}).says(0)
-    verdicts = ws.run("--changed=HEAD").says(1).verdicts
+    files = {"a.py": "print(0)", "wrong_x.py": "print(0)", "b.py": ADD}
+    files = {f"solutions/p/{name}": text for name, text in files.items()}
+    submit(ws, files | {"problems/p/samples/1.out": "0\n"}).says(1)
+    report = json.loads((runner / "temp/judge-reports/report.json").read_text())
+    verdicts = {os.path.basename(each["solution"]): each["verdict"] for each in report["results"]}
     assert verdicts == {"pr-a.py": "WA", "pr-b.py": "AC", "pr-wrong_x.py": "WA"}
+
+
+@needs("git")
+@pytest.mark.parametrize(
+    ("names", "status"),
+    [
+        (["p/né w.py"], 0),
+        (["p/x.txt"], 1),
+        (["p/x.unknown"], 1),
+        (["p/x.py", "p/folder/main.py"], 1),
+        (["p/x.py", "typo/x.py"], 1),
+    ],
+)
+def test_a_request_is_green_only_if_each_of_its_files_was_accepted(ws, runner, names, status):
+    outcome = submit(ws, {f"solutions/{name}": ADD for name in names}).says(status)
+    assert (f"{names[-1]}: not judged" in outcome.text) == bool(status)

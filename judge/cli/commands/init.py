@@ -3,7 +3,7 @@ from pathlib import Path
 
 import click
 
-from judge.authoring.init import create_workspace, set_up_ci
+from judge.authoring.init import create_workspace, repository_above, set_up_ci, why_ci_would_fail
 from judge.cli import console
 from judge.display import printable
 
@@ -20,5 +20,18 @@ def command(folder: Path, ci: bool) -> None:
     console.say(f"wrote {printable(name)}" for name in created)
     for name in kept:
         console.say(f"kept your {printable(name)}")
-    enter = "" if folder.resolve() == Path.cwd() else f"cd {shlex.quote(str(folder))} && "
-    console.say("\nNext: " + ("commit .github and push" if ci else f"{printable(enter)}judge run"))
+    if top := repository_above(folder):
+        console.remark(
+            "warning",
+            "yellow",
+            f"GitHub reads .github only at the top of a repository; move it to {top}, and give "
+            f"the action 'root: {folder.resolve().relative_to(top)}'",
+        )
+    if not ci:
+        enter = "" if folder.resolve() == Path.cwd() else f"cd {shlex.quote(str(folder))} && "
+        console.say(f"\nNext: {printable(enter)}judge run")
+    elif cause := why_ci_would_fail(folder):
+        console.remark("warning", "yellow", f"the workflow would fail here: {cause}")
+        console.say("\nNext: get 'judge verify' to pass, or give the action a 'root'")
+    else:
+        console.say("\nNext: commit .github and push to main or master, or open a pull request")

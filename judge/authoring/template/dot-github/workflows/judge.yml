@@ -1,6 +1,11 @@
 name: Judge
 
-on: [push, pull_request]
+on:
+  # Other branches are judged through their pull requests, and so only once.
+  push:
+    branches: [main, master]
+  pull_request:
+  workflow_dispatch:
 
 permissions:
   contents: read
@@ -8,8 +13,9 @@ permissions:
 jobs:
   judge:
     runs-on: ubuntu-24.04
+    timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
       - uses: ./.github/actions/judge
