@@ -16,6 +16,8 @@ from judge.files.names import is_litter
 from judge.files.text import shown
 from judge.spec.workspace import SPEC_FILE
 
+STATEMENT_FILE = "statement.md"
+
 
 def blank_statement(problem_id: str) -> Statement:
     return Statement(f"# {problem_id}\n\nDescribe the task.\n\n## Input\n\n## Output\n")
@@ -36,7 +38,7 @@ def vacant_folder(root: Path, problem_id: str) -> Path:
 
 def create_problem(root: Path, problem_id: str, statement: Statement) -> None:
     folder = vacant_folder(root, problem_id)
-    files = {"statement.md": statement.markdown, SPEC_FILE: spec_text(statement, problem_id)}
+    files = {STATEMENT_FILE: statement.markdown, SPEC_FILE: spec_text(statement, problem_id)}
     for number, sample in enumerate(statement.samples, 1):
         files |= {f"samples/{number}.in": sample.given, f"samples/{number}.out": sample.answer}
     partial = partial_path(folder.parent)
@@ -65,7 +67,7 @@ def _settings(statement: Statement, problem_id: str) -> Iterator[str]:
         yield f"points: {statement.points}"
     if statement.files:
         names = zip(("input", "output"), statement.files, strict=True)
-        yield "files: {" + ", ".join(_entry(key, name) for key, name in names) + "}"
+        yield "files: {" + ", ".join(_entry(key, name) for key, name in names if name) + "}"
     yield "# checker: {type: float, tolerance: 1e-6}  # default: tokens"
     yield f"# reference: main.py  # under solutions/{problem_id}/; writes the missing answers"
 

@@ -26,6 +26,7 @@ _COMMANDS = (
     "report",
     "list",
     "new",
+    "listen",
     "init",
     "doctor",
     "cache",

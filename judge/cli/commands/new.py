@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from judge.authoring.companion import MAX_TASK_BYTES, is_task, read_task, statement_of
 from judge.authoring.new import blank_statement, create_problem, vacant_folder
 from judge.authoring.statement.reading import MAX_STATEMENT_BYTES, Statement, read_statement
 from judge.cli import console
@@ -21,7 +22,8 @@ from judge.spec.workspace import load_workspace
     "--from",
     "source",
     metavar="STATEMENT",
-    help=f"Text, Markdown or HTML, up to {size(MAX_STATEMENT_BYTES)}: a file, or - for stdin.",
+    help=f"Text, Markdown or HTML, up to {size(MAX_STATEMENT_BYTES)}, or the JSON of Competitive "
+    "Companion: a file, or - for stdin.",
 )
 @root_option
 def command(problem_id: str, source: str | None, root: Path | None) -> None:
@@ -46,12 +48,17 @@ def command(problem_id: str, source: str | None, root: Path | None) -> None:
 
 
 def _read(source: str) -> Statement:
-    if source != "-":
-        return read_statement(read_text(Path(source), MAX_STATEMENT_BYTES), source)
-    if sys.stdin.isatty():
-        console.say("Paste the statement, then press Ctrl-D.", err=True)
-    content = read_clean(sys.stdin.buffer, "stdin", MAX_STATEMENT_BYTES)
-    return read_statement(decoded(content, "stdin"), "stdin")
+    is_json = source.lower().endswith(".json")
+    if source == "-":
+        if sys.stdin.isatty():
+            console.say("Paste the statement, then press Ctrl-D.", err=True)
+        source = "stdin"
+        text = decoded(read_clean(sys.stdin.buffer, source, MAX_STATEMENT_BYTES), source)
+    else:
+        text = read_text(Path(source), MAX_TASK_BYTES if is_json else MAX_STATEMENT_BYTES)
+    if is_json or is_task(text):
+        return statement_of(read_task(text, source), source)
+    return read_statement(text, source)
 
 
 def _findings(statement: Statement, defaults: Limits) -> Iterator[str]:
@@ -62,7 +69,7 @@ def _findings(statement: Statement, defaults: Limits) -> Iterator[str]:
         "memory limit": statement.memory_limit
         or f"not found; default {size(defaults.memory_bytes)}",
         "points": "not found" if statement.points is None else statement.points,
-        "files": ", ".join(statement.files or ["not found; stdin and stdout"]),
+        "files": ", ".join(filter(None, statement.files or ["not found; stdin and stdout"])),
         "constraints": f"{drafted}: a commented draft in problem.yaml" if drafted else "not found",
         "samples": len(statement.samples) or f"none imported: {statement.why_no_samples}",
     }
