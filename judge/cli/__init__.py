@@ -23,6 +23,7 @@ _COMMANDS = (
     "stress",
     "verify",
     "generate",
+    "statement",
     "report",
     "list",
     "new",

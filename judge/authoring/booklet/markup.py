@@ -1,0 +1,165 @@
+"""A statement's Markdown as HTML, with its formulas typeset and its images embedded."""
+
+import base64
+import os
+import re
+from collections.abc import Callable
+from html import escape
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
+from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
+
+from judge.authoring.booklet.formulas import FormulaError, typeset
+from judge.authoring.statement.fences import stretches
+from judge.authoring.statement.sections import read_heading
+from judge.display import MIB, shortened, size
+
+_MAX_IMAGE_BYTES = 16 * MIB
+_IMAGE_TYPES = {
+    ".png": "png",
+    ".jpg": "jpeg",
+    ".jpeg": "jpeg",
+    ".gif": "gif",
+    ".webp": "webp",
+    ".svg": "svg+xml",
+}
+# Each judge has its own marks, which no one plugin reads side by side. The spaces and digits
+# around a mark tell it from a price, as in "$5 or $10", and from a range, as in "1~5".
+_FORMULA = re.compile(
+    r"""\$\$\$ ([^$]{1,5000}+) \$\$\$
+    | \$\$ (?P<display>[^$]{1,5000}+) \$\$
+    | \$ ( (?!\s) (?:\\.|[^$\\]){1,5000}+ (?<!\s) | [ ] [^$\n]{1,500}+ (?<=[ ]) ) \$ (?![0-9])
+    | (?<![A-Za-z0-9~가-힣]) ~ ( (?!\s) [^~]{1,500}+ (?<!\s) ) ~ (?![0-9~])
+    | \\\( (.{1,500}?) \\\)""",
+    re.VERBOSE | re.DOTALL,
+)
+_MOST_FORMULA_LINES = 100
+# The only HTML that is not shown as text. Markdown has no other way to say these.
+_PLAIN_TAGS = re.compile(r"<(su[bp])>([^<]{1,200})</\1>|<br ?/?>")
+_HEADING = re.compile(r"(?m)^(?:#{1,6}[ \t]+[^\s#.]|={3,}$)")
+
+
+class Markup:
+    """`text` is the whole statement, which is then rendered in parts."""
+
+    def __init__(
+        self, text: str, path: Path, problem_folder: Path, warn: Callable[[str], None]
+    ) -> None:
+        self._path = path
+        self._folder = problem_folder.resolve()
+        self._warn = warn
+        # Text that was copied from a page has no markup, and its line breaks matter.
+        self._is_plain = not _HEADING.search(text)
+        parser = MarkdownIt("commonmark", {"html": False, "breaks": self._is_plain})
+        parser.enable(["table", "strikethrough"])
+        parser.block.ruler.before("fence", "formula", _formula_block, {"alt": ["paragraph"]})
+        parser.inline.ruler.before("escape", "formula", _formula_inline)
+        parser.inline.ruler.push("plain_tags", _plain_tag)
+        parser.add_render_rule("formula", lambda _, tokens, at, *__: self._formula(tokens[at]))
+        parser.add_render_rule("image", lambda _, tokens, at, *__: self._image(tokens[at]))
+        self._parser = parser
+        # A link may be defined in another part than the one that uses it.
+        self._links: dict[str, Any] = {}
+        parser.parse(text, self._links)
+
+    def blocks(self, part: str) -> str:
+        return str(
+            self._parser.render(_with_headings(part) if self._is_plain else part, self._links)
+        )
+
+    def inline(self, line: str) -> str:
+        return str(self._parser.renderInline(line, self._links))
+
+    def _formula(self, token: Token) -> str:
+        source = token.content.strip()
+        is_display = token.markup == "$$"
+        try:
+            html = typeset(source, is_display=is_display)
+        except FormulaError as error:
+            self._warn(f"the formula '{shortened(source, 60)}' is shown as text: {error}")
+            html = f"<code>{escape(source)}</code>"
+        return f'<span class="display">{html}</span>' if is_display else html
+
+    def _image(self, token: Token) -> str:
+        address, description = str(token.attrs["src"]), escape(token.content)
+        if not address.startswith("data:"):
+            name = unquote(address).replace("\0", "")
+            path = Path(os.path.realpath(self._path.parent / name))
+            if cause := self._why_unusable(name, path):
+                self._warn(f"the image '{shortened(name, 100)}' is left out: {cause}")
+                return f"[image: {description or escape(name)}]"
+            content = base64.b64encode(path.read_bytes()).decode()
+            address = f"data:image/{_IMAGE_TYPES[path.suffix.lower()]};base64,{content}"
+        return f'<img src="{escape(address)}" alt="{description}">'
+
+    def _why_unusable(self, name: str, path: Path) -> str:
+        if "://" in name or not path.is_relative_to(self._folder):
+            return "it lies outside the problem's folder"
+        if not os.path.isfile(path):
+            return "there is no such file"
+        if path.suffix.lower() not in _IMAGE_TYPES:
+            return f"it is none of {' '.join(_IMAGE_TYPES)}"
+        if path.stat().st_size > _MAX_IMAGE_BYTES:
+            return f"it is larger than the limit of {size(_MAX_IMAGE_BYTES)}"
+        return ""
+
+
+def _formula_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Between two lines of `$$`, a line that starts with a minus is no item of a list."""
+
+    def is_mark(line: int) -> bool:
+        return state.getLines(line, line + 1, 0, False).strip() == "$$"
+
+    if state.is_code_block(start) or not is_mark(start):
+        return False
+    for line in range(start + 1, min(end, start + _MOST_FORMULA_LINES)):
+        if state.isEmpty(line):
+            break
+        if is_mark(line):
+            if not silent:
+                token = state.push("formula", "", 0)
+                token.content, token.markup = state.getLines(start + 1, line, 0, False), "$$"
+                state.line = line + 1
+            return True
+    return False
+
+
+def _formula_inline(state: StateInline, silent: bool) -> bool:
+    found = _FORMULA.match(state.src, state.pos, state.posMax)
+    if found and not silent:
+        token = state.push("formula", "", 0)
+        token.content, token.markup = found[found.lastindex or 0], "$$" if found["display"] else "$"
+    state.pos = found.end() if found else state.pos
+    return bool(found)
+
+
+def _plain_tag(state: StateInline, silent: bool) -> bool:
+    found = _PLAIN_TAGS.match(state.src, state.pos, state.posMax)
+    if found and not silent:
+        tag = found[1]
+        html = f"<{tag}>{state.md.renderInline(found[2])}</{tag}>" if tag else "<br>"
+        state.push("html_inline", "", 0).content = html
+    state.pos = found.end() if found else state.pos
+    return bool(found)
+
+
+def _with_headings(text: str) -> str:
+    """A line such as "Input" becomes a heading."""
+    rows: list[str] = []
+    for stretch in stretches(text.split("\n")):
+        if stretch.opening:
+            rows += [stretch.opening, *stretch.rows, stretch.closing]
+        else:
+            rows += (f"## {row.strip()}" if _is_heading(row) else row for row in stretch.rows)
+    return "\n".join(rows)
+
+
+def _is_heading(row: str) -> bool:
+    heading = read_heading(row)
+    # In lower case it is more likely a line of data; with a bar, a row of a table.
+    return heading is not None and not heading.rest and not row.islower() and "|" not in row

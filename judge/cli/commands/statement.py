@@ -1,0 +1,45 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from judge.authoring.booklet.page import render_html
+from judge.cli import console
+from judge.cli.console import progress
+from judge.cli.parameters import runner_options, save
+from judge.display import counted, printable
+from judge.errors import UsageError
+from judge.model.options import Options
+from judge.running.selection import load_problems
+from judge.running.session import Session
+
+
+@click.command("statement")
+@click.argument("words", nargs=-1, metavar="[PROBLEM]...")
+@click.option(
+    "--out",
+    required=True,
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="FILE",
+    help="Ends in .html, or in .pdf with the extra 'pdf'.",
+)
+@runner_options
+def command(words: tuple[str, ...], out: Path, root: Path | None, **arguments: Any) -> None:
+    """Render a statement, or a booklet.
+
+    Each statement.md is shown with the limits that are judged and the samples in samples/.
+    Several problems are lettered in the order given, each from a new page.
+    """
+    render = render_html
+    if out.suffix.lower() == ".pdf":
+        from judge.authoring.booklet.pdf import render_pdf
+
+        render = render_pdf
+    elif out.suffix.lower() != ".html":
+        raise UsageError(f"--out {out}: the name must end in .html or .pdf")
+    problems = load_problems(words, root)
+    options = Options(**arguments)
+    with progress() as observer, Session(problems[0].workspace, options, observer) as session:
+        content = render([session.prepare(each) for each in problems], observer.warning)
+    save(str(out), content)
+    console.say(f"wrote {printable(str(out))}: {counted(len(problems), 'problem')}")
