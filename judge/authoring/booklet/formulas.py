@@ -7,7 +7,7 @@ font for mathematics sets a subscript on the baseline.
 import re
 from functools import lru_cache
 from html import escape, unescape
-from itertools import groupby
+from itertools import groupby, pairwise
 from xml.etree.ElementTree import Element, tostring
 
 from latex2mathml.converter import convert_to_element
@@ -18,6 +18,8 @@ _LONGEST = 2000
 _UNITS_PER_EM = 24
 _COMMAND = re.compile(r"\\[A-Za-z]+")
 _CHARACTER = re.compile(r"&#x[0-9A-Fa-f]+;")
+_ESCAPE = re.compile(r"\\([#$%&_{}])")
+_BEFORE_A_SIGN = frozenset("=≠<>≤≥≦≧([{,")
 
 # Plain paths, since the ids of shared glyphs would recur all over a page.
 config.svg2 = False
@@ -43,20 +45,24 @@ def typeset(source: str, *, is_display: bool) -> str:
 
 
 def _mathml(source: str, is_display: bool) -> Element:
-    # The converter knows this environment by its other name alone.
-    source = source.replace("{aligned}", "{align*}")
+    # The converter knows these by their other names alone.
+    source = source.replace("{aligned}", "{align*}").replace(r"\not=", r"\ne ")
     math = convert_to_element(source, display="block" if is_display else "inline")
     for element in math.iter():
-        if _COMMAND.match(element.text or ""):
-            raise FormulaError(f"{element.text} is not a known command")
-        element.text = _CHARACTER.sub(lambda found: unescape(found[0]), element.text or "")
+        if unknown := _COMMAND.search(element.text or ""):
+            raise FormulaError(f"{unknown[0]} is not a known command")
+        text = _ESCAPE.sub(r"\1", element.text or "")
+        element.text = _CHARACTER.sub(lambda found: unescape(found[0]), text)
         if element.text == "mod" and element.tag == "mo":
             element.attrib |= {"lspace": "0.3em", "rspace": "0.3em"}
+    for before, element in pairwise(math[0]):
+        if element.text == "−" and before.text in _BEFORE_A_SIGN:
+            element.attrib |= {"lspace": "0em", "rspace": "0em"}
     return math
 
 
 def _pictures_and_words(math: Element) -> str:
-    """Words in a script that the formulas' font lacks are set as text, between pictures."""
+    """Line breaks, and words in a script that the font lacks, are HTML between pictures."""
     html = ""
     for is_drawable, run in groupby(math[0], _is_drawable):
         part = Element("math", display=math.attrib["display"])
@@ -66,11 +72,13 @@ def _pictures_and_words(math: Element) -> str:
         elif any(len(each) for each in part):
             raise FormulaError("the font for formulas lacks some of its characters")
         else:
-            html += escape("".join(part.itertext()))
+            html += "".join(escape(each.text or "") or "<br>" for each in part)
     return html
 
 
 def _is_drawable(element: Element) -> bool:
+    if element.get("linebreak"):
+        return False
     font = loadedfonts["default"]
     return all(each.isspace() or font.glyphindex(each) for each in "".join(element.itertext()))
 

@@ -44,6 +44,18 @@ def test_words_in_a_formula_that_its_font_lacks_stay_text():
     assert re.search("</svg>.?個", render(r"$n \text{ 個}$")[0])
 
 
+@pytest.mark.parametrize(
+    ("one", "other"), [(r"\texttt{\#\_}", r"\texttt{#_}"), (r"a \not= b", r"a \ne b")]
+)
+def test_spellings_that_mean_the_same_are_drawn_alike(one, other):
+    first, second = (render(f"${each}$")[0].partition("<svg")[2] for each in (one, other))
+    assert first == second != ""
+
+
+def test_a_formula_may_break_its_line():
+    assert "</svg><br><svg" in render(r"$$N \\ M$$")[0]
+
+
 @pytest.mark.parametrize("source", [r"\nonesuch x", r"\frac{1}", "x^", "{" * 1500, "x" * 2001])
 def test_a_bad_formula_is_shown_as_its_source(source):
     page, (warning,) = render(f"${source}$")
