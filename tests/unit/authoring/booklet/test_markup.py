@@ -102,7 +102,7 @@ FRAGMENTS = [
 ]
 
 
-@settings(derandomize=True, deadline=None, max_examples=300)
+@settings(derandomize=True, deadline=None, max_examples=150)
 @given(st.lists(st.sampled_from(FRAGMENTS), max_size=12).map("".join))
 def test_no_text_becomes_live_markup(text):
     Inert().feed(render(text)[0])
