@@ -41,7 +41,9 @@ def _git(folder: Path, *words: str) -> str:
     except FileNotFoundError:
         raise UsageError("--changed needs git, which is not installed") from None
     if done.returncode != 0:
-        raise UsageError(f"--changed: git failed in {folder}: {head(done.stderr, lines=2)}")
+        # Git ends with the cure, such as the command that trusts another owner's checkout.
+        said = head(done.stderr, lines=12, width=5000)
+        raise UsageError(f"--changed: git failed in {folder}: {said}")
     return os.fsdecode(done.stdout)
 
 

@@ -1,5 +1,8 @@
 """`--changed`."""
 
+import os
+import shlex
+
 import pytest
 
 from tests.support.workspace import ADD, git, needs
@@ -47,3 +50,13 @@ def test_a_shallow_clone_is_told_what_to_fetch(ws, tmp_path):
     ws.judge("run", "--changed=origin/main", cwd=tmp_path / "shallow").says(
         2, "git fetch --unshallow"
     )
+
+
+@pytest.mark.skipif(os.getuid() != 0, reason="it needs root")
+def test_another_owners_checkout_gets_gits_whole_cure(ws, tmp_path, monkeypatch):
+    env = {"GIT_CONFIG_NOSYSTEM": "1", "GIT_CONFIG_GLOBAL": str(tmp_path / "gitconfig")}
+    os.chown(ws.root, 12345, 12345)
+    outcome = ws.judge("run", "--changed=main", env=env).says(2, "safe.directory")
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", env["GIT_CONFIG_GLOBAL"])
+    git(tmp_path, shlex.split(outcome.stderr.splitlines()[-1])[1:])
+    ws.judge("run", "--changed=main", env=env).says(0)
