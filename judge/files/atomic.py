@@ -4,7 +4,6 @@ import contextlib
 import errno
 import fcntl
 import os
-import shutil
 from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
@@ -56,19 +55,3 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 def write_file(path: Path, content: bytes | str) -> None:
     with replacing(path) as file:
         file.write(content.encode() if isinstance(content, str) else content)
-
-
-@contextlib.contextmanager
-def partial_folder(path: Path) -> Iterator[Path]:
-    """A folder that becomes `path` once the block has ended well, unless another has by then."""
-    partial = partial_path(path.parent)
-    try:
-        partial.mkdir(parents=True)
-        yield partial
-        try:
-            partial.rename(path)
-        except OSError:
-            if not path.is_dir():
-                raise
-    finally:
-        shutil.rmtree(partial, ignore_errors=True)

@@ -45,6 +45,7 @@ class Language(Struct, frozen=True):
     out_of_memory_pattern: str = ""
     self_test: str = ""
     warm: bool = False
+    debug: tuple[str, ...] = ()
     # Those of the keys above that are not the judge's own defaults, as they were stated.
     stated: dict[str, Any] = {}
     # The version of the language that a package asks for, in place of the default.
@@ -115,6 +116,8 @@ class Workspace(Struct, frozen=True):
     jobs: int | None = None
     sandbox: SandboxMode = "auto"
     libraries: tuple[Path, ...] = ()
+    # Problem folders besides those in `problems/`, relative to the root.
+    problem_globs: tuple[str, ...] = ()
 
 
 class Reach(Struct, frozen=True):

@@ -32,6 +32,7 @@ class LanguageSpec(Spec):
     extensions: list[str] | None = None
     run: CommandLine | None = None
     build: CommandLine | None = None
+    debug: CommandLine | None = None
     env: dict[str, str] | None = None
     time_factor: Factor | None = None
     shebang: str | None = None
@@ -54,6 +55,7 @@ class WorkspaceSpec(Spec):
     sandbox: SandboxMode = "auto"
     languages: dict[str, LanguageSpec] = {}
     libraries: str | list[str] = []
+    problems: str | list[str] = []
 
 
 class FilesSpec(Spec):
