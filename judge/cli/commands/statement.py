@@ -6,7 +6,8 @@ import click
 from judge.authoring.booklet.page import render_html
 from judge.cli import console
 from judge.cli.console import progress
-from judge.cli.parameters import runner_options, save
+from judge.cli.outputs import save
+from judge.cli.parameters import runner_options
 from judge.display import counted, printable
 from judge.errors import UsageError
 from judge.model.options import Options
