@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 KIB = 1024
 MIB = 1024 * KIB
+_SANITIZER_ERROR = re.compile(r"(ERROR|WARNING): \w+Sanitizer")
 
 
 def printable(text: str | bytes, *, keep_lines: bool = False) -> str:
@@ -42,6 +43,25 @@ def tail(data: bytes, *, lines: int = 12, width: int = 200) -> str:
     """The last lines of `data`, printable."""
     rows = _rows(data)
     return ("…\n" if len(rows) > lines else "") + _joined(rows[-lines:], width)
+
+
+def ends(data: bytes, *, first: int, last: int, width: int = 200) -> str:
+    """The first and the last lines of `data`, printable."""
+    rows = _rows(data)
+    if len(rows) > first + last + 1:
+        rows[first:-last] = ["…"]
+    return _joined(rows, width)
+
+
+def error_excerpt(stderr: bytes) -> str:
+    """Runtimes name the error first or last. A sanitizer does so in between, before a long dump."""
+    rows = _rows(stderr)
+    start = next((n for n, row in enumerate(rows) if _SANITIZER_ERROR.search(row)), None)
+    if start is None:
+        return ends(stderr, first=6, last=12)
+    shown, rest = rows[start : start + 12], rows[start + 12 :]
+    summary = [row for row in rest if row.startswith("SUMMARY: ")][:1]
+    return _joined([*["…"] * (start > 0), *shown, *["…"] * bool(rest), *summary], 200)
 
 
 def _rows(data: bytes) -> list[str]:
