@@ -17,7 +17,7 @@ class Evidence(Struct, frozen=True, omit_defaults=True):
     input: str = ""
     difference: Difference | None = None
     stderr: str = ""
-    # The end of a dialogue: `>` starts a line of the solution's, `<` one of the interactor's.
+    # Of a dialogue: `>` starts a line of the solution's, `<` one of the interactor's.
     transcript: str = ""
 
 
@@ -79,6 +79,12 @@ class SolutionResult(Struct, frozen=True):
     @property
     def first_failure(self) -> CaseResult | None:
         return next((case for case in self.cases if case.verdict.is_failure), None)
+
+    def ran_out_of_wall_time(self, case: CaseResult) -> bool:
+        """Whether this TLE came of waiting, and not of computing."""
+        if case.verdict is not Verdict.TLE or self.limits is None:
+            return False
+        return case.cpu_s < self.limits.time_s < case.wall_s
 
     @property
     def cpu_s(self) -> float:

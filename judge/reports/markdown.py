@@ -7,8 +7,10 @@ from judge.display import MIB, printable
 from judge.model.report import Report, SolutionResult
 from judge.model.verdict import Verdict
 from judge.reports import wording
+from judge.reports.names import distinct_names
 from judge.reports.wording import failure_lines
 
+_NAME_WIDTH = 80
 _CUT = "\n_Cut short to fit a summary; the saved reports hold everything._\n"
 _TABLE_HEAD = (
     "\n| | Solution | Verdict | Score | Time | Memory | First failure |\n"
@@ -37,14 +39,18 @@ def _tables(report: Report) -> Iterator[str]:
         facts = f"{_plain(wording.problem_facts(problem))}: " if problem else ""
         yield f"\n### {_plain(results[0].problem)}\n\n{facts}{wording.tally(results)}\n"
         yield _TABLE_HEAD
-        yield from map(_row, sorted(results, key=lambda result: result.as_expected))
+        names = distinct_names(results, _NAME_WIDTH)
+        for result in sorted(results, key=lambda result: result.as_expected):
+            yield _row(result, names[result.solution])
 
 
-def _row(result: SolutionResult) -> str:
+def _row(result: SolutionResult, name: str) -> str:
+    waited_s = wording.waited_s(result)
     mark = "⏭️" if result.verdict is Verdict.SKIP else "✅" if result.as_expected else "❌"
     cells = (
-        *(mark, _code(wording.short_name(result)), result.verdict, wording.score_text(result)),
-        *(f"{result.cpu_s:.2f} s", f"{result.memory_bytes / MIB:.0f} MiB"),
+        *(mark, _code(name), result.verdict, wording.score_text(result)),
+        f"{waited_s:.2f} s wall" if waited_s else f"{result.cpu_s:.2f} s",
+        f"{result.memory_bytes / MIB:.0f} MiB",
         _code(wording.cause(result)),
     )
     return f"| {' | '.join(cells)} |\n"

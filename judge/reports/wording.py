@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from judge.display import counted, printable, size
+from judge.display import counted, listed, printable, size
 from judge.model.report import ProblemSummary, Report, SolutionResult
 from judge.model.verdict import Verdict
 
@@ -35,6 +35,20 @@ def points(score: float) -> str:
 
 def score_text(result: SolutionResult) -> str:
     return f"{points(result.score)}/{points(result.max_score)}"
+
+
+def waited_s(result: SolutionResult) -> float:
+    """The wall time of a TLE that its CPU time does not explain; 0 if there is none."""
+    return max(
+        (each.wall_s for each in result.cases if result.ran_out_of_wall_time(each)), default=0
+    )
+
+
+def slowest_case(result: SolutionResult) -> str:
+    """Empty unless it is accepted, on more than one case."""
+    if result.verdict is not Verdict.AC or len(result.cases) < 2:
+        return ""
+    return f"slowest: {printable(max(result.cases, key=lambda case: case.cpu_s).name)}"
 
 
 def cause(result: SolutionResult) -> str:
@@ -93,6 +107,8 @@ def failure_lines(result: SolutionResult) -> Iterator[str]:
             yield from block("output", difference.actual or "(nothing)")
         yield from block("transcript (> solution, < interactor)", evidence.transcript)
         yield from block("stderr", evidence.stderr)
+    if later := [case for case in result.cases if case.verdict.is_failure][1:]:
+        yield printable(f"also fails: {listed((f'{c.name} ({c.verdict})' for c in later), 4)}")
     if result.reproduce:
         yield f"reproduce: {printable(result.reproduce)}"
 

@@ -4,7 +4,6 @@ import shutil
 
 import msgspec
 import pytest
-from msgspec.structs import replace
 
 from judge.model.checking import Difference
 from judge.model.problem import DEFAULT_LIMITS
@@ -17,11 +16,11 @@ from judge.model.report import (
     Location,
     ProblemSummary,
     Report,
-    SolutionResult,
 )
 from judge.model.verdict import Verdict
 from judge.reports.html import render_html
-from tests.support.workspace import ADD, MIB, needs
+from tests.support.results import report_of, solution
+from tests.support.workspace import ADD, needs
 
 pytestmark = needs("chromium")
 
@@ -29,27 +28,6 @@ HOSTILE = "</script><!--<script><img src=x onerror=alert(1)>\"'&amp; $data \x1b\
 HOSTILE_SHOWN = (
     r"""</script><!--<script><img src=x onerror=alert(1)>"'&amp; $data \x1b\x00\u202e\xff"""
 )
-MISMATCH = Difference("line 1, token 2: expected 7, got 8", 1, 2, "5 7", "5 8", ("7", "8"))
-
-
-def case(number, verdict=Verdict.AC):
-    passed = CaseResult(f"case{number}", verdict, 0.05, 0.06, 9 * MIB, "")
-    evidence = Evidence(f"input {number}", MISMATCH, "a warning", "> 1\n< higher")
-    failed = replace(passed, message=MISMATCH.message, evidence=evidence)
-    return failed if verdict.is_failure else passed
-
-
-def solution(name, count=3, failing=(), problem="sum", **changes):
-    cases = tuple(case(n, Verdict.WA if n in failing else Verdict.AC) for n in range(1, count + 1))
-    verdict, score = (Verdict.WA, 0) if failing else (Verdict.AC, 100)
-    result = SolutionResult(
-        problem, name, "python", verdict, not failing, score, 100, cases, DEFAULT_LIMITS
-    )
-    return replace(result, **changes)
-
-
-def report_of(*results, **more):
-    return Report(ok=all(result.as_expected for result in results), results=results, **more)
 
 
 def mixed_report():

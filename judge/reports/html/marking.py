@@ -44,9 +44,9 @@ def _marked(excerpt: str, other: str, difference: Difference, side: int) -> Mark
 def _row_at(excerpt: str, line: int) -> tuple[int, str]:
     """The offset and the text of the row that shows `line`; no text if the excerpt ends sooner."""
     rows = excerpt.split("\n")
-    # Only the row with the difference is ever cut at its start.
-    cut_rows = (index for index, row in enumerate(rows) if row.startswith(_CUT))
-    index = next(cut_rows, min(max(line - 1, 0), EXCERPT_CONTEXT_LINES))
+    # Only the row with the difference is ever cut at its start. A mark alone stands for whole rows.
+    cut_rows = (index for index, row in enumerate(rows) if row.startswith(_CUT) and row != _CUT)
+    index = next(cut_rows, min(max(line - 1, 0), EXCERPT_CONTEXT_LINES) + (rows[0] == _CUT))
     return sum(len(row) + 1 for row in rows[:index]), rows[index] if index < len(rows) else ""
 
 

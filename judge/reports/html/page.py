@@ -1,6 +1,7 @@
 """Put the template, the styles, the scripts and the data into one file."""
 
 from base64 import b64encode
+from collections.abc import Sequence
 from hashlib import sha256
 from html import escape
 from importlib.resources import files
@@ -11,6 +12,7 @@ import msgspec
 from judge.display import counted, printable
 from judge.model.report import Finding, Report
 from judge.reports import wording
+from judge.reports.causes import Cause, group_by_cause
 from judge.reports.html.payload import pack
 
 _STYLES = ("theme.css", "page.css", "grid.css", "details.css", "plots.css")
@@ -23,18 +25,27 @@ _SCRIPTS = (
     "grid.js",
     "keyboard.js",
     "filters.js",
+    "address.js",
     "main.js",
 )
+_MOST_OPEN_FINDINGS = 5
+_MOST_OPEN_CAUSES = 8
+_MOST_CAUSES = 200
+_MOST_UNEXPECTED = 100
+_LEVELS_BY_URGENCY = ("fault", "warning", "advice", "note")
 
 
 def render_html(report: Report) -> bytes:
     style = "\n".join(map(_asset, _STYLES))
     script = "\n".join(map(_asset, _SCRIPTS))
+    causes = [each for _, own in wording.by_problem(report) for each in group_by_cause(own)]
+    causes.sort(key=lambda cause: -len(cause.results))
     page = Template(_asset("page.html")).substitute(
         policy=_content_security_policy(style, script),
         style=style,
         script=script,
-        data=_embedded_json(report),
+        data=_embedded_json(report, causes),
+        causes=_causes(causes),
         outcome="passed" if report.ok else "failed",
         outcome_label="Passed" if report.ok else "Failed",
         outcome_mark="✓" if report.ok else "✗",
@@ -50,9 +61,9 @@ def _asset(name: str) -> str:
     return (files("judge.reports.html") / "assets" / name).read_text(encoding="utf-8")
 
 
-def _embedded_json(report: Report) -> str:
+def _embedded_json(report: Report, causes: Sequence[Cause]) -> str:
     # Without a `<`, no text can end the script element or open a comment in it.
-    return msgspec.json.encode(pack(report)).decode().replace("<", r"\u003c")
+    return msgspec.json.encode(pack(report, causes)).decode().replace("<", r"\u003c")
 
 
 def _content_security_policy(style: str, script: str) -> str:
@@ -65,11 +76,6 @@ def _content_security_policy(style: str, script: str) -> str:
 
 def _hash_source(text: str) -> str:
     return f"'sha256-{b64encode(sha256(text.encode()).digest()).decode()}'"
-
-
-_MOST_OPEN_FINDINGS = 5
-_MOST_UNEXPECTED = 100
-_LEVELS_BY_URGENCY = ("fault", "warning", "advice", "note")
 
 
 def _facts(report: Report) -> str:
@@ -100,6 +106,32 @@ def _findings(report: Report) -> str:
         f'<details id="findings" class="card"{" open" if is_open else ""}>'
         f"<summary>{counted(len(ordered), 'finding')}</summary>"
         f"<ul>{''.join(map(_finding, ordered))}</ul></details>"
+    )
+
+
+def _causes(causes: Sequence[Cause]) -> str:
+    """Each is a button that filters the grid. A lone failure needs no summary."""
+    total = sum(len(cause.results) for cause in causes)
+    if total < 2:
+        return ""
+    several_problems = len({cause.results[0].problem for cause in causes}) > 1
+    buttons = [
+        f'<button type="button" value="{index}" aria-pressed="false">'
+        f'<b>{len(cause.results):,}</b> <span class="badge bad">{cause.verdict}</span> <span>'
+        + (f"<b>{_text(cause.results[0].problem)}</b>: " if several_problems else "")
+        + f"{_text(cause.title)}</span></button>"
+        for index, cause in enumerate(causes[:_MOST_CAUSES])
+    ]
+    rarer = ""
+    if rest := causes[_MOST_OPEN_CAUSES:]:
+        unlisted = f"… and {len(causes) - len(buttons):,} more" * (len(causes) > len(buttons))
+        rarer = (
+            f"<details><summary>{counted(len(rest), 'rarer cause')}</summary>"
+            f"{''.join(buttons[_MOST_OPEN_CAUSES:])}{unlisted}</details>"
+        )
+    return (
+        f'<section id="causes" class="card"><h2>{total:,} failures, by cause</h2>'
+        f"{''.join(buttons[:_MOST_OPEN_CAUSES])}{rarer}</section>"
     )
 
 

@@ -4,6 +4,8 @@ A problem names its cases once, and a solution holds parallel arrays over those 
 said about cases repeats a great deal, so each distinct note is stored once.
 """
 
+import glob
+import shlex
 from collections.abc import Sequence
 
 from msgspec import Struct
@@ -12,8 +14,11 @@ from judge.display import KIB, printable
 from judge.model.report import CaseResult, Evidence, ProblemSummary, Report, SolutionResult
 from judge.model.verdict import Verdict
 from judge.reports import wording
+from judge.reports.causes import Cause
 from judge.reports.html.marking import Marked, marked_excerpts
+from judge.reports.names import distinct_names
 
+_NAME_WIDTH = 36
 _ABSENT = CaseResult.not_run("")
 # One character a case. `CASE_KINDS` in assets/results.js reads them.
 _PARTIAL_CODE = "~"
@@ -51,8 +56,14 @@ class PageSolution(Struct, rename="camel"):
     message: str
     location: str
     reproduce: str
+    # The same command for all the cases, to which the page adds the one that it shows.
+    command: str
+    # An index into `Payload.causes`.
+    cause: int | None
     host: str
     time_limit_ms: float | None
+    wall_limit_ms: float | None
+    waited_ms: int
     memory_limit_kib: float | None
     codes: str
     cpu_ms: list[int]
@@ -62,42 +73,58 @@ class PageSolution(Struct, rename="camel"):
     notes: dict[int, int]
 
 
-class PageProblem(Struct):
+class PageProblem(Struct, rename="camel"):
     id: str
     facts: str
     cases: list[str]
+    # As `--case` takes them in a shell, where that is not the name itself.
+    case_arguments: dict[int, str]
     solutions: list[PageSolution]
 
 
 class Payload(Struct):
     problems: list[PageProblem]
     notes: list[Note]
+    causes: list[str]
 
 
-def pack(report: Report) -> Payload:
+def pack(report: Report, causes: Sequence[Cause]) -> Payload:
     notes: dict[Note, int] = {}
+    cause_of = {id(result): index for index, each in enumerate(causes) for result in each.results}
     problems = [
-        _problem(summary, results, notes) for summary, results in wording.by_problem(report)
+        _problem(summary, results, notes, cause_of)
+        for summary, results in wording.by_problem(report)
     ]
-    return Payload(problems, list(notes))
+    return Payload(problems, list(notes), [cause.title for cause in causes])
 
 
 def _problem(
-    summary: ProblemSummary | None, results: Sequence[SolutionResult], notes: dict[Note, int]
+    summary: ProblemSummary | None,
+    results: Sequence[SolutionResult],
+    notes: dict[Note, int],
+    cause_of: dict[int, int],
 ) -> PageProblem:
     # Solutions may have run different cases. The one that ran most knows their order best.
     fullest_first = sorted(results, key=lambda result: -len(result.cases))
     names = list(dict.fromkeys(case.name for result in fullest_first for case in result.cases))
+    arguments = (printable(shlex.quote(glob.escape(name))) for name in names)
+    labels = distinct_names(results, _NAME_WIDTH)
     return PageProblem(
         id=printable(results[0].problem),
         facts=wording.problem_facts(summary) if summary else "",
         cases=list(map(printable, names)),
-        solutions=[_solution(result, summary, names, notes) for result in results],
+        case_arguments={n: each for n, each in enumerate(arguments) if each != names[n]},
+        solutions=[
+            _solution(each, labels[each.solution], cause_of.get(id(each)), summary, names, notes)
+            for each in results
+        ],
     )
 
 
 def _solution(
     result: SolutionResult,
+    label: str,
+    cause: int | None,
     summary: ProblemSummary | None,
     case_names: Sequence[str],
     notes: dict[Note, int],
@@ -107,7 +134,7 @@ def _solution(
     limits = result.limits or (summary.limits if summary else None)
     location = result.location
     return PageSolution(
-        name=wording.short_name(result),
+        name=label,
         path=printable(result.solution),
         language=printable(result.language),
         verdict=result.verdict,
@@ -119,7 +146,11 @@ def _solution(
         message=_lines(result.message),
         location=printable(f"{location.file}:{location.line}") if location else "",
         reproduce=printable(result.reproduce),
+        command=_without_case(printable(result.reproduce)),
+        cause=cause,
         host=printable(result.host),
+        wall_limit_ms=limits.wall_s * 1000 if limits else None,
+        waited_ms=round(wording.waited_s(result) * 1000),
         time_limit_ms=limits.time_s * 1000 if limits else None,
         memory_limit_kib=limits.memory_bytes / KIB if limits else None,
         codes="".join(map(_code, cases)),
@@ -132,6 +163,17 @@ def _solution(
             if case.message or case.evidence or case.share is not None
         },
     )
+
+
+def _without_case(command: str) -> str:
+    """Empty if a saved report holds something other than a command."""
+    try:
+        words = shlex.split(command)
+    except ValueError:
+        return ""
+    if "--case" in words:
+        del words[words.index("--case") : words.index("--case") + 2]
+    return shlex.join(words)
 
 
 def _groups(result: SolutionResult) -> list[PageGroup]:

@@ -3,6 +3,8 @@
 class Details {
   #caseTitle = html("p", { "aria-live": "polite" });
   #caseView = html("div", { class: "case-view" });
+  #command = html("pre");
+  #copyButton = button("Copy", () => this.#copy());
 
   /** `onCase` hears of each case that is shown. */
   constructor(solution, { onCase, onClose }) {
@@ -19,8 +21,15 @@ class Details {
       excerpt(solution.verdict === "CE" ? "Compiler message" : "Message", message),
       hasRun && html("div", { class: "spread" }, this.#caseTitle, this.#steps(onClose)),
       hasRun && this.#caseView,
-      excerpt("Reproduce", reproduce, "reproduce"),
+      reproduce &&
+        html(
+          "div",
+          { class: "excerpt reproduce" },
+          html("h4", {}, "Reproduce"),
+          html("div", {}, this.#command, this.#copyButton),
+        ),
     );
+    this.#command.textContent = reproduce;
   }
 
   showCase(index) {
@@ -29,7 +38,20 @@ class Details {
     this.#caseTitle.replaceChildren(...caseTitle(this.solution, index));
     const parts = [...evidence(this.solution.noteOn(index)), casePlots(this.solution, index)];
     this.#caseView.replaceChildren(...parts.filter(Boolean));
+    this.#command.textContent = commandFor(this.solution, index);
+    this.#copyButton.textContent = "Copy";
     this.onCase(index);
+  }
+
+  /** A page that is served over plain HTTP has no clipboard, so the text is selected too. */
+  async #copy() {
+    getSelection().selectAllChildren(this.#command);
+    try {
+      await navigator.clipboard.writeText(this.#command.textContent);
+      this.#copyButton.textContent = "Copied";
+    } catch {
+      this.#copyButton.textContent = "Selected: copy it";
+    }
   }
 
   #steps(onClose) {
@@ -42,9 +64,16 @@ class Details {
       button("Next case", () => this.showCase((this.index + 1) % count)),
       FAILURE_CODE.test(solution.codes) &&
         button("Next failure", () => this.showCase(nextFailure(solution, this.index))),
+      count > 1 && button("Slowest case", () => this.showCase(slowestCase(solution))),
       button("Close", onClose),
     );
   }
+}
+
+/** On a case that did not fail, it is the command that shows the solution's result as a whole. */
+function commandFor({ codes, command, reproduce, problem }, index) {
+  if (!command || !FAILURE_CODE.test(codes[index])) return reproduce;
+  return `${command} --case ${problem.caseArguments[index] ?? problem.cases[index]}`;
 }
 
 function groupScores(solution) {
@@ -65,6 +94,9 @@ function caseTitle(solution, index) {
   const { verdict } = CASE_KINDS[solution.codes[index]];
   const { share } = solution.noteOn(index);
   const facts = [`case ${grouped(index + 1)} of ${grouped(solution.codes.length)}`];
+  if (verdict === "AC" && solution.codes.length > 1 && index === slowestCase(solution)) {
+    facts.push("its slowest");
+  }
   if (verdict !== "SKIP") {
     facts.push(
       `${duration(solution.cpuMs[index])} CPU`,
@@ -109,9 +141,10 @@ function excerpt(title, content, kind = "") {
   return html("div", { class: `excerpt ${kind}` }, html("h4", {}, title), html("pre", {}, content));
 }
 
-function casePlots({ cpuMs, timeLimitMs, memoryKib, memoryLimitKib }, current) {
+function casePlots({ cpuMs, wallMs, waitedMs, peakLimitMs, memoryKib, memoryLimitKib }, current) {
+  const [clock, values] = waitedMs ? ["Wall", wallMs] : ["CPU", cpuMs];
   const plots = [
-    { title: "CPU time by case", values: cpuMs, limit: timeLimitMs, format: duration },
+    { title: `${clock} time by case`, values, limit: peakLimitMs, format: duration },
     { title: "Memory by case", values: memoryKib, limit: memoryLimitKib, format: size },
   ];
   return html("div", { class: "columns" }, plots.map((plot) => barPlot({ ...plot, current })));

@@ -45,6 +45,10 @@ class Grid {
     );
   }
 
+  get details() {
+    return this.#details;
+  }
+
   get openSolution() {
     return this.#details?.solution;
   }
@@ -59,13 +63,21 @@ class Grid {
     const cell = html("td", { colspan: row.cells.length }, this.#details.element);
     row.after(html("tr", { class: "details-row" }, cell));
     row.cells[0].setAttribute("aria-expanded", true);
+    remember({ of: this.problem.id, open: solution.path, closed: "" });
     this.#details.showCase(index);
   }
 
   reveal(solution) {
     this.open(solution);
+    this.#rows.get(solution).cells[0].focus({ preventScroll: true });
+    this.scrollToDetails();
+  }
+
+  /** Where the window is too low for both, the row and the top of its details win. */
+  scrollToDetails() {
     this.#details.element.scrollIntoView({ block: "nearest" });
-    this.#rows.get(solution).cells[0].focus();
+    this.#rows.get(this.openSolution).cells[0].scrollIntoView({ block: "nearest" });
+    this.#details.showCase(this.#details.index);
   }
 
   close() {
@@ -76,6 +88,7 @@ class Grid {
     row.querySelector("[aria-selected]")?.removeAttribute("aria-selected");
     row.nextElementSibling.remove();
     this.#details = null;
+    remember({ of: "", open: "", case: "", closed: "1" });
   }
 
   #toggle(cell) {
@@ -83,7 +96,7 @@ class Grid {
     const isElsewhere = cell.matches(".case:not([aria-selected])") && solution.hasRun;
     if (solution === this.openSolution && !isElsewhere) return this.close();
     this.open(solution, this.#caseAt(cell));
-    cell.scrollIntoView({ block: "nearest", inline: "nearest" });
+    this.scrollToDetails();
   }
 
   #follow(cell) {
@@ -96,6 +109,18 @@ class Grid {
     row.querySelector("[aria-selected]")?.removeAttribute("aria-selected");
     const column = this.#firstCaseColumn + Math.floor(index / this.perCell);
     row.cells[column].setAttribute("aria-selected", true);
+    this.#scrollSidewaysTo(row.cells[column]);
+    remember({ case: this.problem.cases[index] });
+  }
+
+  /** The names stay at the left, and cover what is scrolled beneath them. */
+  #scrollSidewaysTo(cell) {
+    const scroller = cell.closest(".scroller");
+    const { left, right, width } = cell.getBoundingClientRect();
+    const start = cell.parentElement.cells[0].getBoundingClientRect().right;
+    const end = scroller.getBoundingClientRect().right;
+    if (right > end) scroller.scrollLeft += right - end + width;
+    else if (left < start) scroller.scrollLeft -= start - left + width;
   }
 
   get #firstCaseColumn() {
@@ -144,7 +169,7 @@ class Grid {
       nameCell(solution),
       html("td", {}, verdictBadge(solution.verdict, solution)),
       figure(solution.scoreText),
-      figure(hasRun && [duration(peakMs), meter(peakMs, solution.timeLimitMs)]),
+      figure(hasRun && [peakTime(solution), meter(peakMs, solution.peakLimitMs)]),
       figure(hasRun && [size(peakKib), meter(peakKib, solution.memoryLimitKib)]),
       this.groupNames.map((name) => groupCell(solution, name)),
       this.starts.map((start) => caseCell(solution, this.#caseFrom(solution, start))),
@@ -164,7 +189,7 @@ function nameCell(solution) {
       title: `${solution.path}: ${solution.headline}`,
       "aria-expanded": false,
     },
-    html("div", {}, mark, solution.name),
+    html("div", {}, mark, html("span", {}, solution.name)),
   );
 }
 

@@ -12,10 +12,42 @@ class ReportView {
     this.solutions = solutions;
   }
 
-  applyFilters() {
+  /** The open details stay open, if their solution is still among the chosen. */
+  applyFilters(open = this.#openDetails) {
     this.#chosen = filtered(this.form, this.solutions);
+    rememberFilters(this.form);
+    for (const each of causeButtons()) {
+      each.setAttribute("aria-pressed", each.value === this.form.elements.cause.value);
+    }
     byId("overview").replaceChildren(...scatterPlot(this.#chosen, (each) => this.reveal(each)));
-    this.#showPage(0);
+    this.#showPage(this.#pageOf(open?.solution));
+    this.#gridOf(open?.solution)?.open(open.solution, open.index);
+  }
+
+  /** A second choice of the same cause shows every solution again. */
+  chooseCause(number) {
+    const { cause, order } = this.form.elements;
+    const kept = { cause: cause.value === number ? "" : number, order: order.value };
+    // Other filters would hide some of the solutions that the button counts.
+    restoreFilters(this.form, new URLSearchParams(kept));
+    this.applyFilters();
+    if (!this.#openDetails) this.openFirstUnexpected();
+  }
+
+  /** Show what the address describes. */
+  restore(state) {
+    restoreFilters(this.form, state);
+    const { cause } = this.form.elements;
+    if (!causeButtons().some((each) => each.value === cause.value)) cause.value = "";
+    const solution = this.solutions.find(
+      (each) => each.problem.id === state.get("of") && each.path === state.get("open"),
+    );
+    const index = solution?.problem.cases.indexOf(state.get("case"));
+    this.applyFilters(solution ? { solution, index: index >= 0 ? index : undefined } : null);
+    if (this.#openDetails) return this.#gridOf(solution).scrollToDetails();
+    const page = Number.parseInt(state.get("page")) - 1;
+    if (page > 0 && page * ROWS_PER_PAGE < this.#chosen.length) this.#showPage(page);
+    if (!state.has("closed")) this.openFirstUnexpected();
   }
 
   /** Past the last page comes the first. */
@@ -32,7 +64,7 @@ class ReportView {
 
   /** Go on (1) or back (-1) from the open solution to an unexpected one, round the ends. */
   stepToUnexpected(step) {
-    const open = this.#grids.find((grid) => grid.openSolution)?.openSolution;
+    const open = this.#openDetails?.solution;
     const order = step > 0 ? this.#chosen : this.#chosen.toReversed();
     const ahead = order.slice(order.indexOf(open) + 1);
     const found = [...ahead, ...order].find((each) => !each.asExpected);
@@ -40,7 +72,7 @@ class ReportView {
   }
 
   reveal(solution) {
-    const page = Math.floor(this.#chosen.indexOf(solution) / ROWS_PER_PAGE);
+    const page = this.#pageOf(solution);
     if (page !== this.#page) this.#showPage(page);
     this.#gridOf(solution).reveal(solution);
   }
@@ -49,12 +81,22 @@ class ReportView {
     for (const grid of this.#grids) grid.close();
   }
 
+  get #openDetails() {
+    return this.#grids.find((grid) => grid.details)?.details;
+  }
+
+  #pageOf(solution) {
+    return Math.floor(Math.max(0, this.#chosen.indexOf(solution)) / ROWS_PER_PAGE);
+  }
+
   #gridOf(solution) {
     return this.#grids.find((grid) => grid.solutions.includes(solution));
   }
 
   #showPage(page) {
+    this.closeDetails();
     this.#page = page;
+    remember({ page: page ? page + 1 : "" });
     const total = this.#chosen.length;
     const start = page * ROWS_PER_PAGE;
     const shown = this.#chosen.slice(start, start + ROWS_PER_PAGE);
@@ -74,10 +116,19 @@ class ReportView {
   }
 }
 
+function causeButtons() {
+  return [...document.querySelectorAll("#causes button")];
+}
+
 function offerThemes() {
+  const choice = byId("theme");
+  const apply = () => (document.documentElement.style.colorScheme = choice.value);
   byId("theme-choice").hidden = false;
-  byId("theme").addEventListener("change", (event) => {
-    document.documentElement.style.colorScheme = event.target.value;
+  setField(choice, addressState().get("theme"));
+  apply();
+  choice.addEventListener("change", () => {
+    apply();
+    remember({ theme: choice.selectedIndex ? choice.value : "" });
   });
 }
 
@@ -89,6 +140,10 @@ function showSolutions(solutions) {
   form.addEventListener("submit", (event) => event.preventDefault());
   byId("previous-page").addEventListener("click", () => view.turnPage(-1));
   byId("next-page").addEventListener("click", () => view.turnPage(1));
+  for (const each of causeButtons()) {
+    each.addEventListener("click", () => view.chooseCause(each.value));
+  }
+  window.addEventListener("hashchange", () => view.restore(addressState()));
   listenForShortcuts({
     "/": () => form.elements.words.focus(),
     n: () => view.stepToUnexpected(1),
@@ -97,9 +152,9 @@ function showSolutions(solutions) {
   });
   byId("legend").append(...gridLegend());
   byId("overview").hidden = !solutions.some(isPlottable);
-  view.applyFilters();
-  view.openFirstUnexpected();
+  // Nothing can be scrolled into view while it is hidden.
   document.querySelector("main").hidden = false;
+  view.restore(addressState());
 }
 
 function start() {

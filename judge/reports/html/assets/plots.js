@@ -18,7 +18,7 @@ const MOST_BARS = 200;
 function scatterPlot(solutions, choose) {
   const points = solutions.filter(isPlottable).map((solution) => ({
     solution,
-    x: scatterX(solution.peakMs / solution.timeLimitMs),
+    x: scatterX(solution.peakMs / solution.peakLimitMs),
     y: scatterY(solution.peakKib / solution.memoryLimitKib),
     tone: solution.asExpected ? verdictTone(solution.verdict, solution) : "bad",
   }));
@@ -42,7 +42,7 @@ function scatterPlot(solutions, choose) {
     const near = solutionNear(event, points);
     plot.classList.toggle("pointing", Boolean(near));
     readout.textContent = near
-      ? `${near.name}: ${near.verdict}, ${duration(near.peakMs)}, ${size(near.peakKib)}`
+      ? `${near.name}: ${near.verdict}, ${peakTime(near)}, ${size(near.peakKib)}`
       : POINT_KEY;
   });
   plot.addEventListener("pointerleave", () => (readout.textContent = POINT_KEY));
@@ -86,7 +86,7 @@ function scatterAxes() {
   });
   return [
     ...ticks,
-    centred("CPU time", { x: (left + right) / 2, y: bottom + 28 }),
+    centred("Time", { x: (left + right) / 2, y: bottom + 28 }),
     centred("Memory", { transform: `translate(10 ${(top + bottom) / 2}) rotate(-90)` }),
   ];
 }

@@ -4,9 +4,9 @@ const CASE_KINDS = {
   A: { verdict: "AC", glyph: "✓", meaning: "accepted" },
   "~": { verdict: "AC", glyph: "~", meaning: "part of the points" },
   W: { verdict: "WA", glyph: "W", meaning: "wrong answer" },
-  T: { verdict: "TLE", glyph: "T", meaning: "time limit" },
-  M: { verdict: "MLE", glyph: "M", meaning: "memory limit" },
-  O: { verdict: "OLE", glyph: "O", meaning: "output limit" },
+  T: { verdict: "TLE", glyph: "T", meaning: "time limit exceeded" },
+  M: { verdict: "MLE", glyph: "M", meaning: "memory limit exceeded" },
+  O: { verdict: "OLE", glyph: "O", meaning: "output limit exceeded" },
   R: { verdict: "RE", glyph: "R", meaning: "runtime error" },
   C: { verdict: "CE", glyph: "C", meaning: "compile error" },
   J: { verdict: "JE", glyph: "J", meaning: "judge error" },
@@ -17,14 +17,17 @@ const RAN_CODE = /[^.]/;
 
 /** Every solution of the report, each linked to its problem and with its peak figures. */
 function readSolutions(json) {
-  const { problems, notes } = JSON.parse(json);
+  const { problems, notes, causes } = JSON.parse(json);
   return problems.flatMap((problem, problemRank) =>
     problem.solutions.map((solution) => ({
       ...solution,
       problem,
       problemRank,
       hasRun: RAN_CODE.test(solution.codes),
-      peakMs: largest(solution.cpuMs),
+      causeTitle: causes[solution.cause],
+      // A solution that was stopped for waiting is measured by the clock that stopped it.
+      peakMs: solution.waitedMs || largest(solution.cpuMs),
+      peakLimitMs: solution.waitedMs ? solution.wallLimitMs : solution.timeLimitMs,
       peakKib: largest(solution.memoryKib),
       noteOn: (index) => notes[solution.notes[index]] ?? {},
     })),
@@ -35,11 +38,24 @@ function largest(numbers) {
   return numbers.reduce((most, number) => Math.max(most, number), 0);
 }
 
-/** The case that says most about a range: a failure, or else lost points, or else one that ran. */
+/** The case that says most about a range: a failure, or else lost points, or else the slowest. */
 function tellingCase(solution, start = 0, end = solution.codes.length) {
   const codes = solution.codes.slice(start, end);
-  const found = [FAILURE_CODE, /~/, RAN_CODE].map((pattern) => codes.search(pattern));
-  return start + (found.find((index) => index >= 0) ?? 0);
+  const found = [FAILURE_CODE, /~/].map((pattern) => codes.search(pattern));
+  const index = found.find((each) => each >= 0);
+  return index === undefined ? slowestCase(solution, start, end) : start + index;
+}
+
+function slowestCase({ codes, cpuMs }, start = 0, end = codes.length) {
+  let slowest = start + Math.max(0, codes.slice(start, end).search(RAN_CODE));
+  for (let index = slowest; index < end; index++) {
+    if (cpuMs[index] > cpuMs[slowest]) slowest = index;
+  }
+  return slowest;
+}
+
+function peakTime({ peakMs, waitedMs }) {
+  return duration(peakMs) + (waitedMs ? " wall" : "");
 }
 
 /** The next failed case after `index`, going round to the first; -1 if none failed. */
@@ -58,9 +74,12 @@ function caseTone(code, solution) {
   return code === "~" ? "warn" : verdictTone(CASE_KINDS[code].verdict, solution);
 }
 
+function kindOf(verdict) {
+  return Object.values(CASE_KINDS).find((each) => each.verdict === verdict);
+}
+
 function verdictBadge(verdict, solution) {
-  const kind = Object.values(CASE_KINDS).find((each) => each.verdict === verdict);
-  return badge(verdictTone(verdict, solution), verdict, kind.meaning);
+  return badge(verdictTone(verdict, solution), verdict, kindOf(verdict).meaning);
 }
 
 function duration(ms) {
