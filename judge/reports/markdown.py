@@ -36,8 +36,8 @@ def _fitting(pieces: Iterable[str], room: int) -> bytes:
 
 def _tables(report: Report) -> Iterator[str]:
     for problem, results in wording.by_problem(report):
-        facts = f"{_plain(wording.problem_facts(problem))}: " if problem else ""
-        yield f"\n### {_plain(results[0].problem)}\n\n{facts}{wording.tally(results)}\n"
+        facts = f"{plain(wording.problem_facts(problem))}: " if problem else ""
+        yield f"\n### {plain(results[0].problem)}\n\n{facts}{wording.tally(results)}\n"
         yield _TABLE_HEAD
         names = distinct_names(results, _NAME_WIDTH)
         for result in sorted(results, key=lambda result: result.as_expected):
@@ -48,10 +48,10 @@ def _row(result: SolutionResult, name: str) -> str:
     waited_s = wording.waited_s(result)
     mark = "⏭️" if result.verdict is Verdict.SKIP else "✅" if result.as_expected else "❌"
     cells = (
-        *(mark, _code(name), result.verdict, wording.score_text(result)),
+        *(mark, code(name), result.verdict, wording.score_text(result)),
         f"{waited_s:.2f} s wall" if waited_s else f"{result.cpu_s:.2f} s",
         f"{result.memory_bytes / MIB:.0f} MiB",
-        _code(wording.cause(result)),
+        code(wording.cause(result)),
     )
     return f"| {' | '.join(cells)} |\n"
 
@@ -59,26 +59,26 @@ def _row(result: SolutionResult, name: str) -> str:
 def _details(report: Report) -> Iterator[str]:
     for result in report.results:
         if not result.as_expected:
-            yield f"\n#### {_code(result.solution)}\n" + _fenced(
+            yield f"\n#### {code(result.solution)}\n" + fenced(
                 [wording.headline(result), *failure_lines(result)]
             )
     for finding in report.findings:
         lines = printable(finding.message, keep_lines=True).split("\n")
-        yield f"\n#### {finding.level.title()}: {_code(finding.problem)}\n" + _fenced(lines)
+        yield f"\n#### {finding.level.title()}: {code(finding.problem)}\n" + fenced(lines)
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
     """As character references, punctuation can start no markup, tag or table cell."""
     return re.sub(r"[\\`*_\[\]<>&|~$!#@:]", lambda mark: f"&#{ord(mark[0])};", printable(text))
 
 
-def _code(text: str) -> str:
+def code(text: str) -> str:
     """GitHub makes no links or mentions inside code."""
     simple = re.fullmatch(r"[\w ,./-]+", text)
-    return "" if not text else f"`{text}`" if simple else f"<code>{_plain(text)}</code>"
+    return "" if not text else f"`{text}`" if simple else f"<code>{plain(text)}</code>"
 
 
-def _fenced(lines: list[str]) -> str:
+def fenced(lines: list[str]) -> str:
     text = "\n".join(lines)
     fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
     return f"\n{fence}text\n{text}\n{fence}\n"

@@ -21,16 +21,16 @@ def render_csv(report: Report) -> bytes:
     for result in report.results:
         writer.writerow(
             [
-                *map(_inert, (result.problem, result.solution, result.language, result.verdict)),
+                *map(inert, (result.problem, result.solution, result.language, result.verdict)),
                 str(result.as_expected).lower(),
                 *(f"{number:.15g}" for number in (result.score, result.max_score, result.cpu_s)),
                 result.memory_bytes,
-                *map(_inert, (wording.cause(result), result.host)),
+                *map(inert, (wording.cause(result), result.host)),
             ]
         )
     return text.getvalue().encode()
 
 
-def _inert(text: str) -> str:
+def inert(text: str) -> str:
     """A quote keeps a spreadsheet from seeing a formula, even where it splits cells at `;`."""
     return re.sub(r'(^|;)(?=[\s"]*[-=+@＝＋－＠])', r"\1'", printable(text))

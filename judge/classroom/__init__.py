@@ -1,0 +1,1 @@
+"""From the submissions of a class to a gradebook, and feedback for each student."""

@@ -1,0 +1,79 @@
+"""What a student may be told. Of a case that is no sample, that is the verdict alone.
+
+A solution's output, its stderr, its exception and even its time can all echo a hidden input.
+"""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from judge.classroom.gradebook import Mark, Row
+from judge.display import printable
+from judge.model.report import CaseResult, SolutionResult
+from judge.model.verdict import Verdict
+from judge.reports import wording
+from judge.reports.markdown import code, fenced, plain
+
+_SAMPLE_FOLDERS = ("samples/", "sample/")
+_MEANINGS = {
+    Verdict.AC: "accepted",
+    Verdict.WA: "wrong answer",
+    Verdict.TLE: "time limit exceeded",
+    Verdict.MLE: "memory limit exceeded",
+    Verdict.OLE: "output limit exceeded",
+    Verdict.RE: "runtime error",
+    Verdict.CE: "compile error",
+    Verdict.SKIP: "not run",
+}
+
+
+def is_sample(case_name: str) -> bool:
+    return case_name.startswith(_SAMPLE_FOLDERS)
+
+
+def render_feedback(row: Row) -> bytes:
+    is_final = all(mark.score is not None for mark in row.marks)
+    total = f"Total{'' if is_final else ' so far'}: {wording.points(row.total)}"
+    parts = [
+        f"# {plain(row.name)}",
+        total,
+        *(part for mark in row.marks for part in _problem(mark)),
+    ]
+    return ("\n\n".join(parts) + "\n").encode()
+
+
+def _problem(mark: Mark) -> Iterator[str]:
+    result, title = mark.result, f"## {plain(mark.problem)}"
+    if mark.score is None:
+        # The message of a JE may quote a hidden case.
+        yield from (f"{title}: not marked yet", "Your teacher needs to look at this one.")
+        return
+    if result is None:
+        yield from (f"{title}: 0", "No program was found for this problem.")
+        return
+    yield f"{title}: {wording.score_text(result)}"
+    yield f"{code(mark.file)}: {_verdict(result.verdict)}"
+    if result.verdict is Verdict.CE:
+        yield fenced(printable(result.message, keep_lines=True).split("\n")).strip()
+        return
+    if result.groups:
+        yield "| Group | Points |\n|---|--:|\n" + "\n".join(
+            f"| {code(each.name)} | {wording.points(each.score)}/{wording.points(each.max_score)} |"
+            for each in result.groups
+        )
+    yield "| Case | Verdict |\n|---|---|\n" + "\n".join(
+        f"| {code(case.name)} | {_verdict(case.verdict)} |" for case in result.cases
+    )
+    for case in result.cases:
+        if is_sample(case.name) and case.verdict.is_failure:
+            yield from _sample_failure(result, case)
+
+
+def _sample_failure(result: SolutionResult, case: CaseResult) -> Iterator[str]:
+    alone = replace(result, cases=(case,), message="", reproduce="")
+    yield f"### {code(case.name)}: {_verdict(case.verdict)}"
+    yield fenced(list(wording.failure_lines(alone))).strip()
+
+
+def _verdict(verdict: Verdict) -> str:
+    return f"{verdict} ({_MEANINGS[verdict]})"

@@ -1,0 +1,150 @@
+"""Find, by their names, which of a student's files are meant for which problem."""
+
+import contextlib
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import PurePosixPath
+
+from judge.classroom.exports import SentFile
+from judge.display import KIB
+from judge.model.problem import Language, language_of, source_name
+from judge.programs.entry import Entries
+
+# Enough of a source to see what it imports, and whether it has a main function.
+_READ_BYTES = 256 * KIB
+_ARCHIVES = (".rar", ".7z", ".tar", ".gz", ".tgz", ".jar")
+_WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[^\W\d_]+")
+
+
+def _words(name: str) -> list[str]:
+    """`TwoSum_01` gives two, sum, 1."""
+    return [word.lstrip("0").casefold() or "0" for word in _WORDS.findall(name)]
+
+
+def _spelling(words: Iterable[str]) -> str:
+    """The same for `two-sum` and `twosum`, but not for `p1-1` and `p11`."""
+    return "".join(f"<{word}>" if word.isdigit() else word for word in words)
+
+
+class ProblemNames:
+    def __init__(self, ids: Iterable[str]) -> None:
+        self._ids = {_spelling(_words(each)): each for each in ids}
+
+    def exactly(self, name: str) -> str | None:
+        return self._ids.get(_spelling(_words(name)))
+
+    def within(self, name: str) -> str | None:
+        """`ana_p1_final` is for p1; `p10` is not. Of `sum` and `two-sum`, the longer wins."""
+        words = _words(name)
+        for length in range(len(words), 0, -1):
+            runs = (_spelling(words[n : n + length]) for n in range(len(words) - length + 1))
+            if found := {self._ids[run] for run in runs if run in self._ids}:
+                return found.pop() if len(found) == 1 else None
+        return None
+
+    def of_file(self, name: str) -> str | None:
+        """A file's own name outranks its folders, and a whole name outranks a part of one."""
+        path = PurePosixPath(source_name(name))
+        places = (path.stem, *reversed(path.parts[:-1]))
+        found = (find(place) for find in (self.exactly, self.within) for place in places)
+        return next(filter(None, found), None)
+
+
+class StudentFiles:
+    def __init__(
+        self, files: Mapping[str, SentFile], names: ProblemNames, languages: Mapping[str, Language]
+    ) -> None:
+        self._files = files
+        self._problem_of = {name: names.of_file(name) for name in files}
+        self._language_of = {name: each for name in files if (each := language_of(name, languages))}
+
+    def named_for(self, problem_id: str) -> list[str]:
+        """Files of any kind."""
+        return [name for name, problem in self._problem_of.items() if problem == problem_id]
+
+    def may_hold_code(self, name: str) -> bool:
+        """Whether it could be a program in a form that cannot be judged, such as a PDF or a RAR."""
+        is_lone = not self._language_of
+        return name not in self._language_of and (is_lone or name.lower().endswith(_ARCHIVES))
+
+    def programs_for(self, problem_id: str) -> list[str]:
+        """The main files that the names leave as candidates."""
+        named = [name for name in self.named_for(problem_id) if name in self._language_of]
+        # What is named like the problem may be only a module of the program.
+        users = [name for name in self._unnamed() if self._mentioned(name, named)]
+        mains = self._mains([*named, *users], problem_id)
+        if len({_stem(name).lower() for name in mains}) == 1:
+            latest = max(self._files[name].upload for name in mains)
+            return [name for name in mains if self._files[name].upload == latest]
+        return mains
+
+    def unnamed_programs(self) -> list[str]:
+        """The main files that no name ties to a problem, and that no named program uses."""
+        named = [name for name in self._language_of if self._problem_of[name]]
+        unnamed = self._unnamed()
+        mains = [name for name in unnamed if _stem(name).lower() == "main"]
+        used = {each for name in (*named, *mains) for each in self._mentioned(name, unnamed)}
+        # Among other files, one called `main` or `solution` would be taken for the only program.
+        preferred = [name for name in unnamed if _stem(name).lower() in ("main", "solution", "sol")]
+        others = [name for name in unnamed if name not in used and name not in preferred]
+        return [*preferred, *self._mains(others, "")]
+
+    def program(self, main: str) -> list[str]:
+        """The main file with its helpers, and without the programs for other problems."""
+        language, problem = self._language_of[main], self._problem_of[main]
+        sources = [name for name, each in self._language_of.items() if each is language]
+        stems = {_stem(name) for name in sources if self._problem_of[name] == problem}
+        own = [
+            name
+            for name in sources
+            if self._problem_of[name] in (None, problem)
+            or (_stem(name) not in stems and self._is_imported(name, main))
+        ]
+        apart = self._entries(own).apart_from(source_name(main))
+        headers = [name for name in self._files if name.endswith(language.headers)]
+        return [name for name in dict.fromkeys((*own, *headers)) if source_name(name) not in apart]
+
+    def _unnamed(self) -> list[str]:
+        return [name for name in self._language_of if self._problem_of[name] is None]
+
+    def _mains(self, names: Sequence[str], problem_id: str) -> list[str]:
+        by_language: dict[str, list[str]] = {}
+        for name in names:
+            by_language.setdefault(self._language_of[name].name, []).append(name)
+        chosen = {
+            each
+            for own in by_language.values()
+            for each in self._entries(own).candidates(problem_id, "")
+        }
+        return [name for name in names if source_name(name) in chosen]
+
+    def _entries(self, names: Sequence[str]) -> Entries:
+        texts = {source_name(name): self._text(name) for name in names}
+        return Entries(texts, self._language_of[names[0]])
+
+    def _mentioned(self, user: str, names: Sequence[str]) -> list[str]:
+        """Those of the names whose stem is a word in `user`. Every program may say `main`."""
+        words = set(re.findall(r"[\w-]+", self._text(user).decode(errors="replace")))
+        words -= {"main", "Main", _stem(user)}
+        language = self._language_of[user]
+        return [
+            each for each in names if _stem(each) in words and self._language_of[each] is language
+        ]
+
+    def _is_imported(self, name: str, main: str) -> bool:
+        stem = re.escape(_stem(name).encode(errors="replace"))
+        pattern = rb"\b(import|from|include|require|mod|new)\b.{0,200}\b%s\b|\b%s\.\w+\(" % (
+            stem,
+            stem,
+        )
+        return re.search(pattern, self._text(main)) is not None
+
+    def _text(self, name: str) -> bytes:
+        # If it is chosen, copying it will say what is wrong.
+        with contextlib.suppress(OSError), self._files[name].path.open("rb") as file:
+            return file.read(_READ_BYTES)
+        return b""
+
+
+def _stem(name: str) -> str:
+    return PurePosixPath(source_name(name)).stem
