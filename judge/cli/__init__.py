@@ -19,6 +19,7 @@ from judge.version import __version__
 # Each is the module that holds it, loaded only when it is used.
 _COMMANDS = (
     "run",
+    "grade",
     "add",
     "stress",
     "verify",

@@ -107,10 +107,21 @@ def _batch_summary(
     if more := len(ranked) - len(shown):
         yield f"  … and {more:,} more; --csv, --html or --json saves every row"
     if commonest:
-        yield _causes_heading(causes)
-        yield from (_cause_line(cause, width) for cause in commonest)
+        yield from _commonest(causes, width)
+
+
+def commonest_causes(
+    results: Sequence[SolutionResult], terminal_width: int | None
+) -> Iterator[str]:
+    if causes := group_by_cause(results):
+        yield from _commonest(causes, terminal_width or _LOG_WIDTH)
+
+
+def _commonest(causes: Sequence[Cause], width: int) -> Iterator[str]:
+    yield _causes_heading(causes)
+    yield from (_cause_line(cause, width) for cause in causes[:_MOST_BATCH_CAUSES])
     if rest := causes[_MOST_BATCH_CAUSES:]:
-        yield f"  … and {counted(len(rest), 'rarer cause')}; --html shows them all"
+        yield f"  … and {counted(len(rest), 'rarer cause')}, which the HTML report shows"
 
 
 def _causes_heading(causes: Sequence[Cause]) -> str:
