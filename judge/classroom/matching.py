@@ -13,6 +13,7 @@ from judge.programs.entry import Entries
 # Enough of a source to see what it imports, and whether it has a main function.
 _READ_BYTES = 256 * KIB
 _ARCHIVES = (".rar", ".7z", ".tar", ".gz", ".tgz", ".jar")
+_JAVA_TYPE = re.compile(r"\b(?:class|interface|enum|record)\s+([A-Z]\w*)")
 _WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[^\W\d_]+")
 
 
@@ -57,6 +58,11 @@ class StudentFiles:
         self._files = files
         self._problem_of = {name: names.of_file(name) for name in files}
         self._language_of = {name: each for name in files if (each := language_of(name, languages))}
+        self._known_as = {name: {_stem(name)} for name in self._language_of}
+        for name in filter(lambda name: name.endswith(".java"), self._language_of):
+            self._known_as[name].update(
+                _JAVA_TYPE.findall(self._text(name).decode(errors="replace"))
+            )
 
     def named_for(self, problem_id: str) -> list[str]:
         """Files of any kind."""
@@ -100,6 +106,14 @@ class StudentFiles:
             if self._problem_of[name] in (None, problem)
             or (_stem(name) not in stems and self._is_imported(name, main))
         ]
+        reached = [main]
+        for user in reached:
+            reached += self._mentioned(user, [name for name in own if name not in reached])
+        # A linker finds a C file that is never mentioned, but then no other program mentions it.
+        others = [name for name in sources if name not in own]
+        theirs = {each for user in others for each in self._mentioned(user, own)}
+        is_by_name = main.endswith(".java")
+        own = [name for name in own if name in reached or not (is_by_name or name in theirs)]
         apart = self._entries(own).apart_from(source_name(main))
         headers = [name for name in self._files if name.endswith(language.headers)]
         return [name for name in dict.fromkeys((*own, *headers)) if source_name(name) not in apart]
@@ -123,12 +137,14 @@ class StudentFiles:
         return Entries(texts, self._language_of[names[0]])
 
     def _mentioned(self, user: str, names: Sequence[str]) -> list[str]:
-        """Those of the names whose stem is a word in `user`. Every program may say `main`."""
+        """Those of the names that `user` refers to. Every program may say `main`."""
         words = set(re.findall(r"[\w-]+", self._text(user).decode(errors="replace")))
-        words -= {"main", "Main", _stem(user)}
+        words -= {"main", "Main", *self._known_as[user]}
         language = self._language_of[user]
         return [
-            each for each in names if _stem(each) in words and self._language_of[each] is language
+            name
+            for name in names
+            if self._language_of[name] is language and not words.isdisjoint(self._known_as[name])
         ]
 
     def _is_imported(self, name: str, main: str) -> bool:

@@ -56,7 +56,8 @@ def read_roster(path: Path) -> list[Enrolled]:
     if not _heading_count(table[start]):
         raise UsageError(f"{shown(path)}: no header; it needs a column called 'name' or 'id'")
     header = list(map(_folded, table[start]))
-    rows = (dict(zip(header, map(str.strip, row), strict=False)) for row in table[start + 1 :])
+    cleaned = ([" ".join(cell.split()) for cell in row] for row in table[start + 1 :])
+    rows = (dict(zip(header, row, strict=False)) for row in cleaned)
     if roster := list(dict.fromkeys(filter(None, map(_enrolled, rows)))):
         return roster
     raise UsageError(f"{shown(path)}: no students below the header")
@@ -70,13 +71,13 @@ def _enrolled(row: dict[str, str]) -> Enrolled | None:
     def cells(headings: Iterable[str]) -> list[str]:
         return [row[heading] for heading in headings if row.get(heading)]
 
-    # Moodle's grading worksheet says "Participant 123456".
-    ids = tuple(re.sub(r"^Participant (?=\d+$)", "", each) for each in cells(_IDS))
+    # Moodle's grading worksheet says "Participant 123456", and a spreadsheet may say "123456.0".
+    ids = tuple(re.sub(r"^(?:Participant )?(\d+)(?:\.0+)?$", r"\1", each) for each in cells(_IDS))
     first, last, full = cells(_FIRST_NAME)[:1], cells(_LAST_NAME)[:1], cells(_FULL_NAME)[:1]
     # Beside only one of the two parts, "name" is the other.
     parts = [*first, *last] if first and last else [*first, *full, *last]
     name = " ".join(parts or ids[:1])
-    return Enrolled(name, ids) if name and _folded(name) not in _NOT_STUDENTS else None
+    return Enrolled(name, ids) if _folded(name) not in ("", *_NOT_STUDENTS) else None
 
 
 def _folded(text: str) -> str:

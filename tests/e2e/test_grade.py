@@ -33,7 +33,9 @@ def test_a_class_is_marked_and_resumed(ws):
     ws.write("export.zip", zipped(sent))
     ws.write("roster.csv", "Name;ID\nAna Lí;1\nBo;2\nCy;3\nDi;4\nFay;6\n")
     words = ("grade", "export.zip", "--out=out", "--roster=roster.csv", "--resume=journal")
-    ws.judge(*words).says(0, "4 marks left empty", "Di, p: unclear: could be work.py")
+    ws.judge(*words).says(
+        0, "rows of their own: ed", "4 marks left empty", "Di, p: unclear: could be work.py"
+    )
     book = gradebook(ws)
     assert {name: row[:-1] for name, row in book.items()} == {
         "student": ["id", "p", "q", "total"],

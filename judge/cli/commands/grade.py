@@ -82,6 +82,12 @@ def command(
     ):
         if strays:
             observer.warning(f"these belong to no student, and were left out: {listed(strays)}")
+        if enrolled and (
+            unknown := [
+                each.student.name for each in pairings if each.student and not each.enrolled
+            ]
+        ):
+            observer.warning(f"not found on the roster, so in rows of their own: {listed(unknown)}")
         prepared = [session.prepare(problem) for problem in problems]
         for mismatch in filter(None, (each.lock_mismatch() for each in prepared)):
             observer.warning(mismatch)

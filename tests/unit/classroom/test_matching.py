@@ -34,6 +34,8 @@ def test_the_problem_that_a_name_points_at(name, problem):
         ({"p1.py": "def f(): 1", "main.py": "import p1\np1.f()"}, [["p1.py", "main.py"]]),
         ({"p1.c": MAIN, "u.c": "", "u.h": "", "p2.c": "unfinished"}, [["p1.c", "u.c", "u.h"]]),
         ({"p1/m.c": MAIN, "p1/u.c": "", "p2/m.c": MAIN, "p2/u.c": ""}, [["p1/m.c", "p1/u.c"]]),
+        ({"p1.c": MAIN, "p2.c": '#include "u.c"', "u.c": ""}, [["p1.c"]]),
+        ({"p1.java": f"{MAIN} A", "x.java": "class A", "B.java": ""}, [["p1.java", "x.java"]]),
         ({"p1.c": MAIN, "p1.py": "f()"}, [["p1.c"], ["p1.py"]]),
         ({"p1_a.py": "f()", "p1_b.py": "f()"}, [["p1_a.py"], ["p1_b.py"]]),
     ],

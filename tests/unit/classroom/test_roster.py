@@ -15,6 +15,7 @@ def read(tmp_path, text, encoding="utf-8"):
     "text",
     [
         "name,id\nJosé Li,12\n",
+        "name,id\nJosé\xa0Li,12.0\n---\n",
         "Name;;\r\n;;\r\n STUDENT ID ;Full Name;\r\n\r\n12; José Li ;\r\n;;\r\n",
         "sep=;\nSurname;First name;ID number\nLi;José;12\nLi;José;12",
         "Student\tID\n    Points Possible\t\nJosé Li\t12\nStudent, Test\t99\n",
