@@ -154,8 +154,7 @@ def _attempt(slot: Slot, solution: BuiltSolution, case: ReadyCase) -> tuple[Exec
     execution, (verdict, message, difference, share, _) = _run(slot, solution, case)
     evidence = None
     if verdict is not Verdict.AC:
-        is_news = verdict not in solution.expected
-        transcript = solution.kind.transcript(slot, solution, case, verdict) if is_news else ""
+        transcript = solution.kind.transcript(slot, solution, case, verdict)
         with open(case.input.path, "rb") as file:
             evidence = Evidence(
                 head(file.read(4 * KIB)), difference, execution.stderr(), transcript

@@ -11,7 +11,7 @@ from typing import BinaryIO, NamedTuple
 
 from msgspec.structs import replace
 
-from judge.display import printable, shortened, size, tail
+from judge.display import KIB, error_excerpt, printable, shortened, size
 from judge.errors import JudgeError
 from judge.model.checking import Difference
 from judge.model.problem import Language, Limits
@@ -104,9 +104,10 @@ class Execution(NamedTuple):
         return failure_of(self.run, limits, self.executable.source.language, stderr)
 
     def stderr(self) -> str:
-        """Its last lines, with the program's files under their own names."""
-        text = self.run.files.stderr_ends()[1]
-        return tail(text.replace(os.fsencode(self.executable.folder + "/"), b""))
+        """An excerpt, with the program's files under their own names."""
+        start, end = self.run.files.stderr_ends(64 * KIB)
+        text = end if start == end else start + "\n…\n".encode() + end
+        return error_excerpt(text.replace(os.fsencode(self.executable.folder + "/"), b""))
 
     def error(self, who: str, cause: str) -> JudgeError:
         """For a program that is not being judged, whose failure is the problem's fault."""

@@ -11,7 +11,7 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from judge.display import KIB, tail
+from judge.display import KIB, ends
 from judge.errors import JudgeError
 from judge.grading.case import BuiltSolution
 from judge.grading.execution import Execution, Outcome, breach_of
@@ -88,10 +88,12 @@ class Transcript:
         is_mid_line = not self._text.endswith(b"\n") and self._text
         start = b"" if is_mid_line and mark == self._speaker else b"\n" * bool(is_mid_line) + mark
         marked = data[:-1].replace(b"\n", b"\n" + mark) + data[-1:]
-        self._text, self._speaker = (self._text + start + marked)[-_KEPT_BYTES:], mark
+        self._text, self._speaker = self._text + start + marked, mark
+        if len(self._text) > 3 * _KEPT_BYTES:
+            self._text = self._text[:_KEPT_BYTES] + "\n…\n…".encode() + self._text[-_KEPT_BYTES:]
 
     def end(self) -> str:
-        return tail(self._text) or "(nothing was said)"
+        return ends(self._text, first=15, last=15) or "(nothing was said)"
 
 
 class RecordedChannel(Channel):
