@@ -128,7 +128,7 @@ def raw_line_at(source: Text, offset: int) -> str:
 
 
 def excerpt(source: Text, offset: int) -> str:
-    """The line that holds `offset`, and the lines next to it."""
+    """The line that holds `offset` and the lines next to it, with a mark for any others."""
     before, after = _surroundings(source, offset)
     *above, left = before.split(b"\n")
     right, *below = after.split(b"\n")
@@ -143,7 +143,10 @@ def excerpt(source: Text, offset: int) -> str:
         *((b"", line) for line in below[:EXCERPT_CONTEXT_LINES]),
     ]
     shown = (_window(start, rest.removesuffix(b"\r"), EXCERPT_WIDTH) for start, rest in rows)
-    return "\n".join(shown).rstrip("\n")
+    has_earlier = len(above) > EXCERPT_CONTEXT_LINES or (offset > _REACH and b"\n" in before)
+    is_cut_short = offset + _REACH < source.size and b"\n" in after
+    has_later = is_cut_short or any(line.strip() for line in below[EXCERPT_CONTEXT_LINES:])
+    return "…\n" * has_earlier + "\n".join(shown).rstrip("\n") + "\n…" * has_later
 
 
 def _surroundings(source: Text, offset: int) -> tuple[bytes, bytes]:

@@ -61,8 +61,6 @@ class BuiltSolution(NamedTuple):
     checker: OutputChecker
     executable: Executable
     launch: Launch
-    # Failures that need no explaining.
-    expected: tuple[Verdict, ...] = ()
     # Set for as long as its cases are tried warm first.
     runs_warm: threading.Event | None = None
 

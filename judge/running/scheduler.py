@@ -166,14 +166,12 @@ def build_solution(
         return conclude_unrun(job, Verdict.SKIP if is_skipped else Verdict.JE, str(error), host)
     except OSError as error:
         return conclude_unrun(job, Verdict.JE, os_error_text(error), host)
-    launch, expected = executable.launch(submission.limits), submission.expectation.tolerable()
+    launch = executable.launch(submission.limits)
     runs_warm = threading.Event()
     # Starting the warm interpreter costs about three ordinary runs, but serves every later job.
     if len(job.suite.cases) * companions >= _FEWEST_WARM_RUNS:
         runs_warm.set()
-    solution = BuiltSolution(
-        KINDS[job.suite.kind], checker, executable, launch, expected, runs_warm
-    )
+    solution = BuiltSolution(KINDS[job.suite.kind], checker, executable, launch, runs_warm)
     return solution.launched(overrun=THOROUGH_OVERRUN) if submission.thorough else solution
 
 

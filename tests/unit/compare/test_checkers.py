@@ -117,8 +117,8 @@ def test_excerpts_are_the_lines_around_the_difference():
     answer = "".join(f"{number}\n" for number in range(2000))
     difference = check("tokens", answer, answer.replace("\n1000\n", "\n?\n").replace("\n", "\r\n"))
     assert (difference.line, difference.token) == (1001, 1)
-    assert difference.expected == "998\n999\n1000\n1001\n1002"
-    assert difference.actual == "998\n999\n?\n1001\n1002"
+    assert difference.expected == "…\n998\n999\n1000\n1001\n1002\n…"
+    assert difference.actual == "…\n998\n999\n?\n1001\n1002\n…"
 
 
 @pytest.mark.parametrize("kind", ["tokens", "lines", "exact", "float"])

@@ -14,6 +14,7 @@ CUT = "…" + "5 " * 15
         # The first numbers are within a tolerance.
         (Difference("", 1, 2, "1.0 2", "1.00001 3", ("2", "3")), ["2", "3"]),
         (Difference("", 9, 1, "a\nb\nc\nd", "a\nb\nx\nd", ("c", "x")), ["c", "x"]),
+        (Difference("", 9, 1, "…\na\nb\nc\n…", "…\na\nb\nx\n…", ("c", "x")), ["c", "x"]),
         (Difference("", 2, 1, "1\n2", "1", ("2", "")), ["2", ""]),
         (Difference("", 1, 900, f"{CUT}77 1", f"{CUT}78 1", ("77", "78")), ["7", "8"]),
         (Difference("", 1, 900, f"{CUT}77", f"… {CUT[1:]}7", ("77", "7")), ["", ""]),
