@@ -7,13 +7,15 @@ from judge.version import __version__
 # Importing `typing` would delay the moment from which Ctrl-C is handled.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from judge.api import judge_solutions, load_problem
+    from judge.api import Code, Judge, judge_solutions, load_problem, make_problem
     from judge.errors import JudgeError, UsageError
     from judge.model.problem import Problem
     from judge.model.report import Report
     from judge.model.verdict import Verdict
 
 __all__ = [
+    "Code",
+    "Judge",
     "JudgeError",
     "Problem",
     "Report",
@@ -22,6 +24,7 @@ __all__ = [
     "__version__",
     "judge_solutions",
     "load_problem",
+    "make_problem",
 ]
 
 

@@ -2,19 +2,32 @@
 
 import os
 import warnings
+from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass
 from pathlib import Path
-from typing import get_args
+from typing import Self, get_args
 
 from judge.errors import UsageError, did_you_mean, explained_os_errors
+from judge.formats import strings
 from judge.model.options import Options
-from judge.model.problem import Problem, SandboxMode
-from judge.model.report import Report
+from judge.model.problem import Problem, Program, SandboxMode, Solution
+from judge.model.report import Report, SolutionResult
 from judge.programs.runner import Observer
 from judge.running import selection
-from judge.running.selection import Selection, find_solutions
+from judge.running.pool import Pool
+from judge.running.selection import Selection, find_solutions, scope_of
 from judge.running.session import judge_selections
 
 PathLike = str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class Code:
+    """A program's source, and the name of its language, such as "python" or "cpp"."""
+
+    text: str | bytes
+    language: str
 
 
 class _WarningObserver(Observer):
@@ -28,22 +41,110 @@ def load_problem(problem: PathLike, *, root: PathLike | None = None) -> Problem:
         return selection.load_problem(os.fspath(problem), None if root is None else Path(root))
 
 
+def make_problem(
+    cases: Iterable[Sequence[str | bytes]],
+    *,
+    time_limit: str | float | None = None,
+    memory_limit: str | float | None = None,
+    checker: str | Mapping[str, object] | None = None,
+    function: str | None = None,
+) -> Problem:
+    """A problem from pairs of an input and its answer. The keywords are those of problem.yaml."""
+    keys = {
+        "time_limit": time_limit,
+        "memory_limit": memory_limit,
+        "checker": dict(checker) if isinstance(checker, Mapping) else checker,
+        "function": function,
+    }
+    return strings.problem_of(cases, keys)
+
+
 def judge_solutions(
     problem: Problem,
-    *solutions: PathLike,
+    *solutions: PathLike | Code,
     jobs: int | None = None,
     sandbox: SandboxMode | None = None,
     all_cases: bool = False,
 ) -> Report:
-    """Judge the given files or folders; without any, the problem's own solutions."""
+    """Judge these files, folders or code, in order; without any, the problem's own solutions."""
+    options = _options(jobs, sandbox, all_cases)
+    with explained_os_errors():
+        chosen = Selection(problem, _solutions(problem, solutions) or problem.solutions)
+        return judge_selections([chosen], options, _WarningObserver())
+
+
+class Judge:
+    """Judges up to `jobs` solutions at a time. It is safe to share between threads."""
+
+    def __init__(
+        self,
+        *,
+        jobs: int | None = None,
+        sandbox: SandboxMode | None = None,
+        all_cases: bool = False,
+    ) -> None:
+        self._options = _options(jobs, sandbox, all_cases)
+        with explained_os_errors():
+            self._pool = Pool(strings.default_workspace(), self._options, _WarningObserver())
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, error_type: object, *_: object) -> None:
+        self._pool.close(cancel=error_type is not None)
+
+    def close(self) -> None:
+        """Wait for what was submitted, and then end."""
+        self._pool.close(cancel=False)
+
+    def submit(self, problem: Problem, solution: PathLike | Code) -> Future[SolutionResult]:
+        """Cancelling the future kills its run."""
+        wants_strict = (self._options.sandbox or problem.workspace.sandbox) == "strict"
+        if wants_strict and self._pool.shortfall:
+            raise UsageError(f"the strict sandbox is not possible here: {self._pool.shortfall}")
+        with explained_os_errors():
+            scope_of([Selection(problem, ())], self._options)
+            return self._pool.submit(problem, *_solutions(problem, [solution]))
+
+
+def _options(jobs: int | None, sandbox: SandboxMode | None, all_cases: bool) -> Options:
     if sandbox is not None and sandbox not in get_args(SandboxMode):
         raise UsageError(
             f"unknown sandbox '{sandbox}'{did_you_mean(sandbox, get_args(SandboxMode))}"
         )
     if jobs is not None and jobs < 1:
         raise UsageError(f"jobs must be at least 1, got {jobs}")
-    options = Options(jobs=jobs, sandbox=sandbox, all_cases=all_cases)
-    with explained_os_errors():
-        named = find_solutions(problem, [os.fspath(each) for each in solutions])
-        chosen = Selection(problem, named or problem.solutions)
-        return judge_selections([chosen], options, _WarningObserver())
+    return Options(jobs=jobs, sandbox=sandbox, all_cases=all_cases)
+
+
+def _solutions(problem: Problem, given: Sequence[PathLike | Code]) -> tuple[Solution, ...]:
+    words = [os.fspath(each) for each in given if not isinstance(each, Code)]
+    for word in words:
+        if "\n" in word and not os.path.lexists(word):
+            raise UsageError("a string is taken for a path; give source as Code(text, language)")
+    found = {each.name: each for each in find_solutions(problem, words)}
+
+    def of_path(word: str) -> Solution:
+        # Twice, so that it is looked up as one of a batch, which may hold any file.
+        return found[find_solutions(problem, [word, word])[0].name]
+
+    return tuple(
+        _of_code(problem, each, f"code{number}" if len(given) > 1 else "code")
+        if isinstance(each, Code)
+        else of_path(os.fspath(each))
+        for number, each in enumerate(given, 1)
+    )
+
+
+def _of_code(problem: Problem, code: Code, stem: str) -> Solution:
+    languages = problem.workspace.languages
+    if not isinstance(code.text, str | bytes):
+        raise UsageError(f"Code takes a string, got {type(code.text).__name__}")
+    if (language := languages.get(code.language)) is None:
+        hint = did_you_mean(str(code.language), languages)
+        raise UsageError(f"unknown language '{code.language}'{hint}")
+    suffix = next(iter(language.extensions), "")
+    # The file is not called `code`, which is a module of Python's.
+    path = strings.nowhere() / f"solution{suffix}"
+    program = Program(path, language=language, text=strings.clean_text(code.text))
+    return Solution(stem + suffix, program)

@@ -1,6 +1,5 @@
 """Read who sent which files: from Moodle, from Canvas, or from a folder a student."""
 
-import contextlib
 import os
 import re
 import unicodedata
@@ -11,6 +10,7 @@ from typing import NamedTuple
 
 from judge.errors import UsageError
 from judge.files import zips
+from judge.files.cache import Cache
 from judge.files.names import children, is_litter, is_tool_folder, natural_key
 from judge.files.text import shown
 from judge.programs.files import MAX_FILES, MAX_SUBMISSION_BYTES
@@ -63,10 +63,16 @@ class _Part(NamedTuple):
     is_late: bool = False
 
 
-def read_export(path: Path, is_problem: IsProblem) -> Export:
-    top = _inside_wrappers(path if path.is_dir() else _unpacked(path), is_problem)
+def read_export(path: Path, is_problem: IsProblem, cache: Cache) -> Export:
+    try:
+        opened = (
+            zips.Salvaged(path, {}, []) if path.is_dir() else zips.unpacked_in_part(path, cache)
+        )
+    except zips.UnpackError as error:
+        raise UsageError(f"{shown(path)}: {error}") from None
+    top = _inside_wrappers(opened.folder, is_problem)
     parts: dict[tuple[str, str], list[_Part]] = {}
-    strays = []
+    strays = list(opened.outside)
     # Not `children`: a student who sent only litter, such as a class file, still gets a row.
     for entry in sorted(top.iterdir(), key=lambda each: natural_key(each.name)):
         if owned := _owned(entry):
@@ -78,17 +84,11 @@ def read_export(path: Path, is_problem: IsProblem) -> Export:
             f"{shown(path)}: no submissions; expected an export of Moodle or Canvas, "
             "or a folder for each student"
         )
-    return Export([_student(*who, own, is_problem) for who, own in parts.items()], strays)
-
-
-def _unpacked(archive: Path) -> Path:
-    with contextlib.suppress(zips.UnpackError):
-        return zips.unpacked_package(archive)
-    # One student's virtual environment has links and files enough to get the whole refused.
-    try:
-        return zips.unpacked_program(archive, zips.MAX_ENTRIES, zips.MAX_UNPACKED_BYTES)
-    except zips.UnpackError as error:
-        raise UsageError(f"{shown(archive)}: {error}") from None
+    students = [
+        _student(*who, own, is_problem, _Gathered(cache, opened.refused))
+        for who, own in parts.items()
+    ]
+    return Export(students, strays)
 
 
 def _inside_wrappers(top: Path, is_problem: IsProblem) -> Path:
@@ -125,9 +125,10 @@ def _owned(entry: Path) -> tuple[tuple[str, str], _Part] | None:
     return None
 
 
-def _student(name: str, student_id: str, parts: list[_Part], is_problem: IsProblem) -> Student:
+def _student(
+    name: str, student_id: str, parts: list[_Part], is_problem: IsProblem, gathered: "_Gathered"
+) -> Student:
     notes = ["late"] * any(part.is_late for part in parts)
-    gathered = _Gathered()
     for own_name, versions in _versions(parts, is_problem).items():
         is_resent = len(versions) > 1 and versions[-1].file.upload
         if is_resent:
@@ -153,7 +154,9 @@ def _versions(parts: list[_Part], is_problem: IsProblem) -> dict[str, list[_Part
 class _Gathered:
     """One student's files, with their zips opened."""
 
-    def __init__(self) -> None:
+    def __init__(self, cache: Cache, refused: dict[Path, str]) -> None:
+        self._cache = cache
+        self._refused = refused
         self.files: dict[str, SentFile] = {}
         self.unreadable: list[str] = []
         self._zips = 0
@@ -169,6 +172,8 @@ class _Gathered:
 
     def _walk(self, name: str, path: Path) -> Iterator[tuple[str, Path]]:
         try:
+            if path in self._refused:
+                raise zips.UnpackError(self._refused[path])
             if path.is_symlink():
                 raise zips.UnpackError("a symbolic link")
             if name.count("/") > zips.MAX_DEPTH or name in (".", ".."):
@@ -189,4 +194,4 @@ class _Gathered:
         self._zips += 1
         if self._zips > MAX_ZIPS:
             raise zips.UnpackError(f"more than the limit of {MAX_ZIPS} zips")
-        return zips.unpacked_program(archive, MAX_FILES, MAX_SUBMISSION_BYTES)
+        return zips.unpacked_program(archive, self._cache, MAX_FILES, MAX_SUBMISSION_BYTES)

@@ -3,18 +3,24 @@
 A solution's output, its stderr, its exception and even its time can all echo a hidden input.
 """
 
-from collections.abc import Iterator
+import contextlib
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from pathlib import Path
 
+import msgspec
 from msgspec.structs import replace
 
 from judge.classroom.gradebook import Mark, Row
 from judge.display import printable
+from judge.files.atomic import write_file
+from judge.files.cache import blob_at
 from judge.model.report import CaseResult, SolutionResult
 from judge.model.verdict import Verdict
 from judge.reports import wording
 from judge.reports.markdown import code, fenced, plain
 
-_SAMPLE_FOLDERS = ("samples/", "sample/")
+# Beside the folder, which is handed out: the name and the digest of each file that was written.
+_RECORD = ".feedback.json"
 _MEANINGS = {
     Verdict.AC: "accepted",
     Verdict.WA: "wrong answer",
@@ -27,22 +33,38 @@ _MEANINGS = {
 }
 
 
-def is_sample(case_name: str) -> bool:
-    return case_name.startswith(_SAMPLE_FOLDERS)
+# The names of each problem's samples, by its id.
+Samples = Mapping[str, Collection[str]]
 
 
-def render_feedback(row: Row) -> bytes:
+def write_feedback(folder: Path, rows: Sequence[Row], samples: Samples) -> list[str]:
+    """Removes what an earlier run wrote for others, unless it was edited. Returns what is left."""
+    record, earlier = folder.with_name(_RECORD), {}
+    with contextlib.suppress(FileNotFoundError, msgspec.DecodeError):
+        earlier = msgspec.json.decode(record.read_bytes(), type=dict[str, str])
+    for path in folder.glob("*.md"):
+        if path.is_file() and earlier.get(path.name) == blob_at(path).digest:
+            path.unlink()
+    written = {}
+    for row in rows:
+        write_file(path := folder / f"{row.label}.md", render_feedback(row, samples))
+        written[path.name] = blob_at(path).digest
+    write_file(record, msgspec.json.encode(written))
+    return sorted(path.name for path in folder.glob("*.md") if path.name not in written)
+
+
+def render_feedback(row: Row, samples: Samples) -> bytes:
     is_final = all(mark.score is not None for mark in row.marks)
     total = f"Total{'' if is_final else ' so far'}: {wording.points(row.total)}"
     parts = [
         f"# {plain(row.name)}",
         total,
-        *(part for mark in row.marks for part in _problem(mark)),
+        *(part for mark in row.marks for part in _problem(mark, samples[mark.problem])),
     ]
     return ("\n\n".join(parts) + "\n").encode()
 
 
-def _problem(mark: Mark) -> Iterator[str]:
+def _problem(mark: Mark, samples: Collection[str]) -> Iterator[str]:
     result, title = mark.result, f"## {plain(mark.problem)}"
     if mark.score is None:
         # The message of a JE may quote a hidden case.
@@ -65,7 +87,7 @@ def _problem(mark: Mark) -> Iterator[str]:
         f"| {code(case.name)} | {_verdict(case.verdict)} |" for case in result.cases
     )
     for case in result.cases:
-        if is_sample(case.name) and case.verdict.is_failure:
+        if case.name in samples and case.verdict.is_failure:
             yield from _sample_failure(result, case)
 
 

@@ -11,7 +11,6 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from judge.classroom.exports import Student
-from judge.classroom.feedback import is_sample
 from judge.classroom.gradebook import Mark, Row
 from judge.classroom.matching import ProblemNames, StudentFiles
 from judge.classroom.roster import Pairing
@@ -56,6 +55,8 @@ class Marker:
         self._problems = {each.problem.id: each for each in problems}
         self._workspace = problems[0].problem.workspace
         self._names = names
+        self._harnesses = {each.problem.id: each.problem.harness for each in problems}
+        self._samples = {each.problem.id: each.problem.samples for each in problems}
         self._folders = (scratch / str(number) for number in itertools.count())
 
     def mark(self, pairings: Sequence[Pairing]) -> tuple[list[Row], Report]:
@@ -96,16 +97,18 @@ class Marker:
                 yield _Question(row, problem, {}, False, absent)
             return
         files = StudentFiles(student.files, self._names, self._workspace.languages)
-        named = {problem: files.programs_for(problem) for problem in self._problems}
+        named = {each: files.programs_for(each, self._harnesses[each]) for each in self._problems}
         taken = {main for mains in named.values() for main in mains}
-        unnamed = [main for main in files.unnamed_programs() if main not in taken]
-        for problem in self._problems:
-            mains = named[problem] or unnamed
+        for problem, harness in self._harnesses.items():
+            mains = named[problem] or [m for m in files.unnamed_programs(harness) if m not in taken]
             mark = self._by_names(problem, mains, bool(named[problem]), student, files)
             programs = {}
             try:
                 if not (mark and mark.is_unclear):
-                    programs = {main: self._solution(label, student, files, main) for main in mains}
+                    programs = {
+                        main: self._solution(label, student, main, files.program(main, harness))
+                        for main in mains
+                    }
             except (OSError, NotAProgramError) as error:
                 reason = error.strerror if isinstance(error, OSError) else error
                 mark = _unclear(problem, f"cannot read {listed(mains)}: {reason}")
@@ -119,7 +122,7 @@ class Marker:
         if len(mains) > MAX_CANDIDATES:
             return _unclear(problem, f"could be any of {listed(mains)}")
         if len(mains) == 1 and are_named:
-            used = files.program(mains[0])
+            used = files.program(mains[0], self._harnesses[problem])
             languages = self._workspace.languages
             others = [name for name in named if name not in used and language_of(name, languages)]
             note = f"judged {mains[0]}, and not {listed(others)}" if others else ""
@@ -137,8 +140,8 @@ class Marker:
             return _unclear(problem, "nothing that can be read")
         return Mark(problem, note="no file")
 
-    def _solution(self, label: str, student: Student, files: StudentFiles, main: str) -> Solution:
-        names, folder = files.program(main), next(self._folders)
+    def _solution(self, label: str, student: Student, main: str, names: list[str]) -> Solution:
+        folder = next(self._folders)
         if sum(student.files[name].path.stat().st_size for name in names) > MAX_SUBMISSION_BYTES:
             raise NotAProgramError(f"more than the limit of {size(MAX_SUBMISSION_BYTES)}")
         for name in names:
@@ -165,7 +168,9 @@ class Marker:
 
     def _sample_job(self, problem: str, solution: Solution) -> Job | None:
         prepared = self._problems[problem]
-        samples = tuple(case for case in prepared.suite.cases if is_sample(case.name))
+        samples = tuple(
+            case for case in prepared.suite.cases if case.name in self._samples[problem]
+        )
         suite = replace(prepared.suite, cases=samples, groups=(), partial=True)
         return prepared.job(solution, suite) if samples else None
 

@@ -3,15 +3,18 @@
 import contextlib
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
 
 from judge.classroom.exports import SentFile
 from judge.display import KIB
-from judge.model.problem import Language, language_of, source_name
+from judge.model.problem import Harness, Language, language_of, source_name
 from judge.programs.entry import Entries
+from judge.programs.harness import called_files, called_sources, is_called
 
 # Enough of a source to see what it imports, and whether it has a main function.
 _READ_BYTES = 256 * KIB
+_NO_HARNESS = Harness()
 _ARCHIVES = (".rar", ".7z", ".tar", ".gz", ".tgz", ".jar")
 _JAVA_TYPE = re.compile(r"\b(?:class|interface|enum|record)\s+([A-Z]\w*)")
 _WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[^\W\d_]+")
@@ -28,7 +31,11 @@ def _spelling(words: Iterable[str]) -> str:
 
 
 class ProblemNames:
-    def __init__(self, ids: Iterable[str]) -> None:
+    def __init__(
+        self, ids: Iterable[str], globs: Mapping[str, Sequence[str]] | None = None
+    ) -> None:
+        """A problem that has `globs` is known by those, and not by a part of a name."""
+        self._globs = {problem: own for problem, own in (globs or {}).items() if own}
         self._ids = {_spelling(_words(each)): each for each in ids}
 
     def exactly(self, name: str) -> str | None:
@@ -48,7 +55,21 @@ class ProblemNames:
         path = PurePosixPath(source_name(name))
         places = (path.stem, *reversed(path.parts[:-1]))
         found = (find(place) for find in (self.exactly, self.within) for place in places)
-        return next(filter(None, found), None)
+        by_id = [problem for problem in found if problem]
+        matched = [problem for problem, globs in self._globs.items() if _matches(path, globs)]
+        # A glob outranks all but another problem's very name. Ids settle a tie between globs.
+        if len(matched) == 1 and self.exactly(path.stem) in (None, *self._globs):
+            return matched[0]
+        fitting = (each for each in by_id if each in matched or each not in self._globs)
+        return next(fitting, None)
+
+
+def _matches(path: PurePosixPath, globs: Sequence[str]) -> bool:
+    """A glob may fit any run of the path's parts, with or without the extension, in any case."""
+    parts = str(path).casefold().split("/")
+    runs = {"/".join(parts[a:b]) for b in range(len(parts) + 1) for a in range(b)}
+    runs.add(path.stem.casefold())
+    return any(fnmatchcase(run, glob.casefold().strip("/")) for run in runs for glob in globs)
 
 
 class StudentFiles:
@@ -73,29 +94,36 @@ class StudentFiles:
         is_lone = not self._language_of
         return name not in self._language_of and (is_lone or name.lower().endswith(_ARCHIVES))
 
-    def programs_for(self, problem_id: str) -> list[str]:
+    def programs_for(self, problem_id: str, harness: Harness = _NO_HARNESS) -> list[str]:
         """The main files that the names leave as candidates."""
         named = [name for name in self.named_for(problem_id) if name in self._language_of]
         # What is named like the problem may be only a module of the program.
-        users = [name for name in self._unnamed() if self._mentioned(name, named)]
-        mains = self._mains([*named, *users], problem_id)
+        users = [
+            name
+            for name in self._unnamed()
+            if self._mentioned(name, named) and not is_called(harness, self._language_of[name])
+        ]
+        mains = self._mains([*named, *users], problem_id, harness)
         if len({_stem(name).lower() for name in mains}) == 1:
             latest = max(self._files[name].upload for name in mains)
             return [name for name in mains if self._files[name].upload == latest]
         return mains
 
-    def unnamed_programs(self) -> list[str]:
+    def unnamed_programs(self, harness: Harness = _NO_HARNESS) -> list[str]:
         """The main files that no name ties to a problem, and that no named program uses."""
         named = [name for name in self._language_of if self._problem_of[name]]
         unnamed = self._unnamed()
+        functions = [name for name in unnamed if is_called(harness, self._language_of[name])]
+        functions = [f for f in functions if not any(self._mentioned(n, [f]) for n in named)]
+        unnamed = [name for name in unnamed if not is_called(harness, self._language_of[name])]
         mains = [name for name in unnamed if _stem(name).lower() == "main"]
         used = {each for name in (*named, *mains) for each in self._mentioned(name, unnamed)}
         # Among other files, one called `main` or `solution` would be taken for the only program.
         preferred = [name for name in unnamed if _stem(name).lower() in ("main", "solution", "sol")]
         others = [name for name in unnamed if name not in used and name not in preferred]
-        return [*preferred, *self._mains(others, "")]
+        return [*preferred, *self._mains([*others, *functions], "", harness)]
 
-    def program(self, main: str) -> list[str]:
+    def program(self, main: str, harness: Harness = _NO_HARNESS) -> list[str]:
         """The main file with its helpers, and without the programs for other problems."""
         language, problem = self._language_of[main], self._problem_of[main]
         sources = [name for name, each in self._language_of.items() if each is language]
@@ -114,27 +142,35 @@ class StudentFiles:
         theirs = {each for user in others for each in self._mentioned(user, own)}
         is_by_name = main.endswith(".java")
         own = [name for name in own if name in reached or not (is_by_name or name in theirs)]
-        apart = self._entries(own).apart_from(source_name(main))
+        if is_called(harness, language):
+            # Any other file of Python's may be another answer, and so is no part of this one.
+            linked = called_sources(self._texts(own), harness, language) if language.headers else ()
+            apart = {source_name(name) for name in own if name not in reached} - set(linked)
+        else:
+            apart = self._entries(own).apart_from(source_name(main))
         headers = [name for name in self._files if name.endswith(language.headers)]
         return [name for name in dict.fromkeys((*own, *headers)) if source_name(name) not in apart]
 
     def _unnamed(self) -> list[str]:
         return [name for name in self._language_of if self._problem_of[name] is None]
 
-    def _mains(self, names: Sequence[str], problem_id: str) -> list[str]:
+    def _mains(self, names: Sequence[str], problem_id: str, harness: Harness) -> list[str]:
         by_language: dict[str, list[str]] = {}
         for name in names:
             by_language.setdefault(self._language_of[name].name, []).append(name)
-        chosen = {
-            each
-            for own in by_language.values()
-            for each in self._entries(own).candidates(problem_id, "")
-        }
+        chosen = set()
+        for own in by_language.values():
+            if is_called(harness, language := self._language_of[own[0]]):
+                chosen.update(called_files(self._texts(own), harness, language, problem_id))
+            else:
+                chosen.update(self._entries(own).candidates(problem_id, ""))
         return [name for name in names if source_name(name) in chosen]
 
     def _entries(self, names: Sequence[str]) -> Entries:
-        texts = {source_name(name): self._text(name) for name in names}
-        return Entries(texts, self._language_of[names[0]])
+        return Entries(self._texts(names), self._language_of[names[0]])
+
+    def _texts(self, names: Sequence[str]) -> dict[str, bytes]:
+        return {source_name(name): self._text(name) for name in names}
 
     def _mentioned(self, user: str, names: Sequence[str]) -> list[str]:
         """Those of the names that `user` refers to. Every program may say `main`."""

@@ -108,6 +108,15 @@ class Cache:
         os.replace(partial.path, path := self.blob_path(partial.digest))
         return stamped(partial.digest, path)
 
+    def keep(self, content: bytes) -> Blob:
+        """Unlike `store`, it leaves an equal file alone, and so disturbs no run that reads it."""
+        digest = hashlib.sha256(content).hexdigest()
+        found = stamped(digest, path := self.blob_path(digest))
+        with contextlib.suppress(FileNotFoundError):
+            if path.read_bytes() == content:
+                return found
+        return self.store([content])
+
     def reading(self, blobs: Sequence[Blob], work: Callable[[], T]) -> T:
         """Do `work` until none of the files has changed under it."""
         for _ in range(_TRIES):

@@ -1,15 +1,20 @@
 """Unpack a zip into the cache, within bounds and within its folder."""
 
+import contextlib
+import errno
 import lzma
 import os
 import shutil
 import stat
 import zipfile
 import zlib
+from itertools import takewhile
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from judge.display import MIB, printable, size
+import msgspec
+
+from judge.display import MIB, printable, shortened, size
 from judge.files.cache import Cache, blob_at, fingerprint
 from judge.files.checked import checked_folder
 from judge.files.names import TOOL_FOLDERS, TOOL_MARKERS, is_litter
@@ -21,6 +26,8 @@ MAX_DEPTH = 32
 # Beyond this size an archive must not expand as much as only a run of zeros does.
 _SUSPECT_BYTES = 512 * MIB
 _MAX_RATIO = 500
+# The most that one entry of a class's zip may hold; less, if it is packed suspiciously well.
+_MAX_ENTRY_BYTES, _MAX_DENSE_ENTRY_BYTES = 256 * MIB, 16 * MIB
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError),
     *(FileExistsError, NotADirectoryError, IsADirectoryError),
@@ -48,6 +55,91 @@ def unpacked_program(archive: Path, cache: Cache, most_files: int, most_bytes: i
     """Litter, such as a virtual environment, is left in the zip and counts towards no limit."""
     place = Path("program")
     return _unpacked(archive, cache, place, most_files, most_bytes, with_litter=False).folder
+
+
+class Salvaged(NamedTuple):
+    folder: Path
+    # Each path that only stands in for a refused entry, with the cause.
+    refused: dict[Path, str]
+    # The refused entries that have no place in the folder.
+    outside: list[str]
+
+
+def unpacked_in_part(archive: Path, cache: Cache) -> Salvaged:
+    """For a zip of many people's files, where a bad entry must not cost anyone else theirs."""
+
+    def unpack(target: Path) -> tuple[()]:
+        with zipfile.ZipFile(archive) as source:
+            entries = source.infolist()
+            if len(entries) > MAX_ENTRIES or sum(e.file_size for e in entries) > _SUSPECT_BYTES:
+                entries = _without_litter(entries)
+            fit = [entry for entry in entries if not _fault_of(entry)]
+            _check_size(fit, archive.stat().st_size, MAX_ENTRIES, MAX_UNPACKED_BYTES)
+            if len(entries) > MAX_ENTRIES:
+                raise ValueError(f"more than the limit of {MAX_ENTRIES:,} entries")
+            (target / "files").mkdir()
+            faults = _extract_each(source, entries, (target / "files").resolve())
+        (target / "faults.json").write_bytes(msgspec.json.encode(faults))
+        return ()
+
+    entry = cache.entry("packages", fingerprint(blob_at(archive), "in part")[:32])
+    try:
+        checked_folder(entry, unpack)
+    except _DAMAGE as error:
+        raise UnpackError(f"cannot unpack: {error}") from None
+    folder, faults = entry / "files", msgspec.json.decode((entry / "faults.json").read_bytes())
+    refused = {folder / place: cause for place, _, cause in faults if place}
+    return Salvaged(folder, refused, [name for place, name, _ in faults if not place])
+
+
+def _fault_of(entry: zipfile.ZipInfo) -> str:
+    name = _path_of(entry)
+    if name.is_absolute() or ".." in name.parts:
+        return "its path leads outside its folder"
+    if stat.S_ISLNK(entry.external_attr >> 16):
+        return "a symbolic link"
+    is_dense = entry.file_size > _MAX_RATIO // 10 * entry.compress_size
+    if entry.file_size > (most := _MAX_DENSE_ENTRY_BYTES if is_dense else _MAX_ENTRY_BYTES):
+        return f"larger than the limit of {size(most)} when unpacked"
+    return ""
+
+
+def _extract_each(
+    source: zipfile.ZipFile, entries: list[zipfile.ZipInfo], top: Path
+) -> list[tuple[str, str, str]]:
+    """For each entry that is refused: the place that stands for it, its name, and the cause."""
+    faults = []
+    for entry in entries:
+        try:
+            if cause := _fault_of(entry):
+                raise ValueError(cause)
+            _extract(source, [entry], top)
+        except (*_DAMAGE, OSError) as error:
+            if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+                raise
+            cause = getattr(error, "strerror", None) or str(error)
+            faults.append((entry, printable(cause)))
+    # Last, so that a stand-in takes no good entry's place.
+    return [
+        (_stand_in(_path_of(entry), top), shortened(printable(entry.filename), 100), cause)
+        for entry, cause in faults
+    ]
+
+
+def _stand_in(name: PurePosixPath, top: Path) -> str:
+    """Leave a file as near to the entry's place as is safe, and return its path; or else ""."""
+    parts = [] if name.is_absolute() else list(takewhile("..".__ne__, name.parts))[:MAX_DEPTH]
+    if parts and len(parts) < len(name.parts):
+        parts.append(name.name.strip(".") or "file")
+    while parts:
+        with contextlib.suppress(OSError):
+            (path := top.joinpath(*parts)).parent.mkdir(parents=True, exist_ok=True)
+            if path.is_dir():
+                path /= "file"
+            path.touch()
+            return str(path.relative_to(top))
+        parts.pop()
+    return ""
 
 
 def _unpacked(

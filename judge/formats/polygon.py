@@ -4,6 +4,7 @@ import math
 import re
 import shlex
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 from graphlib import CycleError
 from pathlib import Path
 from xml.etree import ElementTree
@@ -20,8 +21,11 @@ from judge.model.checking import Referee, Scale
 from judge.model.problem import (
     Case,
     CaseSettings,
+    Driver,
     Group,
+    Harness,
     IoFiles,
+    Language,
     Limits,
     Problem,
     Program,
@@ -35,6 +39,14 @@ from judge.model.verdict import ANYTHING, Expectation, Verdict
 from judge.spec.scalars import FileName
 
 MAX_XML_BYTES = 8 * MIB
+# For each language that can have a grader, some of Polygon's names for its compilers.
+_COMPILERS = {
+    "c": ("c.gcc",),
+    "cpp": ("cpp.g++17", "cpp.g++14", "cpp.g++", "cpp.gcc11-64-winlibs-g++20"),
+    "java": ("java8", "java11", "java21"),
+    "python": ("python.3",),
+    "pypy": ("python.pypy3", "python.pypy3-64"),
+}
 _ANY_FAILURE = "WA TLE MLE OLE RE"
 _TAGS = {
     "main": "AC",
@@ -93,6 +105,11 @@ def load_polygon(folder: Path, workspace: Workspace) -> Problem:
     ).problem()
 
 
+def _serves(resource: Element, *compilers: str) -> bool:
+    globs = re.split(r"[;,\s]+", resource.get("for-types") or "*")
+    return any(fnmatchcase(compiler, glob) for compiler in compilers for glob in globs)
+
+
 class _Reader:
     def __init__(self, package: Package, xml: Descriptor) -> None:
         self._package = package
@@ -105,16 +122,16 @@ class _Reader:
         for name in testsets:
             package.warn(f"the testset '{name}' is not judged; only the main one is")
         self._tests = self._testset.findall("tests/test")
+        self._grader_files = [
+            each
+            for each in xml.root.findall("files/resources/file")
+            if each.find("assets/asset[@name='solution']") is not None
+        ]
 
     def problem(self) -> Problem:
         xml, root, judging = self._xml, self._root, self._root.findall("judging")[0]
         if judging.get("run-count", "1") != "1":
             raise self._package.unsupported(xml.name, "running a solution twice (multi-pass)")
-        if any(
-            each.get("name") == "solution"
-            for each in root.findall("files/resources/file/assets/asset")
-        ):
-            raise self._package.unsupported(xml.name, "a grader that is compiled with solutions")
         cases = tuple(self._cases())
         groups = self._groups(cases)
         solutions = tuple(self._solutions())
@@ -125,6 +142,7 @@ class _Reader:
         problem_id = printable(root.get("short-name") or self._package.folder.name)
         needs_reference = any(case.answer is None for case in cases)
         reference = self._tool(mains[0]) if mains and needs_reference else None
+        marked = zip(self._tests, cases, strict=True)
         validators = tuple(self._validators())
         return Problem(
             id=problem_id,
@@ -145,8 +163,31 @@ class _Reader:
             answers_may_be_hints=True,
             groups=groups,
             validators=validators,
+            harness=Harness(dict(self._graders()), allows_programs=True),
+            marked_samples=tuple(c.name for test, c in marked if test.get("sample") == "true"),
             warnings=tuple(self._package.warnings),
         )
+
+    def _graders(self) -> Iterator[tuple[str, Driver]]:
+        for name, compilers in _COMPILERS.items():
+            language = self._package.languages[name]
+            own = [each for each in self._grader_files if _serves(each, *compilers)]
+            paths = [self._package.file(each.get("path", ""), self._xml.name) for each in own]
+            suffixes = (".py",) if name == "pypy" else language.extensions
+            sources = [path for path in paths if path.suffix in suffixes]
+            mains = [p for p, each in zip(paths, own, strict=True) if each.get("main") == "true"]
+            mains += [path for path in sources if path.stem.lower() == "grader"]
+            mains += [path for path in sources if re.search(rb"main(__|\s*\()", path.read_bytes())]
+            if paths:
+                paths += self._headers(language).values()
+                yield name, Driver({p.name: p for p in paths}, mains[0].name if mains else "")
+
+    def _headers(self, language: Language) -> dict[str, Path]:
+        resources = self._root.findall("files/resources/file")
+        paths = (self._path(each.get("path", "")) for each in resources)
+        return {
+            each.name: each for each in paths if each.suffix in language.headers and each.is_file()
+        }
 
     def _limits(self) -> Limits:
         milliseconds, memory_bytes = (
@@ -182,15 +223,8 @@ class _Reader:
             year = re.search(r"(?:\+\+|gcc.*-|ms20)(11|14|17|20|23)", compiler)
             standard = f"gnu++{year[1] if year else 14}".replace("23", "2b")
             language = self._package.cpp_standard(standard)
-        resources = (
-            self._path(each.get("path", "")) for each in self._root.findall("files/resources/file")
-        )
-        headers = {
-            each.name: each
-            for each in resources
-            if each.suffix in language.headers and each.is_file()
-        }
-        return Program(path, language=language, overlays={"": headers}, follow_links=True)
+        overlays = {"": self._headers(language)}
+        return Program(path, language=language, overlays=overlays, follow_links=True)
 
     def _tool(self, source: Element) -> Program:
         if isinstance(program := self._program(source), str):
@@ -226,7 +260,12 @@ class _Reader:
                 self._package.warn(f"{name}: {unchecked} cannot be checked")
             verdicts = tuple(map(Verdict, _TAGS.get(tag, "").split()))
             expectation = Expectation(verdicts) if verdicts else ANYTHING
-            yield self._package.solution(path, self._program(source), expectation)
+            program = self._program(source)
+            if isinstance(program, Program) and program.language:
+                is_graded = any(_serves(f, source.get("type", "")) for f in self._grader_files)
+                if is_graded and program.language.name not in _COMPILERS:
+                    program = f"a grader in {program.language.name} is not supported"
+            yield self._package.solution(path, program, expectation)
 
     def _cases(self) -> Iterator[Case]:
         xml = self._xml

@@ -61,7 +61,8 @@ def failure_hint(suite: Suite, source: Source, failure: CaseResult) -> str:
 
 def _code_of(source: Source) -> str:
     texts = []
-    for name in source.sources[:20]:
+    own = source.own_files
+    for name in [each for each in source.sources if each in own][:20]:
         with contextlib.suppress(OSError), open(source.files[name].path, "rb") as file:
             texts.append(file.read(256 * KIB).decode(errors="replace"))
     return "\n".join(texts)
@@ -69,7 +70,10 @@ def _code_of(source: Source) -> str:
 
 def _prompt_hint(code: str, output: str) -> str:
     if any(prompt.strip() in output for prompt in _PROMPT.findall(code)):
-        return 'input("...") prints its prompt, which counts as output; call input() with no prompt'
+        return (
+            'input("...") prints its prompt, which counts as output; call input() with no prompt, '
+            "or set 'ignore_prompts: true' in problem.yaml"
+        )
     return ""
 
 

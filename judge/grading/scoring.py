@@ -67,7 +67,7 @@ def _result(
         host=host,
     )
     if isinstance(source := submission.source, Source):
-        if source.files[source.main].digest == NOTHING.digest and verdict.is_failure:
+        if source.files[source.own_main].digest == NOTHING.digest and verdict.is_failure:
             message = f"the file is empty\n{message}".strip()
         location = _location(result, source)
         result = replace(result, language=source.language.name, location=location, message=message)
@@ -84,7 +84,7 @@ def _location(result: SolutionResult, source: Source) -> Location | None:
     text = failure.evidence.stderr if failure and failure.evidence else result.message
     if result.verdict not in (Verdict.CE, Verdict.RE):
         return None
-    names = "|".join(map(re.escape, source.files))
+    names = "|".join(map(re.escape, source.own_files))
     found = list(re.finditer(rf'(?<![\w-])({names})(:|\(|", line |: line )(\d{{1,9}})(.*)', text))
     if not found:
         return None
@@ -92,8 +92,8 @@ def _location(result: SolutionResult, source: Source) -> Location | None:
     is_traceback = found[-1][2] == '", line '
     best = found[-1] if is_traceback else min(found, key=lambda match: "error" not in match[4])
     if source.is_folder:
-        return Location(f"{result.solution}/{best[1]}", int(best[3]))
-    return Location(result.solution, int(best[3])) if best[1] == source.main else None
+        return Location(f"{result.solution}/{source.own_files[best[1]]}", int(best[3]))
+    return Location(result.solution, int(best[3])) if best[1] == source.own_main else None
 
 
 def overall_verdict(cases: Sequence[CaseResult]) -> Verdict:

@@ -36,7 +36,8 @@ class Comparison(Struct, frozen=True):
     space_sensitive: bool = False
     # What both texts are reduced to, for the checkers of other judges: "rows" are the lines that
     # are not blank, as lists of tokens; "tokens" are one to a line; "lines" all end in LF.
-    unit: Literal["", "rows", "tokens", "lines"] = ""
+    # With "json", each text is one value.
+    unit: Literal["", "rows", "tokens", "lines", "json"] = ""
 
 
 class Referee(Struct, Generic[P], frozen=True):

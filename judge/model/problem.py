@@ -21,6 +21,7 @@ PLACEHOLDERS = ("tool", "folder", "main", "sources", "binary", "class", "heap_mi
 FIRST_LANGUAGES = ("python", "pypy", "c", "cpp", "java", "rust", "go", "javascript", "bash")
 SandboxMode = Literal["strict", "auto", "off"]
 MAX_PASSES = 1000
+_SAMPLE_FOLDERS = ("samples/", "sample/")
 Scoring = Literal["all", "sum", "min", "max", "avg"]
 
 
@@ -132,6 +133,27 @@ class Reach(Struct, frozen=True):
     rivals: frozenset[Path] = frozenset()
 
 
+class Driver(Struct, frozen=True):
+    """A program that calls the solution."""
+
+    # By the names that they have in the build.
+    files: dict[str, Path]
+    # Empty where the files are only headers or libraries, so that the solution starts itself.
+    main: str
+
+
+class Harness(Struct, frozen=True):
+    """What a problem puts around each solution."""
+
+    # By the name of the language.
+    drivers: dict[str, Driver] = {}
+    # Whether a solution in any other language is a whole program. If not, it is refused.
+    allows_programs: bool = False
+    # The Python function that is called with the JSON values in the input.
+    function: str = ""
+    ignore_prompts: bool = False
+
+
 class Program(Struct, frozen=True):
     """A source file, or a folder that holds one program."""
 
@@ -152,6 +174,9 @@ class Program(Struct, frozen=True):
     # The problem's id: of several programs in a folder, the one named like it is meant.
     meant_for: str = ""
     most_bytes: int | None = None
+    harness: Harness = Harness()
+    # The source itself, for a program that is in no file. `path` then only gives it a name.
+    text: bytes | None = None
 
     def with_seed(self, seed: int) -> "Program":
         return replace(self, args=tuple(word.replace("{seed}", str(seed)) for word in self.args))
@@ -332,6 +357,19 @@ class Problem(Struct, frozen=True):
     validator_tests: tuple[ValidatorTest, ...] = ()
     # An input or an answer that lacks a final newline gets one.
     adds_final_newlines: bool = False
+    harness: Harness = Harness()
+    # Globs for a student's files. Without any, they are those named like the id.
+    match: tuple[str, ...] = ()
+    # The samples, where the format marks them, and has no folder for them.
+    marked_samples: tuple[str, ...] = ()
+    # For a problem that is in no files: what the paths of its cases stand for.
+    texts: dict[Path, bytes] = {}
+
+    @property
+    def samples(self) -> frozenset[str]:
+        """The names of the cases that anyone may see."""
+        names = (case.name for case in self.cases if case.name.startswith(_SAMPLE_FOLDERS))
+        return frozenset((*names, *self.marked_samples))
 
     def cases_matching(self, globs: Sequence[str]) -> list[Case]:
         """All of them, if there are no globs."""

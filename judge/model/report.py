@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, json
 
 from judge.model.checking import Difference
 from judge.model.problem import Limits
@@ -149,6 +149,15 @@ class Report(Struct, frozen=True, kw_only=True):
         if any(result.verdict is Verdict.JE for result in self.results):
             return 3
         return 0 if self.ok else 1
+
+    def to_json(self) -> str:
+        """The text that `--json` writes."""
+        return json_bytes(self).decode()
+
+
+def json_bytes(value: object) -> bytes:
+    # The runner of GitHub Actions takes `##[` for a command, wherever in a line it stands.
+    return json.encode(value).replace(b"##[", rb"#\u0023[") + b"\n"
 
 
 def all_is_well(results: tuple[SolutionResult, ...], findings: tuple[Finding, ...]) -> bool:

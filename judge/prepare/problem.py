@@ -43,6 +43,8 @@ class PreparedProblem:
             from judge.formats.archive import keep_unpacked
 
             keep_unpacked(problem, runner.cache)
+        if problem.texts:
+            problem = _with_texts_stored(problem, runner.cache)
         problem = with_options(problem, options)
         self._reach = reach_of(problem)
         if problem.reference:
@@ -89,6 +91,8 @@ class PreparedProblem:
                 cause = "an input with no answer; add one, or leave the case out with --case"
                 raise UsageError(f"{shown(case.input)}: {cause}")
         ready = prepare_cases(self.runner, self.problem, self.maker, wanted, afresh=afresh)
+        for each in ready if self.problem.harness.function else ():
+            _require_json(self.problem, each)
         if not self.problem.adds_final_newlines:
             return ready
         ended = partial(_with_final_newline, self.runner.cache)
@@ -144,6 +148,7 @@ class PreparedProblem:
             overlay_constants=problem.constants,
             reach=replace(self._reach, rivals=program.reach.rivals),
             meant_for=problem.id,
+            harness=problem.harness,
             most_bytes=problem.code_limit_bytes,
         )
 
@@ -172,6 +177,32 @@ class PreparedProblem:
             skip_missing=options.skip_missing or solution.is_optional,
             thorough=options.thorough,
         )
+
+
+def _with_texts_stored(problem: Problem, cache: Cache) -> Problem:
+    paths: dict[object, Path] = {
+        name: Path(cache.keep(text).path) for name, text in problem.texts.items()
+    }
+    cases = (replace(c, input=paths[c.input], answer=paths[c.answer]) for c in problem.cases)
+    return replace(problem, cases=tuple(cases))
+
+
+def _require_json(problem: Problem, case: ReadyCase) -> None:
+    """Or else every solution would be blamed for the case."""
+    from judge.compare.values import json_value
+
+    lines = enumerate(Path(case.input.path).read_bytes().split(b"\n"), 1)
+    texts = {f"line {number} of the input": line for number, line in lines if line.strip()}
+    if not problem.checkers:
+        texts["the answer"] = Path(case.answer.path).read_bytes()
+    for what, text in texts.items():
+        try:
+            json_value(text)
+        except ValueError as error:
+            raise UsageError(
+                f"{problem.id}: {case.name}: {what} is not one JSON value ({error}); "
+                'write such as [1, 2], "text", true or null'
+            ) from None
 
 
 def _with_final_newline(cache: Cache, text: Blob) -> Blob:

@@ -16,7 +16,8 @@ from judge.errors import JudgeError
 from judge.files.cache import Cache, fingerprint
 from judge.files.checked import CheckedFolder, checked_folder
 from judge.model.job import Source
-from judge.model.problem import DEFAULT_LIMITS, Language
+from judge.model.problem import DEFAULT_LIMITS, Language, Limits
+from judge.programs.harness import PYTHONS
 from judge.programs.shared import SHARED_BUILDS, SharedBuild
 from judge.programs.toolchain import (
     HEADER_LIST,
@@ -35,6 +36,13 @@ from judge.sandbox.run import RunResult
 _CANNOT_START = (126, 127)
 _MOST_REMEMBERED = 64
 _SOURCES = ("{sources}", "{main}")
+# What Python's built-in build command does, as a script for the warm interpreter.
+_SYNTAX_CHECK = b"""import sys
+for name in sys.argv[1:]:
+    with open(name, "rb") as file:
+        compile(file.read(), name, "exec", optimize=0)
+"""
+_SYNTAX_CHECK_NAME = "./.check.py"
 
 
 class CompileError(Exception):
@@ -72,10 +80,15 @@ class Builder:
         toolchain = self.toolchain(language)
         return fingerprint(toolchain.identity, stamps_under(toolchain.own_paths))
 
-    def build(self, source: Source, box: Box, companions: int = 1) -> Executable:
-        """`companions` is how many sources in its language are being judged together."""
+    def build(
+        self, source: Source, box: Box, companions: int = 1, warm_limits: Limits | None = None
+    ) -> Executable:
+        """`companions` is how many sources in its language are being judged together.
+
+        `warm_limits` are those that it is about to run warm under, if it is.
+        """
         try:
-            return self._build(source, box, companions)
+            return self._build(source, box, companions, warm_limits)
         except CompileError as error:
             unbuilt = Executable(source, self.toolchain(source.language), ".")
             self.require_working(unbuilt, error.run, box)
@@ -116,12 +129,14 @@ class Builder:
         run = box.run(replace(launch, stdin=self._cache.store([b"20 22\n"]).path))
         return _complaint(run) if run.status and not run.stopped_for else ""
 
-    def _build(self, source: Source, box: Box, companions: int = 1) -> Executable:
+    def _build(
+        self, source: Source, box: Box, companions: int = 1, warm_limits: Limits | None = None
+    ) -> Executable:
         unbuilt = Executable(source, self.toolchain(source.language), ".")
 
         def make(folder: Path) -> list[str]:
             own = {name: Path(blob.path) for name, blob in source.files.items()}
-            if not source.language.build:
+            if not source.language.build or self._passes_warm(unbuilt, box, warm_limits):
                 return _keep(own, folder)
             run, inherited = self._compile_sharing(unbuilt, box, companions)
             return _keep(own | _regular_files(Path(run.files.work)), folder, run) + inherited
@@ -130,6 +145,25 @@ class Builder:
         key = self._key(source.language, box, source.files, source.main, source.sources)
         built = self._folder(key, lambda folder: self._cache.reading(blobs, partial(make, folder)))
         return unbuilt._replace(folder=str(built.path), files=tuple(built.files.values()))
+
+    def _passes_warm(self, unbuilt: Executable, box: Box, limits: Limits | None) -> bool:
+        """Check Python's syntax in a child of the warm interpreter, and so start no other.
+
+        Any failure is left to the ordinary build, which has the last word.
+        """
+        source = unbuilt.source
+        if not limits or unbuilt.quickest_launcher != "warm" or "build" in source.language.stated:
+            return False
+        if source.language.name not in PYTHONS:
+            return False
+        command = (source.language.run[0], _SYNTAX_CHECK_NAME, "{sources}")
+        files = [(name, source.files[name].path) for name in source.sources]
+        files.append((_SYNTAX_CHECK_NAME, self._cache.keep(_SYNTAX_CHECK).path))
+        launch = replace(unbuilt.command(command, limits), files=tuple(files), launcher="warm")
+        with contextlib.suppress(JudgeError):
+            run = box.run(launch)
+            return run.status == 0 and not run.stopped_for
+        return False
 
     def _key(self, language: Language, box: Box, *parts: object) -> str:
         # A compiler that was not confined may have read what it should not.

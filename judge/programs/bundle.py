@@ -18,6 +18,14 @@ from judge.programs.companions import Companions
 from judge.programs.entry import Entries, named, parsed_python
 from judge.programs.files import MAX_FILES, MAX_SUBMISSION_BYTES, ProgramFiles
 from judge.programs.files import NotAProgramError as NotAProgramError
+from judge.programs.harness import (
+    PYTHONS,
+    called_files,
+    called_sources,
+    harnessed,
+    is_called,
+    require_served,
+)
 
 _CODING_LINE = re.compile(rb"(.*\n)?[ \t\f]*#.*?coding[:=][ \t]*(?!utf-?8)[-\w.]+", re.IGNORECASE)
 
@@ -27,7 +35,8 @@ def bundle(
 ) -> Source:
     """A `trusted` program is one of the problem's own: it may hold links and bring data files."""
     try:
-        return _Bundle(_unzipped(program, cache), languages, cache, trusted).source()
+        source = _Bundle(_unzipped(program, cache), languages, cache, trusted).source()
+        return harnessed(source, program.harness, cache)
     except OSError as error:
         name = os.path.basename(error.filename or program.path)
         raise NotAProgramError(f"cannot read {name}: {error.strerror}") from None
@@ -65,6 +74,7 @@ class _Bundle:
         if program.most_bytes is not None and files.total_bytes > program.most_bytes:
             raise NotAProgramError(f"too large: over the code limit of {size(program.most_bytes)}")
         language = self._language(own)
+        require_served(program.harness, language)
         if files.is_folder:
             own = [name for name in own if _is_source(name, language)]
         laid_over = self._lay_over(language)
@@ -88,7 +98,8 @@ class _Bundle:
             # Compilers go by the extension.
             rename = rename or Path(main).stem + language.extensions[0]
         if rename and not files.is_folder and not laid_over:
-            renamed = rename.replace("{class}", classes.public or "Main")
+            usual = "Solution" if is_called(program.harness, language) else "Main"
+            renamed = rename.replace("{class}", classes.public or usual)
             files.blobs[renamed] = files.blobs.pop(main)
             main, sources = renamed, [renamed, *sources[1:]]
         main_class = classes.main or "Main"
@@ -161,6 +172,8 @@ class _Bundle:
             raise NotAProgramError(
                 f"the entry point {program.entry} is not among {listed(sources)}"
             )
+        if is_called(program.harness, language):
+            return self._called(sources, stated, language)
         if laid_over:
             # A driver and a solution are one program, whatever either of them looks like.
             drivers = named(laid_over, ("main", "__main__"))
@@ -170,6 +183,22 @@ class _Bundle:
         main = stated[0] if stated else entries.choose(program.meant_for, program.path.name)
         apart = entries.apart_from(main)
         return main, [name for name in sources if name not in apart]
+
+    def _called(
+        self, sources: list[str], stated: list[str], language: Language
+    ) -> tuple[str, list[str]]:
+        """As `_start`, for a solution that is a function."""
+        program, texts = self._program, {name: self._files.read(name) for name in sources}
+        main, *others = stated[:1] or called_files(
+            texts, program.harness, language, program.meant_for
+        )
+        # A compiler takes them all, so that none need be singled out.
+        if others and language.name in PYTHONS:
+            raise NotAProgramError(
+                f"several files could hold the function: {listed([main, *others])}; "
+                "name the file to judge, or leave just one called solution.py"
+            )
+        return main, list(dict.fromkeys((main, *called_sources(texts, program.harness, language))))
 
 
 def _is_source(name: str, language: Language) -> bool:
@@ -185,7 +214,7 @@ def _require_text(name: str, text: bytes, language: Language, *, is_main: bool) 
         text.decode()
     except UnicodeDecodeError as error:
         # Python lets a file declare another encoding, and overlooks the comments of a module.
-        is_python = language.name in ("python", "pypy")
+        is_python = language.name in PYTHONS
         is_excused = is_python and (
             _CODING_LINE.match(text) or (not is_main and parsed_python(text))
         )

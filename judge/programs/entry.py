@@ -31,8 +31,8 @@ class Entries:
     def __init__(self, texts: Mapping[str, bytes], language: Language) -> None:
         self._texts = texts
         self._is_script = any("{main}" in word for word in language.run)
-        self._tests = {name for name in texts if _TEST.search(name)}
-        with_main = [name for name in texts if not self._is_script and _has_main(texts[name])]
+        self._tests = {name for name in texts if is_test(name)}
+        with_main = [name for name in texts if not self._is_script and has_main(texts[name])]
         self._goes_by_main_function = bool(with_main)
         able = with_main or [name for name in texts if not _only_defines(name, texts[name])]
         self._able = [name for name in able if name not in self._tests] or able or list(texts)
@@ -71,7 +71,7 @@ class Entries:
         apart = {*self._able, *self._tests} - {main}
         is_named_by_class = main.endswith(".java")
         if self._goes_by_main_function and not is_named_by_class:
-            return {name for name in apart if _has_main(self._texts[name]) or name in self._tests}
+            return {name for name in apart if has_main(self._texts[name]) or name in self._tests}
         pending = [main] if self._is_script else [name for name in self._texts if name not in apart]
         seen = set(pending)
         while pending:
@@ -83,11 +83,20 @@ class Entries:
             seen |= used
         return apart - seen
 
+    def unused(self) -> list[str]:
+        """The sources that no other one imports; all of them, if they import each other."""
+        names = list(self._texts)
+        return [name for name in names if not self._is_used(name, self._uses)] or names
+
     def _is_used(self, name: str, by: Collection[str]) -> bool:
         stem = PurePosixPath(name).stem
         return not self._goes_by_main_function and any(
             other != name and stem in self._uses[other] for other in by
         )
+
+
+def is_test(name: str) -> bool:
+    return _TEST.search(name) is not None
 
 
 def named(names: Collection[str], stems: Collection[str]) -> list[str]:
@@ -98,7 +107,7 @@ def _shallowest(names: list[str]) -> list[str]:
     return [name for name in names if "/" not in name] or names
 
 
-def _has_main(text: bytes) -> bool:
+def has_main(text: bytes) -> bool:
     return _MAIN_FUNCTION.search(without_comments(text.decode(errors="replace"))) is not None
 
 

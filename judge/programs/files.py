@@ -25,6 +25,7 @@ class ProgramFiles:
         self, program: Program, languages: Mapping[str, Language], cache: Cache, trusted: bool
     ) -> None:
         self._path = program.path
+        self._text = program.text
         self._languages = languages
         self._cache = cache
         self._is_the_jurys = trusted or program.follow_links
@@ -39,6 +40,12 @@ class ProgramFiles:
 
     def add(self, path: Path) -> Iterator[str]:
         """Add a file or a folder that lies under `top`, and yield the names that are new."""
+        if self._text is not None and path == self._path:
+            self._count(len(self._text))
+            self.write(path.name, self._text)
+            self.origins[path.name] = path
+            yield path.name
+            return
         info = path.stat() if self._is_the_jurys else path.lstat()
         if stat.S_ISDIR(info.st_mode):
             self._count(0)
@@ -80,7 +87,7 @@ class ProgramFiles:
 
     def write(self, name: str, text: bytes) -> None:
         """The file on disk stays as it is."""
-        self.blobs[name] = self._cache.store([text])
+        self.blobs[name] = self._cache.keep(text)
 
     def _count(self, byte_count: int) -> None:
         self._room_entries -= 1

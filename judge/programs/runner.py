@@ -3,6 +3,7 @@
 import contextlib
 import os
 import threading
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import cached_property
@@ -129,6 +130,8 @@ class Runner:
         self.cache = Cache()
         self.builder = Builder(self.cache)
         self.machine = SharedExclusiveLock()
+        # Of the jobs so far. It only tells whether a warm interpreter will pay.
+        self.cases_by_language: Counter[str] = Counter()
         with contextlib.ExitStack() as held:
             held.enter_context(using(self.cache, cache_limit()))
             self.sandbox = Sandbox(mode)
@@ -162,6 +165,7 @@ class Runner:
         cancellation = cancellation or Cancellation()
         try:
             slot = self._free_slots.pop()
+            slot.box.shed_launchers()
         except IndexError:
             slot = Slot(self.sandbox.new_box(), self.sandbox.new_box())
         try:

@@ -2,6 +2,7 @@
 
 import os
 import secrets
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from click import unstyle
@@ -9,11 +10,13 @@ from click import unstyle
 from judge.display import defused, printable, shortened
 from judge.model.report import Report, SolutionResult
 from judge.reports import text, wording
+from judge.reports.names import distinct_names
 from judge.reports.wording import failure_lines
 
 # The runner drops the rest without a word.
 _MOST_ANNOTATIONS = 10
 _MOST_MESSAGE_CHARACTERS = 3000
+_NAME_WIDTH = 60
 
 
 def render_log(report: Report, checkout: str) -> Iterator[str]:
@@ -41,11 +44,18 @@ def _annotations(report: Report, checkout: str) -> Iterator[str]:
     unexpected = [result for result in report.results if not result.as_expected]
     total = len(faults) + len(unexpected)
     room = _MOST_ANNOTATIONS - (total > _MOST_ANNOTATIONS)
+    names = {
+        results[0].problem: distinct_names(results, _NAME_WIDTH)
+        for _, results in wording.by_problem(report)
+    }
+    # Every problem may have a solution called main.py.
+    shown = Counter(names[each.problem][each.solution] for each in unexpected[:room])
     for result in unexpected[:room]:
         message = "\n".join(
             [f"{printable(result.solution)}: {wording.headline(result)}", *failure_lines(result)]
         )
-        title = f"{result.verdict}: {wording.short_name(result)}"
+        name = names[result.problem][result.solution]
+        title = f"{result.verdict}: {name}" + f" ({printable(result.problem)})" * (shown[name] > 1)
         yield _command("error", message, **_place(result, report.root, checkout), title=title)
     for fault in faults[: max(0, room - len(unexpected))]:
         message = printable(fault.message, keep_lines=True)

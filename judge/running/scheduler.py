@@ -140,10 +140,12 @@ def judge_jobs(
             raise
 
 
-def judge_in_turn(runner: Runner, job: Job) -> SolutionResult:
+def judge_in_turn(
+    runner: Runner, job: Job, cancellation: Cancellation | None = None
+) -> SolutionResult:
     """One case after another, in the calling thread."""
     schedule = _Schedule(runner, [job])
-    with runner.slot() as slot:
+    with runner.slot(cancellation) as slot:
         schedule.work(slot)
     return schedule.next_finished()[1]
 
@@ -155,9 +157,14 @@ def build_solution(
     submission, host = job.submission, runner.host.name
     if isinstance(source := submission.source, Refusal):
         return conclude_unrun(job, source.verdict, printable(source.reason), host)
+    # Starting the warm interpreter costs about three ordinary runs, but serves every later job.
+    count, language = len(job.suite.cases), source.language.name
+    is_worth_warming = runner.cases_by_language[language] + count * companions >= _FEWEST_WARM_RUNS
+    runner.cases_by_language[language] += count
+    warm_limits = submission.limits if is_worth_warming else None
     try:
         with runner.machine.shared():
-            executable = runner.builder.build(source, slot.box, companions)
+            executable = runner.builder.build(source, slot.box, companions, warm_limits)
             checker = OutputChecker(runner, slot, job.suite)
     except CompileError as error:
         return conclude_unrun(job, Verdict.CE, str(error), host)
@@ -168,8 +175,7 @@ def build_solution(
         return conclude_unrun(job, Verdict.JE, os_error_text(error), host)
     launch = executable.launch(submission.limits)
     runs_warm = threading.Event()
-    # Starting the warm interpreter costs about three ordinary runs, but serves every later job.
-    if len(job.suite.cases) * companions >= _FEWEST_WARM_RUNS:
+    if is_worth_warming:
         runs_warm.set()
     solution = BuiltSolution(KINDS[job.suite.kind], checker, executable, launch, runs_warm)
     return solution.launched(overrun=THOROUGH_OVERRUN) if submission.thorough else solution

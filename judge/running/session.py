@@ -36,6 +36,9 @@ class Session:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         self.runner.close()
 
     def prepare(self, problem: Problem) -> PreparedProblem:
@@ -161,7 +164,8 @@ def _results(
     results = session.judge([prepared.job(solution) for prepared, solution in origins])
     return tuple(
         result
-        if result.as_expected
+        # No command can name what is in no file.
+        if result.as_expected or prepared.problem.texts or solution.program.text is not None
         else replace(
             result, reproduce=reproducing_command(prepared.problem, solution, result, options)
         )

@@ -25,6 +25,8 @@ T = TypeVar("T")
 
 _MOST_LOSSES = 3
 _MOST_TRIES = 20
+# Each memory limit needs a warm interpreter of its own.
+_MOST_IDLE_LAUNCHERS = 6
 # How long the judge may be silent under a run. It doubles with each try, for a very busy host.
 _PATIENCE_S = 1.0
 _ORDINARY = Launch((), DEFAULT_LIMITS)
@@ -97,6 +99,11 @@ class Box:
         self._cancelled = True
         for launcher in list(self._launchers.values()):
             launcher.hang_up()
+
+    def shed_launchers(self) -> None:
+        """Call this only between jobs, since a supervisor that ends removes the box's files."""
+        if len(self._launchers) > _MOST_IDLE_LAUNCHERS:
+            self.reset()
 
     def reset(self) -> None:
         """End the supervisors and remove the files. The next run starts afresh."""

@@ -11,6 +11,7 @@ from judge.spec.scalars import (
     ErrorBound,
     Factor,
     FileName,
+    FunctionName,
     Jobs,
     Pattern,
     Points,
@@ -107,3 +108,7 @@ class ProblemSpec(LimitsSpec):
     input: InputSpec | None = None
     generate: list[GenerateSpec] = []
     groups: list[GroupSpec] = []
+    match: str | list[str] = []
+    ignore_prompts: bool = False
+    driver: dict[str, str] = {}
+    function: FunctionName | None = None

@@ -154,6 +154,14 @@ class FileNames(Scalar, str):
         return IoFiles(*self.split(","))
 
 
+class FunctionName(Scalar, str):
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        if not text.isidentifier():
+            raise ValueError(f"expected only a function's name, such as twoSum; got '{text}'")
+        return cls(text)
+
+
 class Pattern(Scalar, str):
     @classmethod
     def parse(cls, text: str) -> Self:

@@ -1,13 +1,13 @@
+import contextlib
 import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import click
-import msgspec
 
 from judge.classroom.exports import read_export
-from judge.classroom.feedback import render_feedback
+from judge.classroom.feedback import write_feedback
 from judge.classroom.gradebook import Row, render_gradebook
 from judge.classroom.marking import Marker
 from judge.classroom.matching import ProblemNames
@@ -17,7 +17,9 @@ from judge.cli.parameters import judging_options
 from judge.display import counted, listed, printable
 from judge.errors import UsageError
 from judge.files.atomic import write_file
+from judge.formats.table import load_path
 from judge.model.options import Options
+from judge.model.problem import Problem
 from judge.model.report import Report
 from judge.reports import text, wording
 from judge.reports.html import render_html
@@ -69,17 +71,18 @@ def command(
     ids, workspace = [problem.id for problem in problems], problems[0].workspace
     if len(set(ids)) < len(ids):
         raise UsageError(f"two problems have the same id: {listed(ids)}")
-    # A file that is named for a problem that is not being marked is no candidate for the others.
-    names = ProblemNames([*(folder.name for folder in problem_folders(workspace)), *ids])
+    names = _names(problems)
     enrolled = read_roster(roster) if roster else None
-    students, strays = read_export(submissions, lambda name: names.exactly(name) is not None)
-    pairings = pair(enrolled, students) if enrolled else [Pairing(None, each) for each in students]
-    (out / "feedback").mkdir(parents=True, exist_ok=True)
     with (
         tempfile.TemporaryDirectory(prefix="judge-class-") as scratch,
         console.progress() as observer,
         Session(workspace, options, observer) as session,
     ):
+        students, strays = read_export(
+            submissions, lambda name: names.exactly(name) is not None, session.runner.cache
+        )
+        pairings = pair(enrolled, students) if enrolled else [Pairing(None, s) for s in students]
+        (out / "feedback").mkdir(parents=True, exist_ok=True)
         if strays:
             observer.warning(f"these belong to no student, and were left out: {listed(strays)}")
         if enrolled and (
@@ -92,16 +95,30 @@ def command(
         for mismatch in filter(None, (each.lock_mismatch() for each in prepared)):
             observer.warning(mismatch)
         rows, report = Marker(session, prepared, names, Path(scratch).resolve()).mark(pairings)
-    write_file(out / "gradebook.csv", render_gradebook(ids, rows))
-    write_file(out / "report.json", msgspec.json.encode(report) + b"\n")
-    write_file(out / "report.html", render_html(report))
-    for row in rows:
-        write_file(out / "feedback" / f"{row.label}.md", render_feedback(row))
+        write_file(out / "gradebook.csv", render_gradebook(ids, rows))
+        write_file(out / "report.json", report.to_json())
+        write_file(out / "report.html", render_html(report))
+        samples = {problem.id: problem.samples for problem in problems}
+        if others := write_feedback(out / "feedback", rows, samples):
+            observer.warning(f"{out / 'feedback'} also holds, not from this run: {listed(others)}")
     console.say(_summary(rows, report, out))
     return 3 if report.exit_status == 3 else 0
 
 
 command.params = [each for each in command.params if each.name not in _NOT_FOR_MARKS]
+
+
+def _names(problems: Sequence[Problem]) -> ProblemNames:
+    """A file named for a problem that is not being marked is no candidate for the others."""
+    workspace = problems[0].workspace
+    globs = {problem.id: problem.match for problem in problems}
+    for folder in problem_folders(workspace):
+        if folder.name not in globs:
+            globs[folder.name] = ()
+            # It may be next week's, and unfinished.
+            with contextlib.suppress(UsageError):
+                globs[folder.name] = load_path(folder, workspace).match
+    return ProblemNames(reversed(globs), globs)
 
 
 def _require_apart(out: Path, submissions: Path, *inputs: Path | None) -> None:

@@ -7,11 +7,14 @@ from fnmatch import fnmatchcase
 from graphlib import CycleError
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from judge.display import listed
 from judge.errors import did_you_mean
 from judge.files.names import DOCUMENTS, children, is_litter, is_tool_folder, saved_as
 from judge.files.text import shown
 from judge.formats.native.generated import generated_cases, input_block, narrowed_block, own_program
+from judge.formats.native.harness import load_harness
 from judge.formats.pairs import cases_outside, paired_folder
 from judge.model.checking import Comparison, Protocol, Referee, Scale, Tolerance
 from judge.model.input_block import InputBlock
@@ -87,6 +90,8 @@ def load_native(folder: Path, workspace: Workspace) -> Problem:
         generated_folder=folder / "generated",
         lock_file=folder / "generated.lock",
         is_writable=True,
+        harness=load_harness(spec, folder, document, workspace),
+        match=tuple(_as_list(spec.match)),
         warnings=tuple(warnings),
     )
 
@@ -125,7 +130,14 @@ def _files(files: str | FilesSpec, document: Document) -> IoFiles:
 
 
 def comparison(spec: ProblemSpec, document: Document) -> Comparison:
-    checker = _checker(spec)
+    stated = _comparison(_checker(spec), document)
+    if spec.function and stated.kind in ("lines", "exact"):
+        cause = f"a function's result is compared as a JSON value, so it cannot be '{stated.kind}'"
+        raise document.error(("checker",), cause)
+    return replace(stated, unit="json") if spec.function else stated
+
+
+def _comparison(checker: CheckerSpec, document: Document) -> Comparison:
     kind = checker.type or ("tokens" if checker.tolerance is None else "float")
     if kind == "float":
         tolerance = _DEFAULT_TOLERANCE if checker.tolerance is None else float(checker.tolerance)

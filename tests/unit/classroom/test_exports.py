@@ -2,6 +2,7 @@ import pytest
 
 from judge.classroom.exports import MAX_ZIPS, read_export
 from judge.errors import UsageError
+from judge.files.cache import Cache
 from tests.support.exports import write_files, zipped
 
 
@@ -12,7 +13,7 @@ def read(request, tmp_path, monkeypatch):
     def read_contents(contents):
         is_zip = request.param == "zip"
         top = write_files(tmp_path / "in", {"all.zip": zipped(contents)} if is_zip else contents)
-        return read_export(top / "all.zip" if is_zip else top, {"p1", "ex-1"}.__contains__)
+        return read_export(top / "all.zip" if is_zip else top, {"p1", "ex-1"}.__contains__, Cache())
 
     return read_contents
 
@@ -76,7 +77,7 @@ def test_a_bad_zip_is_its_senders_alone(read):
 def test_a_link_is_not_followed(tmp_path):
     top = write_files(tmp_path / "in", {"ana/a.py": "", "bo/p1.py": ""})
     (top / "ana/p1.py").symlink_to(top / "bo/p1.py")
-    ana, _ = read_export(top, lambda _: False).students
+    ana, _ = read_export(top, lambda _: False, Cache(tmp_path / "cache")).students
     assert (list(ana.files), ana.unreadable) == (["a.py"], ("p1.py: a symbolic link",))
 
 

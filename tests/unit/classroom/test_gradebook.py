@@ -18,7 +18,9 @@ def test_cells_stay_text_and_a_judge_error_is_no_zero():
 
 
 def test_feedback_keeps_a_judge_error_from_the_student_and_a_name_as_text():
-    text = render_feedback(Row("<img>", "", "", MARKS)).decode()
+    text = render_feedback(
+        Row("<img>", "", "", MARKS), {mark.problem: () for mark in MARKS}
+    ).decode()
     assert "Total so far: 100" in text
     assert "c: not marked yet" in text
     assert "SECRET" not in text

@@ -1,0 +1,120 @@
+"""Compare two JSON texts as values, for a solution that is a function."""
+
+import json
+import math
+from collections import Counter
+from collections.abc import Hashable
+from decimal import Decimal
+from typing import BinaryIO
+
+from judge.compare.decimals import numbers_match
+from judge.display import KIB, head, printable, shortened
+from judge.errors import JudgeError
+from judge.model.checking import Comparison, Difference
+
+# No spelling of an answer is longer than this. An output that is, is not read into memory.
+_MOST_GROWTH, _SLACK_BYTES = 32, 64 * KIB
+_QUOTE_WIDTH = 40
+
+
+def json_value(text: bytes) -> object:
+    """Raises ValueError. Whole numbers are Decimals, which have no limit on their length."""
+    try:
+        return json.loads(text.decode(), parse_int=Decimal)
+    except json.JSONDecodeError as error:
+        raise ValueError(f"{error.msg.lower()} at character {error.pos + 1}") from None
+    except RecursionError:
+        raise ValueError("it is nested too deep") from None
+
+
+def value_difference(
+    comparison: Comparison, answer: BinaryIO, output: BinaryIO
+) -> Difference | None:
+    wanted = answer.read()
+    most_bytes = _MOST_GROWTH * len(wanted) + _SLACK_BYTES
+    given = output.read(most_bytes + 1)
+    try:
+        expected = json_value(wanted)
+    except ValueError as error:
+        raise JudgeError(f"the answer is not JSON: {error}") from None
+    if not given:
+        message = "the program ended before the function returned"
+    elif len(given) > most_bytes:
+        message = f"expected {_quoted(expected)}, got something far longer"
+    else:
+        try:
+            message = _mismatch(comparison, expected, json_value(given))
+        except (ValueError, RecursionError) as error:
+            message = f"the result cannot be read as JSON: {error}"
+    if not message:
+        return None
+    left, right = (head(text[: 4 * KIB], lines=5) for text in (wanted, given))
+    return Difference(printable(message), expected=left, actual=right)
+
+
+def _mismatch(comparison: Comparison, expected: object, actual: object) -> str:
+    """Empty if they match."""
+    if comparison.kind == "unordered" and isinstance(expected, list) and isinstance(actual, list):
+        return _unmatched_item(comparison, expected, actual)
+    pending = [("result", expected, actual)]
+    while pending:
+        place, wanted, given = pending.pop()
+        if isinstance(wanted, list) and isinstance(given, list):
+            if len(wanted) != len(given):
+                return f"{place}: expected a list of {len(wanted):,}, got one of {len(given):,}"
+            pending += [(f"{place}[{n}]", wanted[n], given[n]) for n in range(len(given))[::-1]]
+        elif isinstance(wanted, dict) and isinstance(given, dict) and wanted.keys() == given.keys():
+            pending += [(f"{place}[{_quoted(k)}]", wanted[k], given[k]) for k in reversed(wanted)]
+        elif not _are_equal(comparison, wanted, given):
+            hint = " (does it print its result, and not return it?)" * (actual is None)
+            return f"{place}: expected {_quoted(wanted)}, got {_quoted(given)}{hint}"
+    return ""
+
+
+def _unmatched_item(comparison: Comparison, expected: list[object], actual: list[object]) -> str:
+    wanted, given = (
+        Counter(_key(comparison, item) for item in each) for each in (expected, actual)
+    )
+    for items, excess, words in (
+        (expected, wanted - given, "lacks"),
+        (actual, given - wanted, "has an extra"),
+    ):
+        for item in items if excess else ():
+            if _key(comparison, item) in excess:
+                return f"the result {words} {_quoted(item)}"
+    return ""
+
+
+def _are_equal(comparison: Comparison, wanted: object, given: object) -> bool:
+    if _key(comparison, wanted) == _key(comparison, given):
+        return True
+    if comparison.tolerance and all(isinstance(each, Decimal | float) for each in (wanted, given)):
+        tolerance = comparison.tolerance.absolute
+        return numbers_match(str(wanted).encode(), str(given).encode(), tolerance)
+    return False
+
+
+def _key(comparison: Comparison, value: object) -> Hashable:
+    """Equal for equal values. 1 is 1.0, but it is not `true`."""
+    match value:
+        case list():
+            return tuple(_key(comparison, each) for each in value)
+        case dict():
+            return frozenset((name, _key(comparison, each)) for name, each in value.items())
+        case str():
+            return "text:" + (value.casefold() if comparison.ignore_case else value)
+        case Decimal() | float() if not math.isnan(value):
+            return value
+    return repr(value)
+
+
+def _quoted(value: object) -> str:
+    if isinstance(value, Decimal):
+        return shortened(str(value), _QUOTE_WIDTH)
+    text = json.dumps(value, ensure_ascii=False, default=_as_int)
+    return shortened(text, _QUOTE_WIDTH)
+
+
+def _as_int(number: Decimal) -> int:
+    """Only as much of it as a quote shows."""
+    return int(str(number)[: _QUOTE_WIDTH + 1])

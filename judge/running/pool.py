@@ -1,0 +1,134 @@
+"""Judge solutions one by one as they come, from any thread, for as long as the caller likes.
+
+A session keeps what it has used, in memory and in the cache, until it ends. So a pool begins a new
+one every so often, and ends the old one once its last solution is judged.
+"""
+
+import contextlib
+import threading
+from collections.abc import Iterator
+from concurrent.futures import Future, InvalidStateError, ThreadPoolExecutor
+
+from judge.errors import UsageError, explained_os_errors
+from judge.model.job import Job
+from judge.model.options import Options
+from judge.model.problem import Problem, Solution, Workspace
+from judge.model.report import SolutionResult
+from judge.prepare.problem import PreparedProblem
+from judge.programs.runner import Cancellation, Observer
+from judge.running.scheduler import judge_in_turn
+from judge.running.session import Session
+
+# Starting a session costs about as much as judging five small solutions.
+SOLUTIONS_PER_SESSION = 250
+
+
+class _Judging(Future[SolutionResult]):
+    """To its base it is pending until it is done, since only then can it be cancelled."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.has_started = False
+
+    def running(self) -> bool:
+        return self.has_started and not self.done()
+
+
+class _Shift:
+    """A session, and what was prepared in it."""
+
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.taken = 0
+        self.running = 0
+        # By the problem's `id()`, which holding the problem keeps from being used again.
+        self._prepared: dict[int, tuple[Problem, PreparedProblem]] = {}
+        self._locks: dict[int, threading.Lock] = {}
+
+    def job(self, problem: Problem, solution: Solution) -> Job:
+        with self._locks.setdefault(id(problem), threading.Lock()):
+            if id(problem) not in self._prepared:
+                self._prepared[id(problem)] = (problem, self.session.prepare(problem))
+            return self._prepared[id(problem)][1].job(solution)
+
+
+class Pool:
+    def __init__(self, workspace: Workspace, options: Options, observer: Observer) -> None:
+        self._settings = (workspace, options, observer)
+        self._shift = _Shift(Session(*self._settings))
+        runner = self._shift.session.runner
+        self.shortfall = runner.sandbox.confinement.shortfall()
+        self._threads = ThreadPoolExecutor(runner.jobs, "judge")
+        self._shift_lock = threading.Lock()
+        self._lock = threading.Lock()
+        self._unfinished: set[_Judging] = set()
+        self._is_closed = False
+
+    def submit(self, problem: Problem, solution: Solution) -> Future[SolutionResult]:
+        future, cancellation = _Judging(), Cancellation()
+
+        def finished(_: object) -> None:
+            self._unfinished.discard(future)
+            if future.cancelled():
+                cancellation.cancel()
+                future.set_running_or_notify_cancel()  # For `wait` and `as_completed`.
+
+        future.add_done_callback(finished)
+        with self._lock:
+            if self._is_closed:
+                raise UsageError("this Judge is closed")
+            self._unfinished.add(future)
+            self._threads.submit(self._judge, future, problem, solution, cancellation)
+        return future
+
+    def close(self, *, cancel: bool) -> None:
+        """An interruption of the wait cancels what is left."""
+        with self._lock:
+            was_closed, self._is_closed = self._is_closed, True
+        try:
+            if not cancel:
+                self._threads.shutdown()
+        finally:
+            for future in self._unfinished.copy():
+                future.cancel()
+            self._threads.shutdown()
+            if not was_closed:
+                self._shift.session.close()
+
+    def _judge(
+        self, future: _Judging, problem: Problem, solution: Solution, cancellation: Cancellation
+    ) -> None:
+        if future.cancelled():
+            return
+        future.has_started = True
+        # Setting the outcome fails only if the future was cancelled meanwhile.
+        with contextlib.suppress(InvalidStateError):
+            try:
+                with explained_os_errors(), self._on_shift() as shift:
+                    job = shift.job(problem, solution)
+                    result = judge_in_turn(shift.session.runner, job, cancellation)
+            except BaseException as error:
+                future.set_exception(error)
+            else:
+                future.set_result(result)
+
+    @contextlib.contextmanager
+    def _on_shift(self) -> Iterator[_Shift]:
+        with contextlib.ExitStack() as afterwards:
+            with self._shift_lock:
+                if (old := self._shift).taken >= SOLUTIONS_PER_SESSION:
+                    self._shift = _Shift(Session(*self._settings))
+                    # A run that needs the machine to itself must keep out both sessions' runs.
+                    self._shift.session.runner.machine = old.session.runner.machine
+                    if not old.running:
+                        afterwards.callback(old.session.close)
+                shift = self._shift
+                shift.taken += 1
+                shift.running += 1
+            try:
+                yield shift
+            finally:
+                with self._shift_lock:
+                    shift.running -= 1
+                    if shift is not self._shift and not shift.running:
+                        afterwards.callback(shift.session.close)
