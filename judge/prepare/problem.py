@@ -193,7 +193,7 @@ def _require_json(problem: Problem, case: ReadyCase) -> None:
 
     lines = enumerate(Path(case.input.path).read_bytes().split(b"\n"), 1)
     texts = {f"line {number} of the input": line for number, line in lines if line.strip()}
-    if not problem.checkers:
+    if not problem.checkers and case.answer.path != os.devnull:
         texts["the answer"] = Path(case.answer.path).read_bytes()
     for what, text in texts.items():
         try:

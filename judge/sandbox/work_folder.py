@@ -14,7 +14,7 @@ import stat
 from judge.display import KIB
 from judge.sandbox.launch import MAX_FOLDER_ENTRIES, Launch, SupervisorLostError
 from judge.sandbox.policy import landlock
-from judge.sandbox.policy.landlock import SYSTEM_PATHS, without_private
+from judge.sandbox.policy.landlock import SYSTEM_PATHS, outermost, without_private
 from judge.sandbox.supervisor import linux
 from judge.sandbox.supervisor.removal import remove_tree
 
@@ -155,6 +155,8 @@ class Stages:
         self._prefixes = (f"{root}/{number}" for number in itertools.count())
         self._landlock = landlock.Landlock(landlock_abi) if landlock_abi else None
         self._access: tuple[tuple[str, ...], frozenset[str], bool] | None = None
+        # For each path that the latest launch could read, the parts of it that are not private.
+        self._parts: dict[str, list[str]] = {}
         self._unowned: list[str] = []
         self._used: list[Stage] = []
         self._next: Stage | None = None
@@ -166,7 +168,13 @@ class Stages:
         if self._landlock is None:
             return stage
         if self._access != (access := (launch.readable, private, launch.trusted)):
-            paths = without_private((*SYSTEM_PATHS, *launch.readable), private)
+            # From one program to the next, little but its own folder changes.
+            known = self._parts if self._access and self._access[1] == private else {}
+            self._parts = {
+                path: known[path] if path in known else without_private([path], private)
+                for path in (*SYSTEM_PATHS, *launch.readable)
+            }
+            paths = outermost(itertools.chain.from_iterable(self._parts.values()))
             rules = [(path, landlock.READ) for path in paths]
             self._landlock.allow_always([*rules, (os.devnull, landlock.REOPEN)])
             self._access, stage.rulesets = access, ()

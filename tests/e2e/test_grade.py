@@ -76,3 +76,14 @@ def test_no_input_is_overwritten(ws):
     ws.judge("grade", "in", "--out=in/ana").says(2, "among the submissions")
     ws.judge("grade", "in", "--out=out", "--roster=out/gradebook.csv").says(2, "would overwrite")
     assert snapshot(ws.root) == before
+
+
+def test_match_picks_files_and_feedback_of_an_earlier_run_goes(ws):
+    ws.spec("match: '*sum*'")
+    ws.files({f"{name}/my_sum.py": "print(0)" for name in ("ana", "bo", "cy")}, "first")
+    ws.judge("grade", "first", "--out=out").says(0)
+    ws.write("out/feedback/cy.md", "Edited by the teacher.")
+    ws.files({"ana/Sum.py": "print(0)", "ana/other.py": ADD, "di/sum.py": ADD}, "second")
+    ws.judge("grade", "second", "--out=out").says(0, "not from this run: cy.md")
+    assert {each.stem for each in (ws.root / "out/feedback").iterdir()} == {"ana", "cy", "di"}
+    assert gradebook(ws)["ana"] == ["", "0", "0", ""]

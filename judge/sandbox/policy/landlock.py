@@ -87,8 +87,16 @@ def without_private(paths: Iterable[str], private: Collection[str]) -> list[str]
     Landlock can only grant, so such a path is replaced by its other children. A path that lies
     inside a private folder stays: that is a build in the cache, or a toolchain under home.
     """
-    kept = {part for path in paths for part in _carved(os.path.realpath(path), private)}
-    return sorted(path for path in kept if not any(_is_inside(path, other) for other in kept))
+    return outermost(part for path in paths for part in _carved(os.path.realpath(path), private))
+
+
+def outermost(paths: Iterable[str]) -> list[str]:
+    """Without those that lie inside another."""
+    kept: list[str] = []
+    for path in sorted(set(paths), key=lambda path: path.split("/")):
+        if not (kept and _is_inside(path, kept[-1])):
+            kept.append(path)
+    return kept
 
 
 def _carved(path: str, private: Collection[str]) -> Iterator[str]:

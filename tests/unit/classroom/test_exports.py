@@ -1,3 +1,6 @@
+import stat
+import zipfile
+
 import pytest
 
 from judge.classroom.exports import MAX_ZIPS, read_export
@@ -84,3 +87,28 @@ def test_a_link_is_not_followed(tmp_path):
 def test_loose_files_are_no_export(read):
     with pytest.raises(UsageError, match="no submissions"):
         read({"a.py": "", "b.py": ""})
+
+
+def test_a_bad_entry_of_the_export_costs_only_its_sender(tmp_path):
+    link = zipfile.ZipInfo("ana/p1.py")
+    link.external_attr = stat.S_IFLNK << 16
+    contents = {
+        link: "../../../outside",
+        "bo/../ok/p1.py": "theirs",
+        "cy/p1.py": "0" * (17 << 20),
+        "di/" + "a/" * 40 + "p1.py": "",
+        "ed/" + "n" * 300: "",
+        "fay/p1.py": "",
+        "fay/p1.py/x": "",
+        zipfile.ZipInfo("gus/p1.py"): "intact",
+        "../up.py": "",
+        "ok/p1.py": "mine",
+    }
+    (tmp_path / "all.zip").write_bytes(zipped(contents).replace(b"intact", b"broken"))
+    (*bad, good), strays = read_export(tmp_path / "all.zip", "p1".__eq__, Cache(tmp_path / "c"))
+    causes = ("link", "outside", "16 MiB", "deeper", "too long", "exists", "CRC")
+    for student, cause in zip(bad, causes, strict=True):
+        assert not student.files
+        assert cause in student.unreadable[0]
+    assert good.files["p1.py"].path.read_text() == "mine"
+    assert strays == ["../up.py"]

@@ -45,3 +45,20 @@ def test_the_candidates_and_their_helpers(tmp_path, contents, programs):
     sent = {name: SentFile(tmp_path / name) for name in contents}
     files = StudentFiles(sent, NAMES, load_workspace(tmp_path).languages)
     assert [files.program(main) for main in files.programs_for("p1")] == programs
+
+
+@pytest.mark.parametrize(
+    ("name", "problem"),
+    [
+        ("work/My_SUM.py.txt", "a"),
+        ("ex1/main.c", "a"),
+        ("ex1.java", "a"),
+        ("a.py", None),
+        ("sum_max.py", None),
+        ("b_sum_max.py", "b"),
+        ("checksum.py", "checksum"),
+    ],
+)
+def test_globs_take_the_place_of_an_id(name, problem):
+    names = ProblemNames(["a", "b", "checksum"], {"a": ["*sum*", "ex1"], "b": ["*max.py"]})
+    assert names.of_file(name) == problem
