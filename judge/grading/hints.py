@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from judge.display import KIB, listed, printable
-from judge.model.job import Source, Suite
+from judge.model.job import Refusal, Source, Suite
 from judge.model.report import CaseResult
 from judge.model.verdict import Verdict
 
@@ -19,6 +19,7 @@ _MISSING_CODE = re.compile(
     r"|file not found for module `(\w+)`"
     r"|cannot load such file -- (\S+)"
 )
+_SECOND_MAIN = re.compile(r"(multiple definition of|duplicate symbol:?) .?_?main\b")
 _OPENS_A_FILE = re.compile(r"open|fstream|File|Path|PrintWriter|[Aa]ssign")
 # Comments, and what an online judge never compiles.
 _DEAD_CODE = re.compile(
@@ -43,6 +44,12 @@ def library_hint(said: str) -> str:
         f"a program gets only its own files: if you have {wanted}, name its folder with "
         "--library DIR (which never shares a case or another solution)"
     )
+
+
+def build_hint(said: str, source: Source | Refusal) -> str:
+    if isinstance(source, Source) and source.harnessed and _SECOND_MAIN.search(said):
+        return "the problem's driver has the main function; remove the one in the solution"
+    return library_hint(said)
 
 
 def failure_hint(suite: Suite, source: Source, failure: CaseResult) -> str:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from judge.display import listed
 from judge.files.cache import NOTHING
-from judge.grading.hints import failure_hint, library_hint
+from judge.grading.hints import build_hint, failure_hint
 from judge.model.job import Job, Source, Suite
 from judge.model.problem import Group, combine
 from judge.model.report import CaseResult, GroupResult, Location, SolutionResult
@@ -40,7 +40,7 @@ def _with_hint(job: Job, cases: tuple[CaseResult, ...]) -> tuple[CaseResult, ...
 def conclude_unrun(job: Job, verdict: Verdict, message: str, host: str = "") -> SolutionResult:
     """For a solution that never got to a case."""
     cases = tuple(CaseResult.not_run(case.name) for case in job.suite.cases)
-    if hint := library_hint(message):
+    if hint := build_hint(message, job.submission.source):
         message += f"\n{hint}"
     return _result(job, verdict, cases, message, host)
 

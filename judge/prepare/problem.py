@@ -101,7 +101,10 @@ class PreparedProblem:
     def new_case(self, name: str, given: Blob, answer: Blob = NOTHING) -> ReadyCase:
         """One that is not the problem's own. It has the arguments of the last of those."""
         settings = self.problem.cases[-1].settings if self.problem.cases else CaseSettings()
-        return ReadyCase(name, given, answer, replace(settings, points=None))
+        case = ReadyCase(name, given, answer, replace(settings, points=None))
+        if self.problem.harness.function:
+            _require_json(self.problem, case)
+        return case
 
     def job(self, solution: Solution, suite: Suite | None = None) -> Job:
         suite = suite or self.suite

@@ -42,7 +42,10 @@ def _call(path: str, name: str) -> None:
     import json
 
     sys.path.insert(0, own_folder)
-    arguments = [json.loads(line) for line in sys.stdin.buffer if line.strip()]
+    try:
+        arguments = [json.loads(line) for line in sys.stdin.buffer if line.strip()]
+    except ValueError:
+        raise ValueError("each line of the input must be one JSON value") from None
     # Whatever the solution prints, by whatever means, goes to stderr.
     with open(os.dup(1), "wb") as output:
         os.dup2(2, 1)

@@ -76,6 +76,7 @@ def test_authoring_works_with_a_function(ws, adding):
     ws.solution("a.py", "print('noise')\n" + FUNCTION)
     ws.judge("add", "p", "--name=text", stdin='"é"\n"b"\n'.encode()).says(0)
     assert (ws.root / "problems/p/cases/text.out").read_text() == '"éb"\n'
+    ws.judge("add", "p", stdin=b"1 2\n").says(2, "line 1 of the input is not one JSON value")
     ws.judge("verify").says(0)
     ws.write("odd.py", "def add(a, b): return a + b + a % 2")
     ws.judge("stress", "p", "odd.py", "--seed=1").says(1, "WA", "result: expected")
@@ -117,6 +118,7 @@ def test_drivers_call_solutions_in_four_languages(ws):
         "with_copy/mine.py": "def add(a, b):\n    return a // 0",
         "with_copy/run.py": "print(3)",
         "a.c": C_ADD,
+        "whole.c": C_ADD + "int main() {}",
         "project/add.cpp": C_ADD,
         "project/try.cpp": "int main() {}",
         "any name.java": "public class Solution { int add(Pair p) { return p.a + p.b; } }",
@@ -124,7 +126,9 @@ def test_drivers_call_solutions_in_four_languages(ws):
     ws.files(solutions, "solutions/p")
     outcome = ws.run("p")
     passing = ("run.py", "a.c", "project", "any name.java")
-    assert outcome.verdicts == dict.fromkeys(passing, "AC") | {"thief.py": "RE", "with_copy": "RE"}
+    failing = {"thief.py": "RE", "with_copy": "RE", "whole.c": "CE"}
+    assert outcome.verdicts == dict.fromkeys(passing, "AC") | failing
+    assert "remove the one in the solution" in outcome.results["whole.c"]["message"]
     place = {"file": "solutions/p/with_copy/mine.py", "line": 2}
     assert outcome.results["with_copy"]["location"] == place
 
