@@ -56,12 +56,15 @@ class ProblemNames:
         places = (path.stem, *reversed(path.parts[:-1]))
         found = (find(place) for find in (self.exactly, self.within) for place in places)
         by_id = [problem for problem in found if problem]
-        matched = [problem for problem, globs in self._globs.items() if _matches(path, globs)]
+        matched = self._matching(PurePosixPath(path.name)) or self._matching(path)
         # A glob outranks all but another problem's very name. Ids settle a tie between globs.
         if len(matched) == 1 and self.exactly(path.stem) in (None, *self._globs):
             return matched[0]
         fitting = (each for each in by_id if each in matched or each not in self._globs)
         return next(fitting, None)
+
+    def _matching(self, path: PurePosixPath) -> list[str]:
+        return [problem for problem, globs in self._globs.items() if _matches(path, globs)]
 
 
 def _matches(path: PurePosixPath, globs: Sequence[str]) -> bool:

@@ -1,5 +1,6 @@
 """A script must not be able to tell a warm interpreter from a new one."""
 
+import re
 import textwrap
 from pathlib import Path
 
@@ -7,7 +8,9 @@ import pytest
 from msgspec.structs import replace
 
 from judge.model.job import Source
-from judge.model.problem import DEFAULT_LIMITS
+from judge.model.problem import DEFAULT_LIMITS, Harness
+from judge.programs.builder import CompileError
+from judge.programs.harness import harnessed
 from judge.programs.runner import Observer, Runner
 from judge.spec.workspace import load_workspace
 from tests.support.workspace import ADD
@@ -91,6 +94,42 @@ def test_a_script_does_the_same_either_way(runner, tmp_path, name):
             return run.status, Path(run.files.stdout).read_text(), written, last_words
 
         assert seen("warm") == seen("warm") == seen("fresh")
+
+
+@pytest.mark.parametrize(
+    "name", [name for name in SCRIPTS if re.search("final|unclosed|exit|late|exception", name)]
+)
+def test_a_script_ends_the_same_when_its_prompts_are_ignored(runner, tmp_path, name):
+    files = {"main.py": runner.cache.keep(SCRIPTS[name].encode())}
+    plain = Source(load_workspace(tmp_path).languages["python"], files, "main.py", ("main.py",))
+    with runner.slot() as slot:
+
+        def seen(source, launcher):
+            executable = runner.builder.build(source, slot.box, warm_limits=DEFAULT_LIMITS)
+            run = slot.box.run(replace(executable.launch(DEFAULT_LIMITS), launcher=launcher))
+            written = {path.name: path.read_text() for path in Path(run.files.work).iterdir()}
+            return run.status, Path(run.files.stdout).read_text(), written
+
+        quiet = harnessed(plain, Harness(ignore_prompts=True), runner.cache)
+        assert seen(quiet, "warm") == seen(quiet, "fresh") == seen(plain, "fresh")
+
+
+def test_syntax_is_checked_warm_but_an_error_is_the_ordinary_builds(runner, tmp_path, monkeypatch):
+    python = load_workspace(tmp_path).languages["python"]
+    with runner.slot() as slot:
+        launchers, run = [], slot.box.run
+        monkeypatch.setattr(slot.box, "run", lambda go: launchers.append(go.launcher) or run(go))
+
+        def build(helper):
+            files = {"a.py": runner.cache.keep(b"1 / 0"), "b.py": runner.cache.keep(helper)}
+            source = Source(python, files, "a.py", tuple(files))
+            runner.builder.build(source, slot.box, warm_limits=DEFAULT_LIMITS)
+
+        build(b"exit(1)")
+        assert launchers == ["warm"]
+        with pytest.raises(CompileError, match=r'b\.py", line 2'):
+            build(b"\nreturn")
+        assert launchers[1:3] == ["warm", "fresh"]
 
 
 @pytest.fixture

@@ -53,6 +53,7 @@ def test_the_candidates_and_their_helpers(tmp_path, contents, programs):
         ("work/My_SUM.py.txt", "a"),
         ("ex1/main.c", "a"),
         ("ex1.java", "a"),
+        ("summer/max.py", "b"),
         ("a.py", None),
         ("sum_max.py", None),
         ("b_sum_max.py", "b"),
