@@ -32,7 +32,7 @@ def _spelling(words: Iterable[str]) -> str:
 
 class ProblemNames:
     def __init__(
-        self, ids: Iterable[str], globs: Mapping[str, Sequence[str]] | None = None
+        self, ids: Iterable[str], *, globs: Mapping[str, Sequence[str]] | None = None
     ) -> None:
         """A problem that has `globs` is known by those, and not by a part of a name."""
         self._globs = {problem: own for problem, own in (globs or {}).items() if own}

@@ -78,8 +78,8 @@ def _code_of(source: Source) -> str:
 def _prompt_hint(code: str, output: str) -> str:
     if any(prompt.strip() in output for prompt in _PROMPT.findall(code)):
         return (
-            'input("...") prints its prompt, which counts as output; call input() with no prompt, '
-            "or set 'ignore_prompts: true' in problem.yaml"
+            'input("...") prints its prompt, which counts as output; '
+            "set 'ignore_prompts: true' in problem.yaml, or call input() with no prompt"
         )
     return ""
 

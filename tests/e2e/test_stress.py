@@ -79,7 +79,8 @@ def test_a_generator_program_stands_in_for_the_block(ws):
 def _wrong_solutions():
     for path in sorted(REPOSITORY.glob("solutions/*/wrong_*")):
         # An overflow needs a large input.
-        if path.name != "wrong_overflow.cpp":
+        # Shrinking needs an input block, and two-sum has none.
+        if path.name != "wrong_overflow.cpp" and path.parent.name != "two-sum":
             marks = [needs("g++")] if path.suffix == ".cpp" else []
             yield pytest.param(path, marks=marks, id=path.name)
 

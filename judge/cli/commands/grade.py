@@ -118,7 +118,7 @@ def _names(problems: Sequence[Problem]) -> ProblemNames:
             # It may be next week's, and unfinished.
             with contextlib.suppress(UsageError):
                 globs[folder.name] = load_path(folder, workspace).match
-    return ProblemNames(reversed(globs), globs)
+    return ProblemNames(reversed(globs), globs=globs)
 
 
 def _require_apart(out: Path, submissions: Path, *inputs: Path | None) -> None:

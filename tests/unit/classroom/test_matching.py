@@ -61,5 +61,5 @@ def test_the_candidates_and_their_helpers(tmp_path, contents, programs):
     ],
 )
 def test_globs_take_the_place_of_an_id(name, problem):
-    names = ProblemNames(["a", "b", "checksum"], {"a": ["*sum*", "ex1"], "b": ["*max.py"]})
+    names = ProblemNames(["a", "b", "checksum"], globs={"a": ["*sum*", "ex1"], "b": ["*max.py"]})
     assert names.of_file(name) == problem
