@@ -4,6 +4,7 @@ import contextlib
 import shlex
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
+from itertools import chain
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -50,7 +51,11 @@ class Toolbox:
         return Tool(name, self._sources[key], program.args)
 
     def trial_suite(self, *cases: ReadyCase) -> Suite:
-        """For judging cases that are not part of the problem, or not yet."""
+        """The problem's way of judging, over these cases alone: it has no groups, and is partial.
+
+        It serves cases that are not part of the problem, or not yet. With none, it is enough
+        to build a solution or a checker.
+        """
         problem = self._problem
 
         def gathered(referee: Referee[Program]) -> Referee[Tool]:
@@ -145,7 +150,14 @@ class CaseMaker:
             self._runner, slot, replace(self._toolbox.trial_suite(), checkers=())
         )
         built = BuiltSolution(kind, unchecked, executable, executable.launch(generous))
-        return kind.answer(slot, built, case, f"{case_name}: the reference {reference.name}")
+
+        def run() -> Iterator[bytes]:
+            # The run is over by the first chunk, and the rest comes from its own files.
+            answer = kind.answer(slot, built, case, f"{case_name}: the reference {reference.name}")
+            return chain([next(answer, b"")], answer)
+
+        builds = (executable, *(each.executable for each in unchecked.referees))
+        return self._runner.cache.reading([given, *(x for each in builds for x in each.files)], run)
 
     def _reference(self, wanted_for: Path | str) -> Tool:
         if self._problem.reference is None:
@@ -179,7 +191,7 @@ def _stores(
     runner: Runner, problem: Problem, held: contextlib.ExitStack
 ) -> dict[str, DerivedFiles]:
     """Where each case that has derived files keeps them."""
-    private = runner.cache.root / "cases" / fingerprint(problem.folder)[:32]
+    private = runner.cache.entry("cases", fingerprint(problem.folder)[:32])
     public = problem.generated_folder or private
     by_folder: dict[Path, list[Case]] = {public: []} if public.is_dir() else {}
     for case in problem.cases:

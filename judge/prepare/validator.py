@@ -1,8 +1,11 @@
 """Check an input against a problem's `input:` block and its validator programs."""
 
+from collections.abc import Iterable
+
 from judge.inputs.errors import InvalidInputError
 from judge.inputs.language.compiler import compile_block
-from judge.inputs.validate import every_bound, validate_file
+from judge.inputs.validate import bounds_of, every_bound, validate_file
+from judge.model.input_block import InputBlock
 from judge.model.job import ReadyCase
 from judge.model.problem import Problem
 from judge.prepare.cases import Toolbox
@@ -13,7 +16,7 @@ from judge.programs.runner import Runner, Slot
 class InputValidator:
     def __init__(self, runner: Runner, problem: Problem, toolbox: Toolbox) -> None:
         self._grammar = compile_block(problem.input_block) if problem.input_block else None
-        self._programs = ValidatorPrograms(runner, problem, toolbox.tool)
+        self.programs = ValidatorPrograms(runner, problem, toolbox.tool)
         self._reached: set[str] = set()
 
     def complaint(self, slot: Slot, case: ReadyCase) -> str:
@@ -24,9 +27,21 @@ class InputValidator:
                     self._reached |= validate_file(self._grammar, file)
             except InvalidInputError as error:
                 return str(error)
-        return self._programs.complaint(slot, case)
+        return self.programs.complaint(slot, case)
 
     def unreached_bounds(self) -> list[str]:
         """Those that none of the inputs seen so far meets."""
         bounds = every_bound(self._grammar) if self._grammar else []
         return [bound for bound in bounds if bound not in self._reached]
+
+
+def unreached_by_group(bounds: InputBlock, members: Iterable[ReadyCase]) -> list[str]:
+    """Of the bounds that a group states for itself."""
+    grammar = compile_block(bounds)
+    unreached = [bound for name in bounds.narrowed for bound in bounds_of(grammar, name)]
+    for case in members:
+        if unreached:
+            with open(case.input.path, "rb") as file:
+                reached = validate_file(grammar, file)
+            unreached = [bound for bound in unreached if bound not in reached]
+    return unreached

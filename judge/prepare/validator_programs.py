@@ -10,7 +10,7 @@ from judge.display import head
 from judge.files.cache import NOTHING, write_partial
 from judge.grading.execution import breach_of, execute, tool_launch
 from judge.model.job import ReadyCase, Tool
-from judge.model.problem import Problem, Program
+from judge.model.problem import CaseSettings, Problem, Program
 from judge.programs.runner import Runner, Slot
 
 
@@ -38,8 +38,9 @@ class ValidatorPrograms:
                 return f"{tool.name} refuses it (status {execution.run.status})\n{said}".strip()
         return ""
 
-    def complaint_about(self, slot: Slot, text: bytes) -> str:
+    def complaint_about(self, slot: Slot, text: bytes, settings: CaseSettings | None = None) -> str:
         if not self.tools:
             return ""
         with tempfile.TemporaryDirectory() as folder:
-            return self.complaint(slot, ReadyCase("", write_partial(Path(folder), [text]), NOTHING))
+            given = write_partial(Path(folder), [text])
+            return self.complaint(slot, ReadyCase("", given, NOTHING, settings or CaseSettings()))

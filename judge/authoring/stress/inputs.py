@@ -4,10 +4,13 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import cycle
 
+from msgspec.structs import replace
+
 from judge.errors import UsageError
 from judge.inputs.errors import GenerationError, TooLargeError
 from judge.inputs.generate.generator import Generator
 from judge.inputs.generate.plan import Plan, growing_plans
+from judge.inputs.generate.shaped.series import Parts
 from judge.inputs.generate.stable_random import StableRandom
 from judge.inputs.language.structure import Grammar
 from judge.model.problem import Program, ProgramOutput
@@ -19,6 +22,8 @@ Recipe = Callable[[Slot], bytes | None]
 
 _MAX_SEED = 2**31 - 1
 _MAX_VALUES = 5_000_000
+# After the first few inputs, one in so many takes named shapes.
+_FIRST_SHAPED, _SHAPED_EVERY = 60, 3
 
 
 class BlockInputs:
@@ -28,8 +33,14 @@ class BlockInputs:
         self._spec_name = spec_name
         self._has_succeeded = False
 
-    def recipes(self) -> Iterator[Recipe]:
-        for plan in growing_plans(self._random):
+    def recipes(self, most_size: int | None = None) -> Iterator[Recipe]:
+        parts = Parts(self._generator.roles)
+        for number, plan in enumerate(growing_plans(self._random)):
+            if most_size and (plan.size_cap or 0) > most_size:
+                continue
+            if number >= _FIRST_SHAPED and number % _SHAPED_EVERY == 0:
+                shape = parts.any_shape(self._random)
+                plan = replace(plan, window=None, is_shaped=True, shape=shape)
             yield partial(self._make, plan, self._random.between(0, _MAX_SEED))
 
     def _make(self, plan: Plan, seed: int, _: Slot) -> bytes | None:

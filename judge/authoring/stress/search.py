@@ -1,6 +1,7 @@
 """Search for an input on which a solution fails, and shrink it."""
 
 import contextlib
+import io
 import math
 import threading
 import time
@@ -16,12 +17,16 @@ from judge.authoring.stress.differential import (
     differential_test,
 )
 from judge.authoring.stress.inputs import BlockInputs, Recipe, program_recipes
+from judge.display import counted
 from judge.errors import JudgeError, UsageError
+from judge.files.cache import NOTHING
 from judge.files.text import shown
 from judge.grading.case import BuiltSolution
+from judge.inputs.errors import InvalidInputError
 from judge.inputs.language.compiler import compile_block
 from judge.inputs.shrink import Shrinker
-from judge.inputs.validate import is_valid
+from judge.inputs.validate import is_valid, validate_file
+from judge.model.input_block import InputBlock
 from judge.model.problem import Program, Solution
 from judge.model.verdict import Verdict
 from judge.prepare.problem import PreparedProblem
@@ -29,6 +34,8 @@ from judge.programs.runner import Slot
 from judge.running.scheduler import build_solution
 
 _SHRINK_S = 15
+# A search in which more than this share of the inputs is invalid says little.
+_MOSTLY = 0.8
 
 
 class Search(NamedTuple):
@@ -39,6 +46,8 @@ class Search(NamedTuple):
     seed: int
     # In place of the input block and the problem's own generators.
     generator: Program | None = None
+    # In place of the problem's own: the same, with tighter bounds.
+    block: InputBlock | None = None
 
 
 class SearchResult(NamedTuple):
@@ -46,11 +55,13 @@ class SearchResult(NamedTuple):
     iterations: int
     # Of the search alone.
     seconds: float
+    # Inputs that were made, but not tried. They are not among the iterations.
+    invalid: int
 
 
 class Stress:
     def __init__(self, prepared: PreparedProblem, search: Search) -> None:
-        block = prepared.problem.input_block
+        block = search.block or prepared.problem.input_block
         self._prepared = prepared
         self._runner = prepared.runner
         self._observer = prepared.runner.observer
@@ -62,6 +73,11 @@ class Stress:
         self._lock = threading.Lock()
         self._found: dict[int, Counterexample] = {}
         self._iterations = 0
+        self._checks_block = search.generator is not None
+        # The numbers of the invalid inputs, and what was said of the first.
+        self._invalid: list[int] = []
+        self._refusal = ""
+        self._settings = prepared.new_case("", NOTHING).settings
         self._deadline = 0.0
         self._size_ceiling = math.inf
 
@@ -71,14 +87,22 @@ class Stress:
         self._runner.map(self._search, range(self._runner.jobs))
         seconds = time.monotonic() - started
         if not self._found:
-            if not self._iterations:
-                raise UsageError(
-                    "no input was tried: the trusted solution passes its limits on all"
-                )
-            return SearchResult(None, self._iterations, seconds)
+            self._require_inputs()
+            return SearchResult(None, self._iterations, seconds, len(self._invalid))
         # Inputs are taken in order, so the first failure is the same at any number of jobs.
         first = min(self._found)
-        return SearchResult(self._shrink(self._found[first]), first + 1, seconds)
+        invalid = sum(number < first for number in self._invalid)
+        return SearchResult(self._shrink(self._found[first]), first + 1 - invalid, seconds, invalid)
+
+    def _require_inputs(self) -> None:
+        invalid, made = len(self._invalid), len(self._invalid) + self._iterations
+        if invalid and not self._iterations:
+            raise UsageError(f"none of {counted(made, 'input')} was valid: {self._refusal}")
+        if not self._iterations:
+            raise UsageError("no input was tried: the trusted solution passes its limits on all")
+        if invalid > _MOSTLY * made:
+            cause = f"only {self._iterations:,} of {made:,} inputs were valid: {self._refusal}"
+            self._observer.warning(cause)
 
     def _recipe_source(self, search: Search) -> Iterator[Recipe]:
         problem = self._prepared.problem
@@ -107,7 +131,7 @@ class Stress:
         try:
             with differential_test(self._prepared, slot, self._solution, self._oracle) as test:
                 while turn := self._next_turn():
-                    self._play(test, turn[0], turn[1](slot))
+                    self._play(slot, test, turn[0], turn[1](slot))
         finally:
             self._deadline = 0.0
 
@@ -116,8 +140,20 @@ class Stress:
             is_over = self._found or time.monotonic() > self._deadline
             return None if is_over else next(self._recipes)
 
-    def _play(self, test: DifferentialTest, number: int, text: bytes | None) -> None:
+    def _complaint(self, slot: Slot, text: bytes) -> str:
+        if self._grammar and self._checks_block:
+            try:
+                validate_file(self._grammar, io.BytesIO(text))
+            except InvalidInputError as error:
+                return str(error)
+        return self._prepared.validator.programs.complaint_about(slot, text, self._settings)
+
+    def _play(self, slot: Slot, test: DifferentialTest, number: int, text: bytes | None) -> None:
         if text is None or len(text) >= self._size_ceiling:
+            return
+        if complaint := self._complaint(slot, text):
+            self._invalid.append(number)
+            self._refusal = self._refusal or complaint
             return
         try:
             counterexample = test.fails_on(text)

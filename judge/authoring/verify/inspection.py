@@ -6,15 +6,14 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Literal
 
-from judge.display import counted, listed
-from judge.errors import JudgeError
-from judge.grading.output_checker import OutputChecker
+from judge.authoring.verify.checker import try_checker
+from judge.display import listed
 from judge.model.input_block import BlockOutput
 from judge.model.job import ReadyCase
 from judge.model.problem import ProgramOutput
 from judge.model.report import Finding
-from judge.model.verdict import Verdict
 from judge.prepare.problem import PreparedProblem
+from judge.prepare.validator import unreached_by_group
 from judge.programs.runner import Slot
 
 _MOST_LISTED = 10
@@ -37,9 +36,10 @@ class _Inspection:
     def findings(self) -> Iterator[Finding]:
         for activity, check in (
             ("validating inputs", self._inputs),
+            ("validating groups", self._groups),
             ("generating again", self._generators),
             ("looking for duplicates", self._duplicates),
-            ("trying the checker", self._checker),
+            ("trying the checker", partial(try_checker, self._prepared)),
         ):
             self._runner.observer.status(f"{self._problem.id}: {activity}")
             yield from check()
@@ -64,8 +64,18 @@ class _Inspection:
         if not self._suite.partial and (unreached := validator.unreached_bounds()):
             yield self._finding("advice", f"no case reaches {listed(unreached, 20)}")
 
-    def _generators(self) -> Iterator[Finding]:
+    def _groups(self) -> Iterator[Finding]:
+        members = {group.name: group.cases for group in self._suite.groups}
+        for group in self._problem.groups:
+            if group.bounds is None or self._suite.partial:
+                continue
+            own = (case for case in self._suite.cases if case.name in members[group.name])
+            if unreached := listed(unreached_by_group(group.bounds, own), 20):
+                cure = f"add {{name: …, shapes: true, group: {group.name}}} to 'generate'"
+                text = f"no case of the group {group.name} reaches {unreached}; {cure}"
+                yield self._finding("advice", text)
 
+    def _generators(self) -> Iterator[Finding]:
         def varies(slot: Slot, case: ReadyCase) -> bool:
             origin = self._origins[case.name]
             if not isinstance(origin, ProgramOutput):
@@ -87,22 +97,29 @@ class _Inspection:
     def _duplicates(self) -> Iterator[Finding]:
         by_digest: dict[str, dict[str, str]] = {}
         for case in self._suite.cases:
-            origin = self._origins[case.name]
-            if isinstance(origin, BlockOutput) and origin.edge is not None:
-                continue  # The author cannot choose these, and they are often among the samples.
             # Links to one file are how packages share a case between groups.
             twins = by_digest.setdefault(case.input.digest, {})
             twins.setdefault(os.path.realpath(case.input.path), case.name)
         sets = [list(twins.values()) for twins in by_digest.values() if len(twins) > 1]
-        harmless = []
+        harmless, automatic = [], []
         for names in sets:
             if entry := self._entry_that_ignores_its_seed(names):
                 cause = f"every case of {entry} is the same; its generator ignores its seed"
                 yield self._finding("fault", f"duplicate cases: {listed(names)}: {cause}")
+            elif len(chosen := list(filter(self._is_chosen, names))) > 1:
+                harmless.append(" = ".join(chosen[:4]))
             else:
-                harmless.append(" = ".join(names[:4]))
+                automatic.append(" = ".join(names[:4]))
         if harmless:
             yield self._finding("warning", f"duplicate cases: {listed(harmless)}")
+        if automatic:
+            cause = "duplicate cases from 'edges' or 'shapes', each input of which runs once"
+            yield self._finding("note", f"{cause}: {listed(automatic, 4)}")
+
+    def _is_chosen(self, name: str) -> bool:
+        """Whether the author asked for this very case, and so can remove it."""
+        origin = self._origins[name]
+        return not (isinstance(origin, BlockOutput) and origin.is_automatic)
 
     def _entry_that_ignores_its_seed(self, twins: list[str]) -> str | None:
         entries: dict[str, set[str]] = {}
@@ -112,39 +129,3 @@ class _Inspection:
         return next(
             (e for e, names in entries.items() if len(names) > 1 and names <= set(twins)), None
         )
-
-    def _checker(self) -> Iterator[Finding]:
-        if not self._prepared.kind.COMPARES_OUTPUTS:
-            cause = f"the problem is {self._problem.kind}, so it has no answers to check"
-            yield self._finding("note", cause)
-            return
-        if not self._suite.checkers:
-            return
-        with self._runner.slot() as slot:
-            checker = OutputChecker(self._runner, slot, self._suite)
-        level: Literal["fault", "warning"] = (
-            "warning" if self._problem.answers_may_be_hints else "fault"
-        )
-        cases = self._suite.cases
-        doubts = list(zip(cases, self._runner.map(partial(_doubts, checker), cases), strict=True))
-        if rejected := [(case.name, why) for case, (why, _) in doubts if why]:
-            names = listed(name for name, _ in rejected)
-            yield self._finding(
-                level, f"the checker rejects the stored answer of {names}: {rejected[0][1]}"
-            )
-        if lenient := [case.name for case, (_, takes_nothing) in doubts if takes_nothing]:
-            where = f"{counted(len(lenient), 'case')}: {listed(lenient)}"
-            yield self._finding(level, f"the checker accepts an empty output on {where}")
-
-
-def _doubts(checker: OutputChecker, slot: Slot, case: ReadyCase) -> tuple[str, bool]:
-    """Why the checker rejects the answer itself, and whether it takes nothing for an answer."""
-    own = checker.check(slot, case, case.answer.path)
-    with open(case.answer.path, "rb") as answer:
-        has_answer = bool(answer.read(4096).strip())
-    try:
-        takes_nothing = has_answer and checker.check(slot, case, os.devnull).verdict is Verdict.AC
-    except JudgeError:
-        # A solution that prints nothing will show this as JE; here only leniency matters.
-        takes_nothing = False
-    return "" if own.verdict is Verdict.AC else own.message, takes_nothing

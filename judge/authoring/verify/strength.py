@@ -66,11 +66,21 @@ def _time_limit(problem: Problem, results: Sequence[SolutionResult]) -> Iterator
     if least <= 1 <= most:
         yield Finding(problem.id, "note", f"{text};\nthe limit leaves a safe margin")
         return
-    limit_s = (slowest.limits or problem.limits).time_s
+    # The least is the one that no language's factor has raised.
+    limit_s = min((each.limits or problem.limits).time_s for each in results)
     if least > most:
         advice = "no limit separates them safely; add a larger case, or speed the accepted one up"
     elif least > 1:
-        advice = f"raise the limit to about {least * limit_s:.2g} s"
+        better_s = roundest(least * limit_s, min(most, 2 * least) * limit_s)
+        advice = f"raise the limit to about {better_s:g} s"
     else:
-        advice = f"lower the limit to about {most * limit_s:.2g} s, or add a larger case"
+        better_s = roundest(max(least, most / 2) * limit_s, most * limit_s)
+        advice = f"lower the limit to about {better_s:g} s, or add a larger case"
     yield Finding(problem.id, "advice", f"{text};\n{advice}")
+
+
+def roundest(low: float, high: float) -> float:
+    """A number between the two with the fewest digits; of those, the one nearest the middle."""
+    middle = (low + high) / 2
+    rounded = (float(f"{middle:.{digits}g}") for digits in range(1, 6))
+    return next((number for number in rounded if low <= number <= high), middle)

@@ -15,6 +15,7 @@ from judge.cli.parameters import Outputs, Parsed, json_option, limit_options, ru
 from judge.display import KIB, counted, head, printable, size
 from judge.errors import UsageError
 from judge.files.text import shown
+from judge.formats.native.generated import block_within
 from judge.grading.kinds import KINDS
 from judge.model.options import Options
 from judge.model.problem import Problem, Program, Solution
@@ -49,6 +50,14 @@ def _positive(_: object, __: object, seconds: float) -> float:
     type=Parsed(CommandLine, str, "COMMAND"),
     help="A program that prints inputs, such as 'gen.py 10 {seed}'.",
 )
+@click.option("--group", metavar="NAME", help="Keep to the bounds of this group.")
+@click.option(
+    "--vars",
+    "bounds",
+    multiple=True,
+    metavar="BOUNDS",
+    help="Tighter bounds, such as 'N: 1..100'. Repeatable.",
+)
 @click.option("--save", is_flag=True, help="Keep the input as a case.")
 @json_option
 @limit_options
@@ -60,6 +69,8 @@ def command(
     seconds: float,
     seed: int | None,
     generator: str | None,
+    group: str | None,
+    bounds: tuple[str, ...],
     save: bool,
     root: Path | None,
     **arguments: Any,
@@ -77,6 +88,7 @@ def command(
         seconds=seconds,
         seed=int.from_bytes(os.urandom(3)) if seed is None else seed,
         generator=_generator(problem, generator) if generator else None,
+        block=block_within(problem, group, bounds),
     )
     with progress() as observer, Session(problem.workspace, options, observer) as session:
         prepared = session.prepare(problem)
@@ -90,6 +102,7 @@ def command(
             "found": found is not None,
             "input": found and found.input.decode(errors="replace"),
             "iterations": outcome.iterations,
+            "invalid": outcome.invalid,
             "seconds": round(outcome.seconds, 3),
             "seed": search.seed,
             "verdict": found and found.result.verdict,
@@ -134,9 +147,10 @@ def _save(prepared: PreparedProblem, found: Counterexample) -> str | None:
 
 
 def _story(search: Search, outcome: SearchResult, saved: str | None) -> Iterator[str]:
-    effort = (
-        f"{counted(outcome.iterations, 'input')} in {outcome.seconds:.1f} s, seed {search.seed}"
-    )
+    tried = counted(outcome.iterations, "input")
+    if outcome.invalid:
+        tried = f"{outcome.iterations:,} valid of {outcome.iterations + outcome.invalid:,} inputs"
+    effort = f"{tried} in {outcome.seconds:.1f} s, seed {search.seed}"
     if (found := outcome.counterexample) is None:
         yield click.style("no failure found", fg="green", bold=True) + f" ({effort})"
         return

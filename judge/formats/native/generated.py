@@ -4,7 +4,7 @@
 """
 
 import hashlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -13,8 +13,8 @@ from msgspec.structs import replace
 from judge.errors import UsageError, did_you_mean
 from judge.files.names import children, natural_key
 from judge.model.input_block import BlockOutput, InputBlock, VariableSpec
-from judge.model.problem import Case, Program, ProgramOutput
-from judge.spec.document import Document, Keys
+from judge.model.problem import Case, Problem, Program, ProgramOutput
+from judge.spec.document import Document, Keys, parse
 from judge.spec.input_keys import BoundsSpec, GenerateSpec, InputSpec, VarsSpec
 from judge.spec.keys import ProblemSpec
 from judge.spec.scalars import CommandLine
@@ -143,6 +143,39 @@ def narrowed_block(
     return (
         _checked(replace(block, narrowed=_variables(bounds)), document, keys) if bounds else block
     )
+
+
+class _Flag(Document):
+    """YAML that was given on the command line."""
+
+    def __init__(self, name: str, text: str) -> None:
+        self.name, self.root = name, parse(text, name)
+
+    def remark(self, keys: Keys, text: str, *, line_within: int = 0) -> str:
+        return ": ".join([self.name, *map(str, keys[1:]), text])
+
+
+def block_within(problem: Problem, group: str | None, bounds: Sequence[str]) -> InputBlock | None:
+    """The problem's block, narrowed by `--group` and by each `--vars`, such as "N: 1..100"."""
+    if (block := problem.input_block) is None:
+        if group is not None or bounds:
+            raise UsageError(f"--group and --vars narrow an 'input' block; {problem.id} has none")
+        return None
+    if group is not None:
+        groups = {each.name: each.bounds or block for each in problem.groups}
+        if group not in groups:
+            raise UsageError(f"--group: no group '{group}'{did_you_mean(group, groups)}")
+        block = replace(block, group_bounds=groups[group].narrowed)
+    flag = _Flag("--vars", "{" + ", ".join(map(_unbraced, bounds)) + "}")
+    return narrowed_block(block, flag.convert(flag.root, VarsSpec, ("vars",)), flag, ())
+
+
+def _unbraced(mapping: str) -> str:
+    if ": " not in mapping:
+        raise UsageError(
+            f'--vars: expected the likes of "N: 1..100", with a space; got "{mapping}"'
+        )
+    return mapping.strip()[1:-1] if mapping.lstrip().startswith("{") else mapping
 
 
 def _variables(bounds: VarsSpec) -> dict[str, VariableSpec]:

@@ -18,6 +18,8 @@ from judge.inputs.language.expressions import (
 from judge.inputs.language.structure import Condition, Grammar, Property, Relation, Variable
 from judge.inputs.language.syntax import operation
 
+_ZERO, _ONE, _TWO = Constant(0), Constant(1), Constant(2)
+
 
 class Analysis:
     def __init__(self, grammar: Grammar) -> None:
@@ -78,9 +80,6 @@ class Analysis:
 
 def _is_plain_sum(aggregate: Aggregate) -> bool:
     return aggregate.function == "sum" and isinstance(aggregate.operand, Name)
-
-
-_ZERO, _ONE, _TWO = Constant(0), Constant(1), Constant(2)
 
 
 def constraints_by_name(grammar: Grammar) -> dict[str, list[Relation]]:

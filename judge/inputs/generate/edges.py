@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from judge.inputs.errors import GenerationError, TooLargeError
 from judge.inputs.generate.generator import CHEAP_VALUES, Generator
-from judge.inputs.generate.graphs import Shape
 from judge.inputs.generate.patterns import Pattern
+from judge.inputs.generate.plain.graphs import Shape
 from judge.inputs.generate.plan import Plan
 
 _MODEST_SIZE = 30

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from judge.inputs.errors import ExpressionError, GenerationError, InvalidInputError, TooLargeError
 from judge.inputs.generate.analysis import Analysis
 from judge.inputs.generate.choosing import StuckError
-from judge.inputs.generate.drafting import Draft
+from judge.inputs.generate.plain.drafting import Draft
 from judge.inputs.generate.plan import Plan
 from judge.inputs.generate.shaped.drafting import ShapedDraft
 from judge.inputs.generate.shaped.roles import Roles

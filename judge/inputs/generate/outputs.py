@@ -1,11 +1,12 @@
 """Make the input of one generated case, again and again if a validator program refuses it."""
 
 from collections.abc import Callable
+from functools import partial
 from itertools import islice
 
 from judge.inputs.errors import GenerationError
 from judge.inputs.generate.edges import EDGE_PLANS
-from judge.inputs.generate.generator import COLLAPSE, Generated, Generator, loosened
+from judge.inputs.generate.generator import COLLAPSE, MAX_VALUES, Generated, Generator, loosened
 from judge.inputs.generate.plan import Plan
 from judge.inputs.generate.shaped.series import shaped_plan
 from judge.inputs.language.compiler import compile_block
@@ -17,10 +18,13 @@ _PATIENCE = 12
 _SEED_STRIDE = 2**31
 
 
-def generate_output(origin: BlockOutput, complaint: Callable[[bytes], str]) -> Generated:
+def generate_output(
+    origin: BlockOutput, complaint: Callable[[bytes], str], most_values: int = MAX_VALUES
+) -> Generated:
     """`complaint` says why an input is invalid, if it is. Raises GenerationError."""
     generator, first_size, said = Generator(compile_block(origin.block)), 0, ""
-    make = generator.within_limit if origin.is_automatic else generator.attempt
+    as_planned = partial(generator.attempt, most_values=most_values)
+    make = generator.within_limit if origin.is_automatic else as_planned
     for draw, plan in enumerate(islice(loosened(_plan(origin), _PATIENCE), _DRAWS)):
         made = make(plan, origin.seed + draw * _SEED_STRIDE)
         if not (refusal := complaint(made.text)):

@@ -6,11 +6,18 @@ from typing import Literal, get_args
 
 from msgspec import Struct
 
-from judge.inputs.generate.graphs import Shape
 from judge.inputs.generate.patterns import Pattern, nearest_zero
+from judge.inputs.generate.plain.graphs import Shape
 from judge.inputs.generate.stable_random import StableRandom
 
 Extent = Literal["least", "most", "random"]
+
+_LARGEST_SMALL_SIZE = 40
+# Each small input pays for this many values of a large one, so large ones take a fixed share.
+_CREDIT_PER_INPUT = 400
+_LARGE_SIZES = (100, 1000, 10_000, 100_000, 1_000_000, 10_000_000)
+_LARGE_PATTERNS: tuple[Pattern, ...] = ("random", "ascending", "high", "descending", "low")
+_ANCHORS: tuple[Literal["zero", "low", "high"], ...] = ("zero", "zero", "zero", "low", "high")
 
 
 class Plan(Struct, frozen=True):
@@ -48,14 +55,6 @@ class Plan(Struct, frozen=True):
         ]
         start = max(low, min(start, high - width))
         return start, min(high, start + width)
-
-
-_LARGEST_SMALL_SIZE = 40
-# Each small input pays for this many values of a large one, so large ones take a fixed share.
-_CREDIT_PER_INPUT = 400
-_LARGE_SIZES = (100, 1000, 10_000, 100_000, 1_000_000, 10_000_000)
-_LARGE_PATTERNS: tuple[Pattern, ...] = ("random", "ascending", "high", "descending", "low")
-_ANCHORS: tuple[Literal["zero", "low", "high"], ...] = ("zero", "zero", "zero", "low", "high")
 
 
 def small_plan(random: StableRandom, size_cap: int) -> Plan:

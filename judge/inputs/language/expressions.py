@@ -18,6 +18,16 @@ Values = dict[str, Any]
 
 # About 4,000 digits, which is also as far as `int` will parse.
 MAX_BITS = 13_000
+COMPARISONS: dict[str, Callable[[Number, Number], bool]] = {
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "==": operator.eq,
+    "!=": operator.ne,
+}
+# What each comparison becomes when its sides change places.
+MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
 
 
 class Constant(Struct, frozen=True):
@@ -267,16 +277,6 @@ def _power(base: Number, exponent: Number) -> Number:
     return result if exponent >= 0 else _divide(Fraction(1), result)
 
 
-COMPARISONS: dict[str, Callable[[Number, Number], bool]] = {
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-    "==": operator.eq,
-    "!=": operator.ne,
-}
-# What each comparison becomes when its sides change places.
-MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
 OPERATIONS: dict[str, Callable[[Number, Number], Number]] = {
     "+": operator.add,
     "-": operator.sub,

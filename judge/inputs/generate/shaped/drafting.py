@@ -9,7 +9,7 @@ from itertools import islice
 from typing import Any
 
 from judge.inputs.generate.choosing import Choice, StuckError
-from judge.inputs.generate.drafting import Draft
+from judge.inputs.generate.plain.drafting import Draft
 from judge.inputs.generate.plan import Plan
 from judge.inputs.generate.shaped.cells import grid_rows
 from judge.inputs.generate.shaped.context import Context
@@ -201,7 +201,9 @@ class ShapedDraft(Draft):
         later = [x for x in self._analysis.crowded_sizes if order.index(x) > order.index(name)]
         if self._plan.shape.keys() & {name, *later} or name in self._roles.test_counts:
             return most
-        highs = {x: self._grammar.variables[x].domain.high for x in later if x not in values}
+        rivals = (self._grammar.variables[x] for x in later if x not in values)
+        place = self._grammar.variables[name].place
+        highs = {each.name: each.domain.high for each in rivals if each.place == place}
         tops = {rival: ahead.interval(high)[1] for rival, high in highs.items()}
 
         def is_too_much(size: int) -> bool:

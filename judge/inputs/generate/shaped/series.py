@@ -11,6 +11,7 @@ from judge.inputs.errors import TooLargeError
 from judge.inputs.generate.generator import CHEAP_VALUES, Generator
 from judge.inputs.generate.plan import Extent, Plan
 from judge.inputs.generate.shaped.roles import Roles
+from judge.inputs.generate.stable_random import StableRandom
 from judge.inputs.language.domains import Choices, Strings
 from judge.inputs.language.structure import Variable
 from judge.inputs.shapes.graphs import GRAPHS, TREES
@@ -105,11 +106,29 @@ class Parts:
             found += TREES if "tree" in pair.kinds else GRAPHS if pair.is_graph else RANGES
         return list(dict.fromkeys(found))
 
+    @property
+    def keys(self) -> list[str]:
+        """All that an entry's `shape` may name."""
+        names = [*self.lists, *self.parameters, *self.sizes, *(x.name for x in self.strings)]
+        return list(dict.fromkeys([*self.kinds, *names]))
+
+    def any_shape(self, random: StableRandom) -> Shape:
+        """One for each kind of part and each single number; now and then, for any other key."""
+        usual = {*self.kinds, *self.parameters}
+        keys = (key for key in self.keys if key in usual or not random.between(0, 3))
+        return {key: random.choice(self.options(key)) for key in keys}
+
+    def varied(self, shape: Shape, random: StableRandom) -> Shape:
+        """With another shape, or none of its own, for one key."""
+        key = random.choice(self.keys)
+        if key in shape and key not in self.kinds and not random.between(0, 2):
+            return {other: each for other, each in shape.items() if other != key}
+        return shape | {key: random.choice(self.options(key))}
+
     def complaint(self, key: str, shape: str) -> str:
         """Why an entry cannot ask for this; empty if it can."""
         if not (options := self.options(key)):
-            keys = [*self.kinds, *self.lists, *self.parameters, *self.sizes]
-            return f"the block has no such part; it has {listed(keys, 20) or 'none'}"
+            return f"the block has no such part; it has {listed(self.keys, 20) or 'none'}"
         if shape not in options:
             hint = did_you_mean(shape, options) or f"; there are {listed(options, 60)}"
             return f"unknown shape '{shortened(shape, 40)}'{hint}"

@@ -18,6 +18,18 @@ from judge.inputs.language.structure import Variable
 from judge.inputs.shapes.graphs import TREES, tree_parents
 from judge.inputs.shapes.numbers import ARRAYS, RANGES
 
+# From the number on the other side of a comparison, to the least or the greatest code.
+_LOWEST: Mapping[str, Callable[[Number], int]] = {
+    ">": lambda number: math.floor(number) + 1,
+    ">=": math.ceil,
+    "==": math.ceil,
+}
+_HIGHEST: Mapping[str, Callable[[Number], int]] = {
+    "<": lambda number: math.ceil(number) - 1,
+    "<=": math.floor,
+    "==": math.floor,
+}
+
 
 class TableMaker:
     def __init__(self, context: Context, axis: str, count: int) -> None:
@@ -231,19 +243,6 @@ class TableMaker:
         self._context.spend(sum(lengths))
         word = WordMaker(self._context, variable).word
         return list(map(word, lengths, each_of(low), each_of(high)))
-
-
-# From the number on the other side of a comparison, to the least or the greatest code.
-_LOWEST: Mapping[str, Callable[[Number], int]] = {
-    ">": lambda number: math.floor(number) + 1,
-    ">=": math.ceil,
-    "==": math.ceil,
-}
-_HIGHEST: Mapping[str, Callable[[Number], int]] = {
-    "<": lambda number: math.ceil(number) - 1,
-    "<=": math.floor,
-    "==": math.floor,
-}
 
 
 def _tightest(pick: Callable[..., int], bounds: list[Bound]) -> Bound:

@@ -7,7 +7,7 @@ from judge.inputs.generate import patterns
 from judge.inputs.generate.analysis import Analysis
 from judge.inputs.generate.bounds import IntervalBounds
 from judge.inputs.generate.choosing import Choice, StuckError
-from judge.inputs.generate.graphs import build_graph
+from judge.inputs.generate.plain.graphs import build_graph
 from judge.inputs.generate.plan import Plan
 from judge.inputs.generate.stable_random import StableRandom
 from judge.inputs.language.domains import Domain

@@ -11,9 +11,9 @@ from judge.inputs.generate import patterns
 from judge.inputs.generate.analysis import Analysis
 from judge.inputs.generate.bounds import IntervalBounds, Loop
 from judge.inputs.generate.choosing import Choice, StuckError
-from judge.inputs.generate.columns import ColumnMaker, Columns
+from judge.inputs.generate.plain.columns import ColumnMaker, Columns
+from judge.inputs.generate.plain.runs import Run, RunMaker
 from judge.inputs.generate.plan import Plan
-from judge.inputs.generate.runs import Run, RunMaker
 from judge.inputs.generate.stable_random import StableRandom
 from judge.inputs.language.domains import Strings
 from judge.inputs.language.expressions import Values
