@@ -21,6 +21,7 @@ _COMMANDS = (
     "run",
     "add",
     "stress",
+    "strengthen",
     "verify",
     "generate",
     "report",

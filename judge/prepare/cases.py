@@ -27,6 +27,7 @@ from judge.prepare.validator_programs import ValidatorPrograms
 from judge.programs.bundle import bundle
 from judge.programs.files import NotAProgramError
 from judge.programs.runner import Runner, Slot
+from judge.programs.toolchain import Executable
 
 
 class Toolbox:
@@ -138,7 +139,7 @@ class CaseMaker:
 
     def make_answer(self, slot: Slot, given: Blob, case_name: str) -> Iterator[bytes]:
         problem, reference = self._problem, self._reference(case_name)
-        executable = self._runner.build_tool(reference, slot.box)
+        executable = self.build_reference(slot, case_name)
         # An answer must not depend on this host's speed; judging holds the reference to the limits.
         generous = replace(
             problem.tool_limits,
@@ -158,6 +159,9 @@ class CaseMaker:
 
         builds = (executable, *(each.executable for each in unchecked.referees))
         return self._runner.cache.reading([given, *(x for each in builds for x in each.files)], run)
+
+    def build_reference(self, slot: Slot, wanted_for: str) -> Executable:
+        return self._runner.build_tool(self._reference(wanted_for), slot.box)
 
     def _reference(self, wanted_for: Path | str) -> Tool:
         if self._problem.reference is None:
@@ -250,6 +254,8 @@ class _Preparation:
         input_name, answer_name = _file_names(case)
         if (answer := self._find_answer(case, given)) is None:
             store = self._stores[case.name]
+            # Its failure to build has nothing to do with this input.
+            self._maker.build_reference(slot, case.name)
             try:
                 staged = store.stage(self._maker.make_answer(slot, given, case.name))
             except JudgeError as error:

@@ -5,7 +5,7 @@ import textwrap
 
 import pytest
 
-from tests.support.summing import READ, stress
+from tests.support.summing import READ, SPEC, stress
 from tests.support.workspace import REPOSITORY, needs
 
 pytestmark = pytest.mark.usefixtures("summing")
@@ -74,6 +74,24 @@ def test_a_generator_program_stands_in_for_the_block(ws):
     ws.write("problems/p/gen.py", "import sys\nprint(1)\nprint(int(sys.argv[1]) % 3)")
     ws.spec("reference: right.py\ngenerate: [{name: a, run: 'gen.py {seed}'}]")
     assert stress(ws, READ + "print(a[0] % 2)").says(1).report["input"] == "1\n2\n"
+
+
+def test_a_group_and_vars_narrow_the_search_and_the_shrinking(ws):
+    ws.spec(SPEC + "groups: [{name: some, points: 1, vars: {N: 2..5}}]")
+    found = stress(ws, "print('x')", "--group=some", "--vars", "a: 7..9").says(1).report
+    assert found["input"] == "2\n7 7\n"
+    stress(ws, "", "--group=sum").says(2, "no group 'sum'")
+    stress(ws, "", "--vars", "N: 0").says(2, "--vars: N: outside the bounds")
+    stress(ws, "", "--vars", "N:5").says(2, '"N: 1..100"')
+
+
+def test_inputs_that_the_validator_refuses_are_counted(ws):
+    ws.spec(SPEC + "validator: v.sh")
+    ws.write("problems/p/v.sh", "echo never >&2; exit 1")
+    stress(ws, READ + "print(sum(a))", "--seconds=0.3").says(2, "was valid", "never")
+    ws.write("problems/p/v.sh", "read n; [ $n = 2 ]")
+    outcome = stress(ws, "print('x')", "--vars", "a: 0").says(1, "1 valid of ")
+    assert (outcome.report["input"], outcome.report["invalid"] > 0) == ("2\n0 0\n", True)
 
 
 def _wrong_solutions():

@@ -1,8 +1,11 @@
 """`judge verify`."""
 
+import sys
+
 import pytest
 
 from tests.support.summing import READ, SPEC
+from tests.support.workspace import MIB
 
 pytestmark = pytest.mark.usefixtures("summing")
 
@@ -40,3 +43,32 @@ def test_a_fault_exits_with_1(ws, files, message):
     if "gen.py" in files:
         ws.spec(SPEC + "generate: [{name: g, run: 'gen.py {seed}', count: 2}]")
     assert not ws.judge("verify", "--json=-").says(1, message).report["ok"]
+
+
+def test_a_checker_that_crashes_on_a_bad_output_is_a_fault(ws):
+    ws.spec(SPEC + "checker: {type: icpc, run: check.py}")
+    compare = "import sys\nsys.exit(42 if {} == open(sys.argv[2], 'rb').read().split() else 43)"
+    ws.write("problems/p/check.py", compare.format("sys.stdin.buffer.read().split()"))
+    ws.judge("verify").says(0)
+    ws.write("problems/p/check.py", compare.format("[b'%d' % int(x) for x in sys.stdin]"))
+    ws.judge("verify").says(1, "a solution that prints NO would get JE", "ValueError")
+
+
+def test_an_automatic_case_that_repeats_another_is_named(ws):
+    ws.case("cases/least", "1\n-100\n")
+    ws.spec(SPEC + "generate: [{name: e, edges: true, vars: {N: 1}}]")
+    ws.judge("verify").says(0, "runs once: cases/least = generated/e-1")
+
+
+def test_many_short_lines_take_little_memory(ws):
+    lines = 3_000_000
+    layout = "N\\nrepeat N:\\n  x y"
+    ws.spec(
+        f'input: {{format: "{layout}", vars: {{N: 1..10^7, x: 1..9, y: 1..9}}, require: x <= y}}'
+    )
+    ws.case("samples/1", b"%d\n" % lines + b"1 2\n" * lines, "3\n")
+    ws.solution("right.py", "print(3)")
+    peak = "import resource as r, subprocess as s, sys; s.run(sys.argv[1:], check=True); "
+    peak += "print(r.getrusage(r.RUSAGE_CHILDREN).ru_maxrss)"
+    outcome = ws.judge("verify", wrapper=(sys.executable, "-c", peak)).says(0)
+    assert int(outcome.stdout.split()[-1]) * 1024 < 100 * MIB + 4 * 4 * lines

@@ -184,6 +184,8 @@ class Stress:
             def still_fails(text: bytes) -> bool:
                 nonlocal smallest
                 self._observer.status(f"{verdict} found; shrinking: {len(smallest.input):,} bytes")
+                if self._complaint(slot, text):
+                    return False
                 with contextlib.suppress(OracleTooSlowError):
                     again = test.fails_on(text, quickly=verdict not in (Verdict.TLE, Verdict.MLE))
                     if again and again.result.verdict is verdict:

@@ -26,7 +26,7 @@ from judge.running.session import Session
 from judge.spec.scalars import CommandLine
 
 
-def _positive(_: object, __: object, seconds: float) -> float:
+def positive(_: object, __: object, seconds: float) -> float:
     if not seconds > 0:
         raise click.BadParameter(f"must be above 0, got {seconds:g}")
     return seconds
@@ -39,7 +39,7 @@ def _positive(_: object, __: object, seconds: float) -> float:
 @click.option(
     "--seconds",
     type=float,
-    callback=_positive,
+    callback=positive,
     default=20,
     metavar="S",
     help="How long to search. Default: 20.",

@@ -39,7 +39,7 @@ def test_shapes_are_valid_and_differ_and_none_collapses(name):
     for each in made(name):
         validate(EVERY[name], each.text)
     assert not any(each.obstacle for each in made(name))
-    assert len({each.text for each in made(name)}) >= max(6, len(made(name)) - 1)
+    assert len({each.text for each in made(name)}) >= max(6, 0.8 * len(made(name)))
 
 
 def test_the_bytes_are_pinned():

@@ -112,7 +112,8 @@ class EdgeMaker:
         for rule in self._rules:
             if rule.arguments:
                 return [int(end.value(values)) for end in rule.arguments]
-        if self._pair.order and self._pair.kinds - {"simple_graph", "connected"}:
+        kinds = self._pair.kinds
+        if "reachable" in kinds or (self._pair.order and kinds - {"simple_graph", "connected"}):
             return []
         domain = grammar.variables[self._pair.first].domain
         alike = (values.get(each.name) for each in grammar.stated if each.domain == domain)

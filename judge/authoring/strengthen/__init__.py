@@ -1,0 +1,1 @@
+"""`judge strengthen`: look for the cases that a problem lacks."""

@@ -1,0 +1,244 @@
+"""Share the time between the searches, and choose the fewest cases of those that they find."""
+
+import itertools
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from judge.authoring.strengthen.cost import Climb
+from judge.authoring.strengthen.steps import find_step, movable
+from judge.authoring.strengthen.targets import MutantTest, Original, Target, originals
+from judge.authoring.strengthen.trials import SMALL_BYTES, Find, Trials, size_of
+from judge.authoring.stress.inputs import BlockInputs, Recipe, program_recipes
+from judge.display import listed
+from judge.errors import UsageError
+from judge.inputs.errors import GenerationError
+from judge.inputs.generate.generator import CHEAP_VALUES, Generator
+from judge.inputs.generate.plan import Plan
+from judge.inputs.generate.stable_random import StableRandom
+from judge.inputs.language.compiler import compile_block
+from judge.inputs.language.structure import Variable
+from judge.inputs.shrink import Shrinker
+from judge.inputs.validate import is_valid
+from judge.model.job import ReadyCase
+from judge.prepare.problem import PreparedProblem
+from judge.programs.runner import Slot
+
+# The share of the time that is left which each stage may take, in their order.
+_MEASURING, _MUTATING, _STEPPING, _SEARCHING, _CLIMBING = 0.25, 0.5, 0.2, 0.55, 1.0
+_SHRINK_S = 2
+_LARGEST_SMALL_SIZE = 1000
+_MOST_INPUTS_IN_VAIN = 1000
+# The problem's earlier steps count towards this many cases, so a second run adds none.
+_MOST_STEP_CASES = 16
+_MOST_WALKS_IN_VAIN = 60
+
+
+class NewCaseFound(NamedTuple):
+    kind: str
+    reason: str
+    # The input itself, unless it is large.
+    text: bytes | None
+    # Otherwise the name and the shape of the entry of `generate` that makes it.
+    entry: tuple[str, dict[str, str]] | None
+
+
+class Outcome(NamedTuple):
+    mutants: int
+    caught_before: int
+    # Those that there was no time to try.
+    untried: int
+    # Mutants, and wrong solutions, that not even the new cases catch.
+    survivors: list[Target]
+    cases: list[NewCaseFound]
+
+
+def strengthen(prepared: PreparedProblem, seconds: float, seed: int) -> Outcome:
+    """The time starts once the problem's own cases are made."""
+    with tempfile.TemporaryDirectory() as folder:
+        return _Search(Trials(prepared, Path(folder)), seconds, seed).run()
+
+
+class _Search:
+    def __init__(self, trials: Trials, seconds: float, seed: int) -> None:
+        self._trials = trials
+        self._problem = problem = trials.prepared.problem
+        self._grammar = compile_block(problem.input_block) if problem.input_block else None
+        self._seed = seed
+        self._end = time.monotonic() + seconds
+        self._answered: dict[bytes, ReadyCase | None] = {}
+        self._targets: list[Target] = []
+        # Each find, with the numbers of the targets that it is known to catch.
+        self._finds: list[tuple[Find, set[int]]] = []
+        self._inputs_in_vain = self._walks_in_vain = 0
+
+    def run(self) -> Outcome:
+        self._allow(_MEASURING)
+        passing = originals(self._trials)
+        if not (accepted := [each for each in passing if each.is_accepted]):
+            raise UsageError(f"{self._problem.id} needs an accepted solution that passes its cases")
+        self._allow(_MUTATING)
+        test = MutantTest(self._trials, accepted, self._seed)
+        test.run()
+        wrong = (each for each in passing if not each.is_accepted)
+        self._targets = [Target(x.solution.name, 0, "", x.built, x) for x in wrong] + test.survivors
+        if obstacle := self._obstacle():
+            self._trials.runner.observer.note(f"no new inputs were tried: {obstacle}")
+        else:
+            self._search(passing)
+        survivors = [self._targets[number] for number in self._uncaught()]
+        caught = len(test.caught)
+        return Outcome(
+            caught + len(test.survivors), caught, test.untried, survivors, list(self._fewest())
+        )
+
+    def _allow(self, share: float) -> None:
+        now = time.monotonic()
+        self._trials.deadline = now + share * (self._end - now)
+
+    def _obstacle(self) -> str:
+        problem = self._problem
+        if not (problem.input_block or problem.generators):
+            return f"{problem.id} has no 'input' block, nor a generator that takes {{seed}}"
+        if problem.reference is None and self._trials.prepared.kind.needs_answers(problem):
+            return f"{problem.id} has no reference to write their answers"
+        return ""
+
+    def _search(self, passing: list[Original]) -> None:
+        trials, block = self._trials, self._problem.input_block
+        if self._grammar and trials.prepared.kind.COMPARES_OUTPUTS:
+            self._allow(_STEPPING)
+            trials.in_turn(self._walk, self._walks())
+        self._allow(_SEARCHING if block else 1)
+        trials.in_turn(self._try_small, self._small_recipes())
+        if block:
+            self._allow(_CLIMBING)
+            slow = Climb(trials, block, passing, self._seed, self._offer).run()
+            self._finds += ((find, set()) for find in slow)
+
+    def _uncaught(self) -> list[int]:
+        caught = set[int]().union(*(numbers for _, numbers in self._finds))
+        return [number for number in range(len(self._targets)) if number not in caught]
+
+    def _caught_by(self, slot: Slot, case: ReadyCase, numbers: list[int]) -> Iterator[int]:
+        for number in numbers:
+            if self._trials.has_time() and self._targets[number].fails_on(self._trials, slot, case):
+                yield number
+
+    def _offer(self, slot: Slot, find: Find, known: int | None = None) -> bool:
+        """Keep it if it has a reason, or catches a target that nothing else does."""
+        uncaught = self._uncaught()
+        caught = set(self._caught_by(slot, find.case, [x for x in uncaught if x != known]))
+        caught |= set() if known is None else {known}
+        if not (caught or find.reason):
+            return False
+        # It may make an earlier find needless.
+        rest = [number for number in range(len(self._targets)) if number not in uncaught]
+        self._finds.append((find, caught.union(self._caught_by(slot, find.case, rest))))
+        return True
+
+    def _case_of(self, slot: Slot, text: bytes) -> ReadyCase | None:
+        """For a small input. None unless it is valid, and has an answer."""
+        if text not in self._answered:
+            breaks_block = self._grammar and not is_valid(self._grammar, text)
+            is_invalid = breaks_block or self._trials.complaint(slot, text)
+            self._answered[text] = None if is_invalid else self._trials.new_case(slot, text)
+        return self._answered[text]
+
+    def _small_recipes(self) -> Iterator[Recipe]:
+        if self._grammar:
+            inputs = BlockInputs(self._grammar, self._seed, f"{self._problem.id}: problem.yaml")
+            recipes = inputs.recipes(_LARGEST_SMALL_SIZE)
+        else:
+            maker = self._trials.prepared.maker
+            recipes = program_recipes(maker, self._problem.generators, self._seed)
+        while self._uncaught() and self._inputs_in_vain < _MOST_INPUTS_IN_VAIN:
+            self._inputs_in_vain += 1
+            yield next(recipes)
+
+    def _try_small(self, slot: Slot, recipe: Recipe) -> None:
+        self._trials.runner.observer.status(f"{len(self._uncaught())} survivors to catch")
+        text = recipe(slot)
+        if text is None or len(text) > SMALL_BYTES or not self._trials.is_new(text):
+            return
+        if (case := self._case_of(slot, text)) is None:
+            return
+        for number in self._caught_by(slot, case, self._uncaught()):
+            if number in self._uncaught():
+                self._inputs_in_vain = 0
+                smallest = self._shrunk(slot, text, self._targets[number]) or case
+                self._offer(slot, Find(smallest, "mutant"), number)
+
+    def _shrunk(self, slot: Slot, text: bytes, target: Target) -> ReadyCase | None:
+        smallest, deadline = None, min(self._trials.deadline, time.monotonic() + _SHRINK_S)
+
+        def still_fails(smaller: bytes) -> bool:
+            nonlocal smallest
+            case = self._case_of(slot, smaller)
+            if fails := bool(case and target.fails_on(self._trials, slot, case)):
+                smallest = case
+            return fails
+
+        if self._grammar:
+            Shrinker(self._grammar, text, still_fails, lambda: time.monotonic() < deadline).shrink()
+        return smallest
+
+    def _walks(self) -> Iterator[tuple[Variable, int]]:
+        assert self._grammar
+        earlier = sum(case.name.startswith("cases/step") for case in self._problem.cases)
+        variables = itertools.cycle(movable(self._grammar))
+        random = StableRandom(self._seed)
+        for variable in variables:
+            steps = earlier + sum(find.kind == "step" for find, _ in self._finds)
+            if steps >= _MOST_STEP_CASES or self._walks_in_vain >= _MOST_WALKS_IN_VAIN:
+                return
+            self._walks_in_vain += 1
+            yield variable, random.between(0, 2**31)
+
+    def _walk(self, slot: Slot, walk: tuple[Variable, int]) -> None:
+        assert self._grammar
+        (variable, seed), trials = walk, self._trials
+        trials.runner.observer.status("looking for steps in the answer")
+        random = StableRandom(seed)
+
+        def answer_to(text: bytes) -> str | None:
+            case = self._case_of(slot, text) if trials.has_time() else None
+            return case.answer.digest if case else None
+
+        plan = Plan("most", random.between(1, 6), "least")
+        try:
+            start = Generator(self._grammar).generate(plan, seed, CHEAP_VALUES)
+        except GenerationError:
+            return
+        step = find_step(self._grammar, start, variable, answer_to, random)
+        for text in filter(trials.is_new, step.sides) if step else ():
+            if case := self._case_of(slot, text):
+                self._walks_in_vain = 0
+                reason = f"one side of a jump in the answer, as {variable.name} changes"
+                self._offer(slot, Find(case, "step", reason))
+
+    def _fewest(self) -> Iterator[NewCaseFound]:
+        """Those that have a reason of their own; then, greedily, those that catch the rest."""
+        merged: dict[str, tuple[Find, set[int]]] = {}
+        for find, numbers in self._finds:
+            other, others = merged.get(find.case.input.digest, (find, set()))
+            reason = "; ".join(dict.fromkeys(filter(None, (other.reason, find.reason))))
+            merged[find.case.input.digest] = find._replace(reason=reason), numbers | others
+        waiting, caught = list(merged.values()), set[int]()
+        while waiting := [each for each in waiting if each[0].reason or each[1] - caught]:
+            find, numbers = best = max(
+                waiting, key=lambda x: (bool(x[0].reason), len(x[1] - caught), -size_of(x[0].case))
+            )
+            waiting.remove(best)
+            yield self._described(find, [self._targets[x] for x in sorted(numbers - caught)])
+            caught |= numbers
+
+    def _described(self, find: Find, targets: list[Target]) -> NewCaseFound:
+        places = dict.fromkeys(f"{x.file}:{x.line}" if x.change else x.file for x in targets)
+        catches = f"catches {listed(places, 3)}" if targets else ""
+        reason = "; ".join(filter(None, (find.reason, catches)))
+        if find.shape is not None and size_of(find.case) > SMALL_BYTES:
+            return NewCaseFound(find.kind, reason, None, (find.case.name, find.shape))
+        return NewCaseFound(find.kind, reason, Path(find.case.input.path).read_bytes(), None)

@@ -1,0 +1,186 @@
+"""What the cases fail to catch: mutants of the accepted solutions, and wrong solutions."""
+
+import random
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from judge.authoring.strengthen.mutations import Mutation, mutations_of
+from judge.authoring.strengthen.trials import SMALL_BYTES, Trials, has_passed, size_of
+from judge.display import head
+from judge.grading.case import BuiltSolution
+from judge.model.job import Job, ReadyCase, Source
+from judge.model.problem import Solution
+from judge.model.verdict import Verdict
+from judge.programs.runner import Slot
+
+# Many mutants never end. One is stopped at this multiple of its original's time, plus a little.
+_PATIENCE, _LEAST_PATIENCE_S = 10, 0.3
+# A shared build product pays for itself only over so many seconds of building.
+_SECONDS_PER_COMPANION = 3
+
+
+@dataclass(eq=False)
+class Original:
+    """A solution that passes every case."""
+
+    solution: Solution
+    job: Job
+    built: BuiltSolution
+    # Its CPU time on the slowest of the small cases, and of all.
+    small_s: float
+    slowest_s: float
+    slowest_case: str
+    untried: list[Mutation] = field(default_factory=list)
+    spent_s: float = 0.0
+
+    @property
+    def is_accepted(self) -> bool:
+        expected = self.solution.expectation
+        is_full = expected.score is None or expected.score[1] >= self.job.suite.points
+        return Verdict.AC in expected.tolerable() and is_full and not expected.partial
+
+    @property
+    def source(self) -> Source:
+        return self.built.executable.source
+
+    @property
+    def text(self) -> str:
+        return Path(self.source.files[self.source.main].path).read_bytes().decode("latin-1")
+
+
+class Target(NamedTuple):
+    file: str
+    # A wrong solution, which is a target as it stands, has no line and no change.
+    line: int
+    change: str
+    built: BuiltSolution
+    original: Original
+
+    def fails_on(self, trials: Trials, slot: Slot, case: ReadyCase) -> bool:
+        built, limits = self.built, self.built.launch.limits
+        if self.change:
+            own = self.original.small_s if size_of(case) <= SMALL_BYTES else self.original.slowest_s
+            time_s = min(limits.time_s, _LEAST_PATIENCE_S + _PATIENCE * own)
+            built = built.launched(limits=replace(limits, time_s=time_s))
+        return not has_passed(trials.run(slot, built, case))
+
+
+def originals(trials: Trials) -> list[Original]:
+    """The reference first, and the rest for as long as there is time."""
+    problem, found = trials.prepared.problem, list[Original]()
+    reference = problem.reference and problem.reference.path
+    solutions = [each for each in problem.solutions if not each.unsupported]
+    solutions.sort(
+        key=lambda each: (
+            each.program.path.resolve() != reference,
+            Verdict.AC not in each.expectation.tolerable(),
+        )
+    )
+
+    def measure(slot: Slot, solution: Solution) -> None:
+        trials.runner.observer.status(f"{problem.id}: judging {solution.name}")
+        if original := _measured(trials, slot, solution, is_needed=solution is solutions[0]):
+            found.append(original)
+
+    with trials.runner.slot() as slot:
+        for solution in solutions[:1]:
+            measure(slot, solution)
+    trials.in_turn(measure, solutions[1:])
+    return sorted(found, key=lambda each: solutions.index(each.solution))
+
+
+def _measured(
+    trials: Trials, slot: Slot, solution: Solution, *, is_needed: bool
+) -> Original | None:
+    warn, job = trials.runner.observer.warning, trials.job(solution)
+    is_meant_to_pass = solution.expectation.tolerable() == (Verdict.AC,)
+    if isinstance(built := trials.build(slot, job), str):
+        if is_meant_to_pass:
+            warn(f"{solution.name} is left out: {head(built.encode(), lines=3)}")
+        return None
+    small_s, slowest = 0.0, (0.0, "")
+    for case in trials.cases:
+        if not (is_needed or trials.has_time()):
+            return None
+        if not has_passed(result := trials.run(slot, built, case)):
+            if is_meant_to_pass:
+                warn(f"{solution.name} is left out: it gets {result.verdict} on {case.name}")
+            return None
+        slowest = max(slowest, (result.cpu_s, case.name))
+        small_s = slowest[0] if size_of(case) <= SMALL_BYTES else small_s
+    return Original(solution, job, built, small_s, *slowest)
+
+
+class MutantTest:
+    """Tries mutants in a random order, so those that there is time for are a fair sample."""
+
+    def __init__(self, trials: Trials, accepted: list[Original], seed: int) -> None:
+        self._trials = trials
+        self._accepted = accepted
+        self._cases = list(trials.cases)
+        seconds = trials.deadline - time.monotonic()
+        self._companions = int(min(max(1, seconds / _SECONDS_PER_COMPANION), 100))
+        for each in accepted:
+            # PyPy's files have an extension of their own, but are Python.
+            each.untried = mutations_of(each.text, each.source.main.replace(".pypy", ".py"))
+            random.Random(seed).shuffle(each.untried)
+        self.caught: list[Target] = []
+        self.survivors: list[Target] = []
+
+    @property
+    def untried(self) -> int:
+        return sum(len(each.untried) for each in self._accepted)
+
+    def run(self) -> None:
+        self._trials.in_turn(self._try, self._turns())
+
+    def _turns(self) -> Iterator[tuple[Original, Mutation]]:
+        """Each solution gets as much time as any other."""
+        while waiting := [each for each in self._accepted if each.untried]:
+            original = min(waiting, key=lambda each: each.spent_s)
+            yield original, original.untried.pop()
+
+    def _try(self, slot: Slot, turn: tuple[Original, Mutation]) -> None:
+        (original, mutation), started = turn, time.monotonic()
+        tried = len(self.caught) + len(self.survivors)
+        self._trials.runner.observer.status(f"{len(self.caught)} of {tried} mutants caught")
+        if mutant := self._built(slot, original, mutation):
+            self._judge(slot, mutant, mutation)
+        original.spent_s += time.monotonic() - started
+
+    def _built(self, slot: Slot, original: Original, mutation: Mutation) -> Target | None:
+        """None if it does not compile, or compiles to just what its original does."""
+        source, text = original.source, original.text
+        blob = self._trials.runner.cache.store([mutation.applied(text).encode("latin-1")])
+        changed = replace(source, files=source.files | {source.main: blob})
+        built = self._trials.build(slot, original.job, changed, self._companions)
+        if isinstance(built, str) or _products(built) == _products(original.built) != set():
+            return None
+        file = original.solution.name + (f"/{source.main}" if source.is_folder else "")
+        change = mutation.described(text).encode("latin-1").decode(errors="replace")
+        return Target(file, mutation.line, change, built, original)
+
+    def _judge(self, slot: Slot, mutant: Target, mutation: Mutation) -> None:
+        for case in self._cases:
+            if not self._trials.has_time():
+                mutant.original.untried.append(mutation)
+                return
+            if mutant.fails_on(self._trials, slot, case):
+                self.caught.append(mutant)
+                # What caught this one is likely to catch the next, but small cases stay first.
+                moved = [case, *(other for other in self._cases if other is not case)]
+                self._cases = sorted(moved, key=lambda each: size_of(each) > SMALL_BYTES)
+                return
+        self.survivors.append(mutant)
+
+
+def _products(built: BuiltSolution) -> set[str]:
+    """What the compiler made."""
+    executable = built.executable
+    given = {f"{executable.folder}/{name}" for name in executable.source.files}
+    return {blob.digest for blob in executable.files if blob.path not in given}

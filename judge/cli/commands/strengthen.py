@@ -1,0 +1,112 @@
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+
+from judge.authoring.strengthen.saving import entry_text, save
+from judge.authoring.strengthen.search import Outcome, strengthen
+from judge.cli import console
+from judge.cli.commands.stress import positive
+from judge.cli.console import progress
+from judge.cli.parameters import Outputs, json_option, limit_options, runner_options
+from judge.display import counted, printable, shortened
+from judge.errors import UsageError
+from judge.model.options import Options
+from judge.running.selection import load_problem
+from judge.running.session import Session
+
+_MOST_LISTED = 20
+
+
+@click.command("strengthen")
+@click.argument("word", metavar="PROBLEM")
+@click.option(
+    "--seconds",
+    type=float,
+    callback=positive,
+    metavar="S",
+    default=60,
+    help="How long to search, once the problem's own cases are made. Default: 60.",
+)
+@click.option("--seed", type=int, metavar="N", help="Make the same choices as an earlier search.")
+@click.option("--save", "saves", is_flag=True, help="Keep the fewest cases that add something.")
+@json_option
+@limit_options
+@runner_options
+def command(
+    word: str, seconds: float, seed: int | None, saves: bool, root: Path | None, **arguments: Any
+) -> None:
+    """Look for the cases that a problem lacks.
+
+    It makes small changes to the accepted solutions and reports how many the cases catch. Then it
+    looks for inputs that catch the rest, for inputs on either side of a jump in the answer, and
+    for inputs that make a solution slow.
+    """
+    outputs, problem = Outputs(arguments), load_problem(word, root)
+    if saves and not problem.is_writable:
+        raise UsageError(f"--save: {problem.id} is a package, and the judge never writes into one")
+    seed = int.from_bytes(os.urandom(3)) if seed is None else seed
+    options = Options(**arguments)
+    with progress() as observer, Session(problem.workspace, options, observer) as session:
+        prepared = session.prepare(problem)
+        outcome = strengthen(prepared, seconds, seed)
+        names = save(session, prepared, outcome.cases) if saves else None
+    survivors = [each for each in outcome.survivors if each.change]
+    outputs.save_json(
+        {
+            "format": 1,
+            "mutants": outcome.mutants,
+            "caught_before": outcome.caught_before,
+            "caught_after": outcome.mutants - len(survivors),
+            "survivors": [{"file": x.file, "line": x.line, "change": x.change} for x in survivors],
+            "saved": [name for name in names or () if name],
+            "seed": seed,
+        }
+    )
+    lines = (*_score(outcome, seed), *_cases(outcome, names, seed), *_survivors(outcome))
+    console.say(map(printable, lines), err=outputs.text_to_stderr)
+
+
+def _score(outcome: Outcome, seed: int) -> Iterator[str]:
+    total, before = outcome.mutants, outcome.caught_before
+    after = total - sum(bool(each.change) for each in outcome.survivors)
+    if not total:
+        yield f"no mutant was tried (seed {seed})"
+    else:
+        share = f"{before} of {counted(total, 'mutant')} ({before / total:.0%})"
+        gain = f"; with the new ones, {after} ({after / total:.0%})" if after > before else ""
+        yield f"the cases catch {share}{gain}; seed {seed}"
+    if outcome.untried:
+        yield f"there was no time for {outcome.untried:,} more; raise --seconds"
+
+
+def _cases(outcome: Outcome, names: list[str] | None, seed: int) -> Iterator[str]:
+    if not outcome.cases:
+        yield "found no case that adds something"
+        return
+    count = counted(len(outcome.cases), "case")
+    yield (
+        f"found {count}; keep them with --seed {seed} --save:"
+        if names is None
+        else f"found {count}:"
+    )
+    for number, each in enumerate(outcome.cases):
+        content = (each.text or b"").decode(errors="replace").strip().replace("\n", " / ")
+        content = entry_text(*each.entry) if each.entry else shortened(content, 60)
+        saved = f"saved {names[number]}: " if names and names[number] else ""
+        yield f"  {saved}{content}"
+        yield f"    {each.reason}"
+
+
+def _survivors(outcome: Outcome) -> Iterator[str]:
+    ordered = sorted(outcome.survivors, key=lambda each: (each.file, each.line))
+    if mutants := [each for each in ordered if each.change]:
+        yield f"no input caught {counted(len(mutants), 'mutant')}, possibly equivalent:"
+        yield from (f"  {x.file}:{x.line}: {x.change}" for x in mutants[:_MOST_LISTED])
+        if more := mutants[_MOST_LISTED:]:
+            yield f"  and {len(more)} more, which --json lists"
+    for each in ordered:
+        if not each.change:
+            yield f"no input caught {each.file}, which is expected to fail"

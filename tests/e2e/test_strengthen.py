@@ -1,0 +1,78 @@
+"""`judge strengthen`."""
+
+import pytest
+
+from tests.support.workspace import needs, snapshot
+
+pytestmark = pytest.mark.usefixtures("summing")
+
+
+def strengthen(ws, *words):
+    """These searches end once they find nothing more, long before their time does."""
+    return ws.judge("strengthen", "p", "--seed=1", "--seconds=200", "--json=-", *words)
+
+
+def test_survivors_get_cases_and_the_equivalent_are_listed(ws):
+    ws.spec("reference: right.py\ninput: {format: a b, vars: {a: 1..3, b: 1..3}}")
+    ws.case("samples/1", "1 2\n", "2\n")
+    ws.solution("right.py", "a, b = map(int, input().split())\nprint(a if a > b else b)\n")
+    ws.solution("other.py", "a, b = map(int, input().split())\nprint(b if a != b and a < b else a)")
+    ws.solution("gap.py", "a, b = map(int, input().split())\nprint(max(a, b) * (abs(a) >= 1))")
+    report = strengthen(ws, "--save").says(0, "possibly equivalent").report
+    assert report["format"] == 1
+    assert report["caught_before"] < report["caught_after"] < report["mutants"]
+    assert report["mutants"] - report["caught_after"] == len(report["survivors"])
+    change = "print(a if a > b else b)  ->  print(a if a >= b else b)"
+    assert {"file": "solutions/p/right.py", "line": 2, "change": change} in report["survivors"]
+    assert report["saved"] == ["cases/mutant"]
+    assert (ws.root / "problems/p/cases/mutant.in").read_text() == "2 1\n"
+    again = strengthen(ws, "--save").report
+    assert (again["caught_before"], again["saved"]) == (report["caught_after"], [])
+
+
+def test_both_sides_of_a_step_are_found_and_nothing_is_written_unasked(ws):
+    ws.spec("reference: right.py\ninput: {format: x, vars: {x: 1..99}}")
+    ws.case("samples/1", "1\n", "False\n")
+    ws.solution("right.py", "print(int(input()) > 0x40)")
+    before = snapshot(ws.root)
+    strengthen(ws).says(0, "  64\n    one side of a jump", "  65\n    one side", "--save")
+    assert snapshot(ws.root) == before
+
+
+def test_a_large_input_is_kept_as_a_recipe(ws):
+    ws.spec("""
+        reference: right.sh
+        time_limit: 0.3s
+        input: {format: s, vars: {s: {chars: a, length: 1..20000}}}
+        generate:
+          - name: r
+            size: min  # mine
+    """)
+    ws.case("samples/1", "a\n", "a\n")
+    ws.solution("right.sh", "cat")
+    ws.solution("right.py", "print(s := input())\nwhile s[0x4000:]: pass")
+    ws.judge("generate").says(0)
+    (large,) = strengthen(ws, "--save").says(0, "right.py gets TLE").report["saved"]
+    assert "# mine\n  - {name: large-" in (ws.root / "problems/p/problem.yaml").read_text()
+    outcome = ws.judge("run", "p", "right.py").says(1, large)
+    assert "lock" not in outcome.text
+
+
+@needs("gcc")
+def test_a_narrower_type_is_caught_and_so_is_a_wrong_solution(ws):
+    bounds = "{x: {one_of: [2, 3, 100000]}}"
+    ws.spec(f"reference: a.c\nsolutions: {{wrong.py: WA}}\ninput: {{format: x, vars: {bounds}}}")
+    (ws.root / "solutions/p/right.py").unlink()
+    ws.case("samples/1", "2\n", "4\n")
+    start = '#include <stdio.h>\nint main() { int x; scanf("%d", &x);\n'
+    ws.solution("a.c", start + 'long y = x; printf("%.f", 1. * (y * y)); }')
+    ws.solution("wrong.py", "print(2 * int(input()))")
+    report = strengthen(ws).says(0, "found 1 case", "p/wrong.py, solutions/p/a.c:3").report
+    assert [report[key] for key in ("mutants", "caught_before", "caught_after")] == [1, 0, 1]
+
+
+def test_without_a_source_of_inputs_there_is_still_a_score(ws):
+    ws.spec("reference: right.py")
+    strengthen(ws).says(0, "the cases catch 1 of 1 mutant", "no new inputs were tried")
+    ws.solution("right.py", "print(0)")
+    strengthen(ws).says(2, "right.py is left out: it gets WA", "needs an accepted solution")
