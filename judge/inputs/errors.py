@@ -14,6 +14,10 @@ class ExpressionError(Exception):
     """An expression cannot be parsed, or has no value."""
 
 
+class CountInsideError(ExpressionError):
+    """A count over a whole list is set against something that differs from line to line."""
+
+
 class InvalidInputError(Exception):
     def __init__(self, line: int, cause: str) -> None:
         super().__init__(f"line {line}: {cause}")

@@ -16,6 +16,8 @@ _MAX_EMPTY_STEPS = 1_000_000
 _TABLE_BYTES = 128 * KIB
 _LEAST_TABLE_LINES = 10
 _PACKED_STEPS = 4096
+# An array on a longer line is read in pieces of this size.
+_PIECE_BYTES = 256 * KIB
 
 
 class Reader:
@@ -157,7 +159,7 @@ class Reader:
         if isinstance(line, Either):
             line, text = self._variant(line, text, end)
         variables = line.variables
-        if len(variables) == 1 and self._array_at_once(variables[0], text):
+        if self._long_line(variables, text) or self._array_at_once(variables, text):
             return
         has_rest = bool(variables) and variables[-1].domain.takes_rest
         if not has_rest and (text[:1].isspace() or b"  " in text or b"\t" in text):
@@ -198,32 +200,64 @@ class Reader:
         first = {name: column[0] for name, column in indices.items()}
         return variable.domain.codes(self._values | first)[0] <= 0
 
-    def _array_at_once(self, variable: Variable, text: bytes) -> bool:
-        if not (variable.is_array and type(variable.domain) is Domain):
+    def _long_line(self, variables: tuple[Variable, ...], text: bytes) -> bool:
+        """Single values and then an array, of which no more than a piece is ever a list."""
+        if self._kept is None or len(text) <= _PIECE_BYTES or b"  " in text or b"\t" in text:
             return False
-        numbers = integers(text)
+        if [each.is_array for each in variables] != [False] * (len(variables) - 1) + [True]:
+            return False
+        *singles, array = variables
+        if (found := text.count(b" ") + 1 - len(singles)) < 1 or text.startswith(b" "):
+            return False
+        start = 0
+        for variable in singles:
+            end = text.index(b" ", start)
+            self._take(variable, [text[start:end].decode(errors="surrogateescape")])
+            start = end + 1
+        if found != (count := self._count(array.name)):
+            raise self._fault(f"expected {counted(count, 'value')} of {array.name}, found {found}")
+        names = self._grammar.axes[array.name].columns
+        columns: Values = {name: [] for name in names if name in self._kept}
+        done = 0
+        while done < count:
+            piece = text[start : text.find(b" ", start + _PIECE_BYTES) % (len(text) + 1)]
+            numbers = integers(piece) if type(array.domain) is Domain else None
+            if not numbers or self._store(array, numbers, done):
+                self._take(array, piece.decode(errors="surrogateescape").split(" "), done)
+            columns = {name: packed(columns[name], self._values[name]) for name in columns}
+            start, done = start + len(piece) + 1, done + len(self._values[array.name])
+        self._values.update(columns)
+        return True
+
+    def _array_at_once(self, variables: tuple[Variable, ...], text: bytes) -> bool:
+        if len(variables) != 1 or not (variable := variables[0]).is_array:
+            return False
+        numbers = integers(text) if type(variable.domain) is Domain else None
         if not numbers or len(numbers) != self._count(variable.name):
             return False
         return self._store(variable, numbers) is None
 
-    def _take(self, variable: Variable, tokens: list[str]) -> None:
+    def _take(self, variable: Variable, tokens: list[str], start: int = 0) -> None:
+        """`start` is the number of the array's values that come before these."""
         domain = variable.domain
         taken = []
         for index, token in enumerate(tokens):
             try:
                 taken.append(domain.parse(token))
             except ValueError as error:
-                raise self._bad_value(variable, index, token, str(error)) from None
-        if outside := self._store(variable, taken):
+                raise self._bad_value(variable, start + index, token, str(error)) from None
+        if outside := self._store(variable, taken, start):
             index, low, high = outside
             complaint = domain.complaint(domain.code(taken[index]), low, high)
             cause = f"{complaint} ({variable.bounds_text})"
-            raise self._bad_value(variable, index, tokens[index], cause)
+            raise self._bad_value(variable, start + index, tokens[index], cause)
 
-    def _store(self, variable: Variable, taken: list[Any]) -> tuple[int, int, int] | None:
+    def _store(
+        self, variable: Variable, taken: list[Any], start: int = 0
+    ) -> tuple[int, int, int] | None:
         """Returns the index and the bounds of a value that is outside them."""
         domain, values = variable.domain, self._values
-        indices = self._grammar.indices(variable.name, values, 0, len(taken))
+        indices = self._grammar.indices(variable.name, values, start, start + len(taken))
         values.update(indices)
         values[variable.name] = taken if variable.is_array else taken[0]
         if not taken:

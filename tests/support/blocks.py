@@ -129,6 +129,20 @@ SHAPED_BLOCKS = {
         K="2..20",
         s={"chars": "a-z", "length": "N"},
     ),
+    "row counts": grammar(
+        "H W/c[H]/repeat i in 1..H:/  row",
+        'count(row, "x") <= c[i]',
+        c="0..W",
+        row={"chars": ".ox", "length": "W"},
+        **SIDES,
+    ),
+    "sets of letters": grammar(
+        "N/repeat N:/  d s",
+        "count_distinct(s) == len(s)",
+        N="1..30",
+        d="1..99",
+        s={"chars": "a-j", "length": "1..10"},
+    ),
     "logic": grammar(
         "a b p q",
         *("a > 0 or b > 0", "not a == b", "prime(p)"),

@@ -4,11 +4,14 @@ from collections.abc import Callable
 from functools import partial
 from itertools import islice
 
+from msgspec.structs import replace
+
 from judge.inputs.errors import GenerationError
 from judge.inputs.generate.edges import EDGE_PLANS
 from judge.inputs.generate.generator import COLLAPSE, MAX_VALUES, Generated, Generator, loosened
 from judge.inputs.generate.plan import Plan
-from judge.inputs.generate.shaped.series import shaped_plan
+from judge.inputs.generate.shaped.series import Parts, shaped_plan
+from judge.inputs.generate.stable_random import StableRandom
 from judge.inputs.language.compiler import compile_block
 from judge.model.input_block import BlockOutput
 
@@ -25,7 +28,11 @@ def generate_output(
     generator, first_size, said = Generator(compile_block(origin.block)), 0, ""
     as_planned = partial(generator.attempt, most_values=most_values)
     make = generator.within_limit if origin.is_automatic else as_planned
+    random = StableRandom(origin.seed)
     for draw, plan in enumerate(islice(loosened(_plan(origin), _PATIENCE), _DRAWS)):
+        if draw >= _PATIENCE and draw % 2:
+            # Uniform values are all of one magnitude, which may be just what is refused.
+            plan = replace(plan, shape=Parts(generator.roles).any_shape(random))
         made = make(plan, origin.seed + draw * _SEED_STRIDE)
         if not (refusal := complaint(made.text)):
             has_collapsed = plan.divisor > 1 and first_size > COLLAPSE * len(made.text)

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from judge.errors import did_you_mean
-from judge.inputs.errors import ExpressionError
+from judge.inputs.errors import CountInsideError, ExpressionError
 from judge.inputs.language.domains import Choices, Strings
 from judge.inputs.language.expressions import (
     Aggregate,
@@ -118,7 +118,7 @@ class NameScope:
             if isinstance(part, Aggregate) and part.axis in innermost:
                 raise ExpressionError(f"{part.function} cannot be used inside what it ranges over")
             if isinstance(part, Count) and set(self._axes_of(part)) & set(innermost):
-                raise ExpressionError("count cannot be used inside what it ranges over")
+                raise CountInsideError("count cannot be used inside what it ranges over")
         return innermost
 
     def _axes_of(self, count: Count) -> Place:

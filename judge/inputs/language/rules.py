@@ -1,8 +1,10 @@
 """From an entry of `require` to rules."""
 
+import copy
 import re
 from collections.abc import Iterator
 
+from judge.inputs.errors import CountInsideError
 from judge.inputs.language.domains import Domain, Strings
 from judge.inputs.language.expressions import (
     Expression,
@@ -27,7 +29,13 @@ def rules_of(text: str, scope: NameScope) -> list[Rule]:
     parser = Parser(text, scope)
     if re.match(rf"({'|'.join(PROPERTIES)})\s*\(", text):
         return [_property(text, parser, scope)]
-    return [_rule(text, test, scope) for test in conjuncts(parser.whole_test())]
+    try:
+        return [_rule(text, test, scope) for test in conjuncts(parser.whole_test())]
+    except CountInsideError:
+        # The rule is about each line of the list, so it is each line that is counted.
+        by_line = copy.copy(scope)
+        by_line.listings = set()
+        return [_rule(text, x, by_line) for x in conjuncts(Parser(text, by_line).whole_test())]
 
 
 def conjuncts(test: Expression) -> Iterator[Expression]:

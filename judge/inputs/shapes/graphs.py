@@ -18,6 +18,7 @@ HEAVIEST = 10**9
 TREES: Mapping[str, Tree] = {
     "path": lambda random, child, n: child - 1,
     "caterpillar": lambda random, child, n: child - 1 - (child % 2 == 0),
+    "fork": lambda random, child, n: max(0, child - 2),
     "star": lambda random, child, n: 0,
     "broom": lambda random, child, n: min(child - 1, n // 2),
     "binary": lambda random, child, n: (child - 1) // 2,

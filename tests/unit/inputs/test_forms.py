@@ -33,6 +33,8 @@ from tests.support.blocks import SHAPED_BLOCKS, grammar
         ("maze", "2 2/S./#T", "2 2/SS/#T", "the sides are 2 and 1"),
         ("letters", "3 2/bab", "3 2/abb", r"s\[1\] != "),
         ("letters", "3 2/bab", "3 3/bab", "count_distinct"),
+        ("row counts", "2 2/0 2/.o/xx", "2 2/2 0/.o/xx", "line 4: .* the sides are 2 and 0"),
+        ("sets of letters", "2/1 ab/1 ab", "2/1 ab/1 aa", "line 3: count_distinct"),
         ("logic", "0 1 7 0.5", "0 0 7 0.5", "does not hold"),
         ("logic", "0 1 7 0.5", "0 1 561 0.5", "prime"),
         ("logic", "0 1 7 1.0", "0 1 7 1", "needs exactly 1 digit"),
@@ -50,6 +52,23 @@ def test_a_form_tells_valid_from_invalid(name, valid, invalid, message):
     assert render(block, validate(block, text).values) == text
     with pytest.raises(InvalidInputError, match=message):
         validate_file(block, io.BytesIO(bad))
+
+
+@pytest.mark.parametrize(
+    ("last", "message"),
+    [
+        (b"99999", None),
+        (b"100000", r"a\[99999\] = 100000 is above the maximum 99999"),
+        (b"x", r"a\[99999\] = x is not an integer"),
+        (b"5", "line 1: sorted.* 5 comes after 99998"),
+        (b"99999 1", "expected 100,000 values of a, found 100001"),
+    ],
+)
+def test_a_long_line_is_read_in_pieces(last, message):
+    block = grammar("N a[i in 0..N-1]", "sorted(a)", N="1..10^5", a="0..i")
+    text = b"100000 %b %b\n" % (b" ".join(b"%d" % n for n in range(99_999)), last)
+    with pytest.raises(InvalidInputError, match=message) if message else contextlib.nullcontext():
+        assert "the maximum of a (0..i)" in validate_file(block, io.BytesIO(text))
 
 
 WORD = {"chars": "a-c", "length": "1..6"}

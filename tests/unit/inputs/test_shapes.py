@@ -90,6 +90,16 @@ def test_runs_give_what_single_steps_give(pattern, rule):
     assert quick == slow
 
 
+@pytest.mark.parametrize("pattern", ["random", "low", "high", "ascending", "descending"])
+@pytest.mark.parametrize("rule", ["x < y", "x <= y", "x > y", "y <= x"])
+def test_an_ordered_pair_gives_what_single_steps_give(pattern, rule):
+    generator = Generator(
+        grammar("N/repeat N:/  t x y", rule, N="40", t="1..2", x="1..9", y="3..7")
+    )
+    quick, slow = (generator.plain(Plan(pattern=pattern, window=w), 3) for w in (None, 99))
+    assert quick == slow
+
+
 def test_sizes_are_crossed_and_columns_opposed():
     grids = values_of(grammar(GRID, H="1..30", W="1..30", row={"chars": ".#", "length": "W"}))
     assert {(1, 30), (30, 1), (30, 30)} <= {(each["H"], each["W"]) for each in grids}

@@ -2,22 +2,28 @@
 
 `Draft` keeps its first wish for a value whenever the rules allow. So a run makes the same wishes
 from the same random numbers, a column at a time, and ends before the first step that breaks a rule.
+Half of all wishes break a rule such as `l <= r`, so a pair like that has a loop of its own.
 """
 
+from collections.abc import Callable
 from itertools import compress, count, islice
+from math import inf
 from operator import not_
 from typing import NamedTuple
 
 from judge.inputs.errors import ExpressionError
+from judge.inputs.generate import patterns
 from judge.inputs.generate.analysis import Analysis
 from judge.inputs.generate.plan import Plan
 from judge.inputs.generate.stable_random import ONE_DRAW, StableRandom
-from judge.inputs.language.domains import Bound, Strings, each_of
-from judge.inputs.language.expressions import Operation, Values, along, names_in
+from judge.inputs.language.domains import Bound, Domain, Strings, each_of
+from judge.inputs.language.expressions import MIRRORED, Name, Operation, Values, along, names_in
 
 # How many random numbers one wish takes, in each pattern that large cases use.
 _DRAWS = {"random": 1, "low": 0, "high": 0, "ascending": 2, "descending": 2}
 _SHORTEST, _LONGEST = 16, 8192
+# The least and the most by which a value may exceed another that it is compared with.
+_GAPS = {"<": (-inf, -1), "<=": (-inf, 0), ">": (1, inf), ">=": (0, inf)}
 
 
 class Run(NamedTuple):
@@ -69,6 +75,8 @@ class RunMaker:
         """None if the step at `start` must be made the slow way."""
         if start < self._resume_at:
             return None
+        if run := self._ordered_pair(start, values_before):
+            return run
         take_back, wanted = self._random.bookmark(), min(self._length, self._steps - start)
         draws = len(self._variables) * _DRAWS[self._plan.pattern]
         try:
@@ -83,6 +91,47 @@ class RunMaker:
             # Where wishes often fail, trying a run costs more than it saves.
             self._resume_at = start + steps + (1 if steps > 3 else _SHORTEST)
         return Run(columns, steps, steps * len(self._variables)) if steps else None
+
+    def _ordered_pair(self, start: int, values_before: int) -> Run | None:
+        """All the steps that are left, if each has two values to choose, which must be in order."""
+        if len(self._variables) != 2 or len(self._rules) != 1:
+            return None
+        (first, second), (rule,) = self._variables, self._rules
+        symbols = {
+            (Name(second.name), Name(first.name)): rule.symbol,
+            (Name(first.name), Name(second.name)): MIRRORED[rule.symbol],
+        }
+        symbol = next((x for sides, x in symbols.items() if sides == (rule.left, rule.right)), "")
+        domains = first.domain, second.domain
+        is_plain = all(
+            type(x) is Domain and names_in(x.low, x.high).isdisjoint(self._names) for x in domains
+        )
+        if symbol not in _GAPS or not is_plain:
+            return None
+        (a, b), (c, d), (least, most) = *(x.codes(self._values) for x in domains), _GAPS[symbol]
+        low, high = int(max(a, c - most)), int(min(b, d - least))
+        if low > high or c > d:
+            return None
+        # Each step has two values, so each column keeps its place in the pattern's pairs.
+        wish_first, wish_second = (self._wisher(values_before + n) for n in (1, 2))
+        firsts, seconds = [], []
+        for _ in range(start, self._steps):
+            if not low <= (x := wish_first(a, b)) <= high:
+                x = wish_first(low, high)
+            if not least <= (y := wish_second(c, d)) - x <= most:
+                y = wish_second(int(max(c, x + least)), int(min(d, x + most)))
+            firsts.append(x)
+            seconds.append(y)
+        columns = {name: column[start:] for name, column in self._given.items()}
+        columns |= {first.name: firsts, second.name: seconds}
+        return Run(columns, len(firsts), 2 * len(firsts))
+
+    def _wisher(self, number: int) -> Callable[[int, int], int]:
+        """`Draft._wish`, for the single value with this number."""
+        pattern, random = self._plan.pattern, self._random
+        if pattern == "random":
+            return random.between
+        return lambda low, high: patterns.draw(pattern, random, 2, low, high)[1 - number % 2]
 
     def _wishes(self, start: int, steps: int, values_before: int) -> tuple[Values, int]:
         """The columns, and the number of steps before the first that is not valid."""

@@ -9,6 +9,7 @@ from judge.inputs.language.domains import Domain, Strings
 from judge.inputs.language.expressions import (
     MIRRORED,
     Aggregate,
+    Count,
     Element,
     Expression,
     Length,
@@ -162,6 +163,9 @@ class Roles:
         for total in analysis.aggregates:
             if total.axis == axis and not _is_of_one_column(total):
                 names -= grammar.with_dependencies(names_in(total))
+        # A word whose letters are counted against another value is filled to suit that value.
+        for test in (x.test for x in self._tests if len(names_in(x.test)) > 1):
+            names -= {x.name for x in parts(test) if isinstance(x, Count) and not x.depth}
         # Columns that share a rule or a bound are made together, or else step by step.
         links = [names_in(x.test) for x in self._tests if axis in x.place]
         links += [{x, *names_in(*_ends(grammar.variables[x]))} for x in columns]
