@@ -1,8 +1,8 @@
 """`generated.lock`: the digests that pin generated cases, which stay out of git."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Iterable
-from itertools import islice
 from pathlib import Path
 
 import msgspec
@@ -16,8 +16,8 @@ from judge.model.job import ReadyCase
 from judge.model.problem import Problem
 
 LOCK_FORMAT = 1
-# How many cases are made again to see why a lock differs.
-_SUSPECTS = 3
+# About how many cases are made again to see why a lock differs.
+_SUSPECTS = 4
 
 
 class _Pin(msgspec.Struct):
@@ -77,12 +77,14 @@ def _pins_an_unsound_case(problem: Problem, lock: _Lock, pins: dict[str, _Pin]) 
     """Whether the lock holds what the generator's first attempt gives, and that is now replaced."""
     from judge.inputs.generate.outputs import unconstructed_output
 
-    replaced = {pin.input for pin in lock.cases.values()} - {pin.input for pin in pins.values()}
+    # Cases that collapsed are often equal to one that is still there, so their number matters.
+    replaced = Counter(x.input for x in lock.cases.values()) - Counter(x.input for x in pins.values())
     changed = (
         x for x in problem.cases if x.name in pins and lock.cases.get(x.name) != pins[x.name]
     )
-    origins = (case.input for case in changed if isinstance(case.input, BlockOutput))
-    texts = map(unconstructed_output, islice(origins, _SUSPECTS if replaced else 0))
+    origins = [case.input for case in changed if isinstance(case.input, BlockOutput)]
+    spread = origins[:: -max(1, len(origins) // _SUSPECTS)] if replaced else []
+    texts = map(unconstructed_output, spread)
     return any(text and hashlib.sha256(text).hexdigest() in replaced for text in texts)
 
 

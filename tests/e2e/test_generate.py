@@ -108,3 +108,12 @@ def test_answers_kept_in_the_cache_count_as_used(ws):
     os.utime(folder, (0, 0))
     ws.judge("run", env=env).says(0)
     assert folder.stat().st_mtime > 0
+
+
+def test_a_lock_that_pins_invalid_cases_is_put_down_to_the_judge(ws):
+    """Without the validator, the judge makes what it once made in spite of one."""
+    ws.write("problems/p/even.py", EVEN)
+    ws.spec(SPEC + "generate: [{name: r, count: 4}]")
+    ws.judge("generate").says(0)
+    ws.spec(SPEC + "validator: even.py\ngenerate: [{name: r, count: 4}]")
+    ws.judge("run").says(0, "the judge has changed", "run 'judge generate p'")

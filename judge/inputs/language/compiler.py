@@ -71,7 +71,7 @@ def _blaming(*keys: str | int, line: int = 0) -> Iterator[None]:
 class _Compiler:
     def __init__(self, block: InputBlock) -> None:
         self._block = block
-        self._scope = NameScope(block.vars)
+        self._scope = NameScope(block.vars, is_narrowed=bool(block.narrowed))
         self._rules: list[Rule] = []
         numbered = enumerate(block.format.expandtabs().split("\n"), 1)
         # (line number, indentation, text), last line first.

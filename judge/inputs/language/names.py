@@ -26,8 +26,10 @@ from judge.inputs.language.structure import Place, Variable, index_name
 class NameScope:
     """It fills up as the format is read, so an expression sees only what comes before it."""
 
-    def __init__(self, declared: Collection[str]) -> None:
+    def __init__(self, declared: Collection[str], *, is_narrowed: bool) -> None:
         self.declared = declared
+        # Tighter bounds may well leave out a letter or a choice that a rule speaks of.
+        self.is_narrowed = is_narrowed
         self.variables: dict[str, Variable] = {}
         self.counts: dict[str, Expression] = {}
         # Several axes may call their index `i`: the axes of each such name, the one meant last.
@@ -82,7 +84,7 @@ class NameScope:
         depth = variable.is_array + bool(outer and outer[-1] in self.listings)
         if isinstance(domain, Strings):
             is_letter = isinstance(target, Text) and len(target.text) == 1
-            if target and isinstance(target, Text) and not set(target.text) <= set(domain.alphabet):
+            if isinstance(target, Text) and not self.may_hold(domain, target.text):
                 raise ExpressionError(f"{name} can never hold '{target.text}'")
             if is_letter or not (target or depth):
                 return Count(name, target, depth, of_letters=True)
@@ -92,9 +94,12 @@ class NameScope:
             raise ExpressionError("count needs a string, an array, or a value inside a repeat")
         return Count(variable.name, target, max(depth, 1), of_letters=False)
 
+    def may_hold(self, domain: Strings, letters: str) -> bool:
+        return self.is_narrowed or set(letters) <= set(domain.alphabet)
+
     def require_possible(self, left: Expression, right: Expression) -> None:
         """A misspelt choice would make a rule true, or false, of every input."""
-        if isinstance(left, Name) and isinstance(right, Text):
+        if isinstance(left, Name) and isinstance(right, Text) and not self.is_narrowed:
             domain = self.variables[left.name].domain
             if isinstance(domain, Choices) and right.text not in domain.options:
                 hint = did_you_mean(right.text, domain.options)

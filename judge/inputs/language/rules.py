@@ -110,7 +110,7 @@ def _arguments(
     if kind == "connected_cells":
         parser.expect(",", 'the rows and their letters, as in connected_cells(row, ".")')
         letters = parser.quoted()
-        if not isinstance(column.domain, Strings) or set(letters) - set(column.domain.alphabet):
+        if not isinstance(column.domain, Strings) or not scope.may_hold(column.domain, letters):
             raise ValueError(f"{column.name} must be strings that can hold '{letters}'")
         return (Text(letters),)
     return ()

@@ -71,6 +71,16 @@ def test_a_long_line_is_read_in_pieces(last, message):
         assert "the maximum of a (0..i)" in validate_file(block, io.BytesIO(text))
 
 
+def test_narrower_bounds_may_leave_out_what_a_rule_speaks_of():
+    rules = ('count(row, "x") <= 2', 'connected_cells(row, ".x")', 'op != "del" or H == 1')
+    bounds = {"H": "1..5", "op": {"one_of": ("add", "del")}, "row": {"chars": ".#x", "length": "4"}}
+    narrowed = {"op": {"one_of": ("add",)}, "row": {"chars": ".#"}}
+    block = grammar("H op/repeat H:/  row", *rules, narrowed=narrowed, **bounds)
+    text = Generator(block).generate(shaped_plan("max", {}), 1)
+    assert text.startswith(b"5 add\n")
+    assert b"x" not in text
+
+
 WORD = {"chars": "a-c", "length": "1..6"}
 # Each is lines of a format, their bounds, and rules that may go with them.
 PIECES = [

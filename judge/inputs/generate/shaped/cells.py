@@ -50,7 +50,9 @@ class _Letters:
         self._shape = context.shape_of(row.name, "grid", GRIDS.keys() - {"random"})
         self._quotas = quotas_of(context, row.name, 1, of_letters=True)
         rules = (x for x in context.roles.grammar.properties if x.columns == (row.name,))
-        self._joined = next((str(rule.arguments[0].value({})) for rule in rules), "")
+        joined = next((str(rule.arguments[0].value({})) for rule in rules), "")
+        # Narrower bounds may have left some of these letters out.
+        self._joined = "".join(letter for letter in joined if letter in alphabet)
 
     def cells(self) -> list[str]:
         area, common = self._height * self._width, self._common(self._alphabet)
