@@ -78,7 +78,9 @@ def _pins_an_unsound_case(problem: Problem, lock: _Lock, pins: dict[str, _Pin]) 
     from judge.inputs.generate.outputs import unconstructed_output
 
     # Cases that collapsed are often equal to one that is still there, so their number matters.
-    replaced = Counter(x.input for x in lock.cases.values()) - Counter(x.input for x in pins.values())
+    replaced = Counter(x.input for x in lock.cases.values()) - Counter(
+        x.input for x in pins.values()
+    )
     changed = (
         x for x in problem.cases if x.name in pins and lock.cases.get(x.name) != pins[x.name]
     )

@@ -50,6 +50,8 @@ class IntervalBounds:
         self._grammar = grammar
         self._values = values
         self.loops: dict[str, Loop] = {}
+        # The greatest code that each subject last had room for. It only speeds a search up.
+        self.latest_tops: dict[object, int] = {}
         self._supposed: dict[str | Aggregate, Interval] = {}
         self._evenly = False
 

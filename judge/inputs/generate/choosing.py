@@ -9,6 +9,7 @@ from judge.inputs.language.expressions import Aggregate, Number
 from judge.inputs.language.structure import Relation
 
 _TRIES = 30
+_NEAR = 8
 
 
 class StuckError(GenerationError):
@@ -42,10 +43,16 @@ class Choice:
 
     def narrowed(self, low: int, high: int, *, evenly: bool = False) -> tuple[int, int]:
         """The range without the codes at its ends that are ruled out."""
+        # From step to step of a list, what is left of a budget changes little.
+        tops, key = self._bounds_ahead.latest_tops, (self._subject, evenly)
         if not self.is_possible(low, high, evenly=evenly):
             raise StuckError(self._obstacle)
         low += _first(lambda step: self.is_possible(low, low + step, evenly=evenly), high - low)
-        high -= _first(lambda step: self.is_possible(high - step, high, evenly=evenly), high - low)
+        high = tops[key] = high - _first(
+            lambda step: self.is_possible(high - step, high, evenly=evenly),
+            high - low,
+            guess=high - tops.get(key, high),
+        )
         return low, high
 
     def settle(self, wish: int, low: int, high: int, random: StableRandom) -> int:
@@ -59,12 +66,13 @@ class Choice:
         raise StuckError(self._obstacle)
 
 
-def _first(holds: Callable[[int], bool], most: int) -> int:
-    """The least step, up to `most`, from which on `holds` is true. It is usually 0 or 1."""
-    for step in range(min(2, most)):
-        if holds(step):
-            return step
-    low, high = min(2, most), most
+def _first(holds: Callable[[int], bool], most: int, guess: int = 0) -> int:
+    """The least step, up to `most`, from which on `holds` is true: usually 0, 1 or near `guess`."""
+    low, high = 0, most
+    near = (guess, guess - 1, guess + _NEAR, guess - _NEAR) if guess > 1 else ()
+    for step in (*near, 0, 1):
+        if low <= step < high:
+            low, high = (low, step) if holds(step) else (step + 1, high)
     while low < high:
         middle = (low + high) // 2
         low, high = (low, middle) if holds(middle) else (middle + 1, high)

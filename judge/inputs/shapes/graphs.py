@@ -14,6 +14,8 @@ Edge = tuple[int, int, int | None]
 Graph = Callable[[StableRandom, int, int], Iterator[Edge]]
 
 HEAVIEST = 10**9
+# The shapes of a graph that one more edge than a tree has would spoil.
+TREE_LIKE = ("path", "broom", "funnel")
 
 TREES: Mapping[str, Tree] = {
     "path": lambda random, child, n: child - 1,
@@ -95,6 +97,15 @@ def _shortcuts(random: StableRandom, vertices: int, wanted: int) -> Iterator[Edg
     yield from ((hub, v, HEAVIEST) for v in range(hub + 1, vertices))
 
 
+def _tree(shape: str, *, is_reversed: bool = False) -> Graph:
+    def edges(random: StableRandom, vertices: int, wanted: int) -> Iterator[Edge]:
+        last = min(vertices - 1, wanted)
+        for child, parent in enumerate(tree_parents(shape, random, last + 1), 1):
+            yield (last - child, last - parent, None) if is_reversed else (parent, child, None)
+
+    return edges
+
+
 GRAPHS: Mapping[str, Graph] = {
     "deep": _band,
     "lattice": _lattice,
@@ -106,6 +117,9 @@ GRAPHS: Mapping[str, Graph] = {
     "layers": _layers,
     "clusters": _clusters,
     "bipartite": _bipartite,
+    "path": _tree("path"),
+    "broom": _tree("broom"),
+    "funnel": _tree("broom", is_reversed=True),
 }
 
 

@@ -10,7 +10,7 @@ from judge.inputs.generate.plan import Plan
 from judge.inputs.generate.shaped.series import shape_series, shaped_plan
 from judge.inputs.shrink import Shrinker
 from judge.inputs.validate import validate
-from tests.support.blocks import BLOCKS, EDGES, GRID, SHAPED_BLOCKS, TREE, grammar
+from tests.support.blocks import BLOCKS, EDGES, ENDS, GRID, SHAPED_BLOCKS, TREE, grammar
 
 EVERY = SHAPED_BLOCKS | {x: BLOCKS[x] for x in ("exact sum", "graph", "queries", "grids", "words")}
 
@@ -45,7 +45,7 @@ def test_shapes_are_valid_and_differ_and_none_collapses(name):
 def test_the_bytes_are_pinned():
     """Users' locks hold these bytes."""
     texts = b"".join(each.text for name in EVERY for each in made(name))
-    assert hashlib.sha256(texts).hexdigest()[:16] == "PIN"
+    assert hashlib.sha256(texts).hexdigest()[:16] == "5ecd9bb02f5cb659"
 
 
 @pytest.mark.parametrize("name", SHAPED_BLOCKS)
@@ -124,6 +124,17 @@ def test_trees_take_their_shapes():
     assert largest(SHAPED_BLOCKS["parents"], tree="path")["p"] == list(range(1, 300))
     values = largest(SHAPED_BLOCKS["rooted"], tree="caterpillar")
     assert Counter(Counter(values["a"] + values["b"]).values())[3] > 490
+
+
+def test_a_graph_may_be_a_bare_path():
+    values = largest(grammar(EDGES, "simple_graph(N, u, v)", **ENDS), graph="path")
+    assert (values["u"], values["v"]) == (list(range(1, 200)), list(range(2, 201)))
+
+
+def test_different_words_fill_their_total_length():
+    word = {"chars": "a-z", "length": "1..3000"}
+    block = grammar("N/repeat N:/  w", "distinct(w)", "sum(len(w)) <= 3000", N="1..3000", w=word)
+    assert largest(block)["N"] == 999
 
 
 def test_a_graph_is_bad_for_a_queue_based_search():

@@ -13,7 +13,7 @@ from judge.inputs.generate.plain.drafting import Draft
 from judge.inputs.generate.plan import Plan
 from judge.inputs.generate.shaped.cells import grid_rows
 from judge.inputs.generate.shaped.context import Context
-from judge.inputs.generate.shaped.ordering import FALLING, RISING
+from judge.inputs.generate.shaped.ordering import FALLING, RISING, UNIQUE
 from judge.inputs.generate.shaped.quotas import Pin, Quota, QuotaFiller, pins_of, quotas_of
 from judge.inputs.generate.shaped.repair import TRIES, broken_rule, candidates
 from judge.inputs.generate.shaped.roles import Roles
@@ -21,8 +21,9 @@ from judge.inputs.generate.shaped.table import TableMaker, drawn_from
 from judge.inputs.generate.shaped.words import WordMaker
 from judge.inputs.generate.stable_random import StableRandom
 from judge.inputs.language.domains import Strings
-from judge.inputs.language.expressions import Values, names_in
+from judge.inputs.language.expressions import Aggregate, Length, Name, Values, names_in
 from judge.inputs.language.structure import Variable, index_name
+from judge.inputs.shapes.graphs import TREE_LIKE
 from judge.inputs.shapes.numbers import SINGLES
 
 
@@ -184,7 +185,8 @@ class ShapedDraft(Draft):
         is_tests = name in self._roles.test_counts
         extent, cap = (plan.tests, plan.test_cap) if is_tests else (plan.sizes, plan.size_cap)
         most = self._fair_share(choice, low, high)
-        most = min(most, high if cap is None else cap, self._dense_vertices(name) or high)
+        caps = (cap, self._suiting_graph(name), self._most_words(name))
+        most = min([most, *(each for each in caps if each is not None)])
         most = max(low, self._balanced(name, choice, low, most) // plan.divisor)
         if shape in SINGLES:
             wish = SINGLES[shape](self._random, low, most)
@@ -219,14 +221,32 @@ class ShapedDraft(Draft):
         fitting = bisect_left(sizes, True, key=is_too_much) if tops else 0
         return sizes[fitting - 1] if fitting else most
 
-    def _dense_vertices(self, name: str) -> int | None:
-        """A graph can be dense only if it has few enough vertices for its edges."""
-        if self._plan.shape.get("graph") == "dense" and name not in self._plan.shape:
-            for pair in self._roles.every_pair:
-                end = self._grammar.variables[pair.first]
-                if pair.is_graph and "tree" not in pair.kinds and name in names_in(end.domain.high):
-                    edges = self._bounds_ahead.interval(self._grammar.axes[end.place[-1]].count)
-                    return math.isqrt(2 * int(max(0, edges[1]))) + 1
+    def _suiting_graph(self, name: str) -> int | None:
+        """A dense graph has few vertices for its edges, and a tree few edges for its vertices."""
+        shape, ahead = self._plan.shape.get("graph"), self._bounds_ahead
+        for pair in self._roles.every_pair if name not in self._plan.shape else ():
+            end = self._grammar.variables[pair.first]
+            if not pair.is_graph or "tree" in pair.kinds:
+                continue
+            edges = self._grammar.axes[end.place[-1]].count
+            if shape == "dense" and name in names_in(end.domain.high):
+                return math.isqrt(2 * int(max(0, ahead.interval(edges)[1]))) + 1
+            if shape in TREE_LIKE and edges == Name(name):
+                return int(ahead.interval(end.domain.high)[1] - ahead.interval(end.domain.low)[0])
+        return None
+
+    def _most_words(self, name: str) -> int | None:
+        """Different words cannot all be short, so fewer of them fit a total length."""
+        for rule in self._analysis.constraints[name]:
+            match rule.left, rule.symbol:
+                case Aggregate("sum", Length(word), axis), "<" | "<=":
+                    domain = self._grammar.variables[word].domain
+                    is_own = self._grammar.axes[axis].count == Name(name)
+                    if is_own and self._roles.kinds_of(word) & UNIQUE:
+                        assert isinstance(domain, Strings)
+                        total = int(self._bounds_ahead.interval(rule.right)[1]) - 1
+                        letters = len(domain.alphabet)
+                        return max(min(total // n, letters**n // 2) for n in range(1, 64))
         return None
 
     def _wish(self, name: str, low: int, high: int) -> int:

@@ -38,7 +38,7 @@ class EdgeMaker:
     @property
     def is_needed(self) -> bool:
         """With no rule to meet and no shape to take, any two columns will do."""
-        return bool(self._rules) or self._shape != "random"
+        return bool(self._rules) or self._shape != "random" or "graph" in self._context.plan.shape
 
     def _label_range(self, rule: Property | None) -> range:
         grammar, values = self._context.roles.grammar, self._context.values
