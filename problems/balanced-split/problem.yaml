@@ -17,9 +17,10 @@ input:
 
 generate:
   - {name: edge, edges: true}
-  - {name: small, count: 4, vars: {N: 8..12}}
+  - {name: small, shapes: true, group: small}
+  - {name: hill, size: max, shape: {w: organ-pipe}}
   # A search through all splits needs an exponential number of tries here.
-  - {name: ones, vars: {N: 1000, w: 1}}
+  - {name: ones, group: equal, vars: {N: 1000}}
 
 groups:
   - {name: small, points: 30, vars: {N: 1..12}}

@@ -26,16 +26,9 @@ generate:
   - {name: ties-few, count: 2, vars: {N: 200, A: 75..100}}
   - {name: ties-many, vars: {N: 10^5, A: 10^9-100..10^9}}
 
-  # The maximum barely stands out, at chosen places: peaks N TOP DEPTH POSITION...
-  - {name: peak-first, run: "gen.py peaks 100000 1000000000 1 1 {seed}"}
-  - {name: peak-middle, run: "gen.py peaks 100000 1000000000 1 65537 {seed}"}
-  - {name: peak-last, run: "gen.py peaks 100000 1000000000 1 100000 {seed}"}
-  - {name: peak-last-odd, run: "gen.py peaks 99999 999999999 20 99999 {seed}"}
-  - {name: peak-among-zeros, run: "gen.py peaks 100000 1 1 99999 {seed}"}
-  - {name: tie-ends, run: "gen.py peaks 100000 1000000000 1000 1 100000 {seed}"}
-  - {name: tie-last-two, run: "gen.py peaks 100000 1000000000 1000 99999 100000 {seed}"}
-  # Positions 9999 and 10000 swap places when compared as text.
-  - {name: tie-position-digits, run: "gen.py peaks 20000 500 500 9999 10000 {seed}"}
-
-  - {name: hill, run: "gen.py hill 100000 {seed}"}
-  - {name: mixed-digits, run: "gen.py digits 1000 {seed}"}
+  # The maximum barely stands out, in the middle and at the very end.
+  - {name: peak-middle, size: max, vars: {A: 10^9-1..10^9}, shape: {A: spike}}
+  - {name: peak-last, size: max, vars: {A: 10^9-1..10^9}, shape: {A: last-spike}}
+  - {name: peak-among-zeros, size: max, vars: {A: 0..1}, shape: {A: last-spike}}
+  - {name: hill, size: max, shape: {A: organ-pipe}}
+  - {name: shape, shapes: true, vars: {N: 1..20_000}}

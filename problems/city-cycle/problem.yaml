@@ -21,6 +21,7 @@ input:
 
 generate:
   - {name: edge, edges: true}
+  - {name: shape, shapes: true, vars: {N: 2..2000}}
   - {name: random-small, count: 3, vars: {N: 10..15, b: -4..5}}
   - {name: random-wide, vars: {N: 5000, b: -9500..10^4}}
   - {name: zeros, vars: {N: 300_000, b: 0}}

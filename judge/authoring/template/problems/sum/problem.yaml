@@ -13,5 +13,6 @@ input:
     a: -10^9..10^9
 
 generate:
-  - {name: edge, edges: true}
+  - {name: edge, edges: true}  # boundary cases
+  - {name: shape, shapes: true, vars: {N: 1..1000}}  # structured ones, as large as allowed
   - {name: small, count: 3, vars: {N: 2..10}}
