@@ -4,10 +4,12 @@ import itertools
 import tempfile
 import time
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from judge.authoring.strengthen.cost import Climb
+from judge.authoring.strengthen.neighbours import neighbour
 from judge.authoring.strengthen.steps import find_step, movable
 from judge.authoring.strengthen.targets import MutantTest, Original, Target, originals
 from judge.authoring.strengthen.trials import SMALL_BYTES, Find, Trials, size_of
@@ -29,6 +31,7 @@ from judge.programs.runner import Slot
 # The share of the time that is left which each stage may take, in their order.
 _MEASURING, _MUTATING, _STEPPING, _SEARCHING, _CLIMBING = 0.25, 0.5, 0.2, 0.55, 1.0
 _SHRINK_S = 2
+_START_BYTES = 500
 _LARGEST_SMALL_SIZE = 1000
 _MOST_INPUTS_IN_VAIN = 1000
 # The problem's earlier steps count towards this many cases, so a second run adds none.
@@ -73,21 +76,32 @@ class _Search:
         # Each find, with the numbers of the targets that it is known to catch.
         self._finds: list[tuple[Find, set[int]]] = []
         self._inputs_in_vain = self._walks_in_vain = 0
+        # By their answers, inputs to vary: so a rare answer gets as many turns as a common one.
+        self._starts: dict[str, list[bytes]] = {}
+        for case in trials.cases:
+            if size_of(case) <= _START_BYTES:
+                self._note_start(Path(case.input.path).read_bytes(), case)
+
+    def _note_start(self, text: bytes, case: ReadyCase) -> None:
+        if self._grammar and len(text) <= _START_BYTES and is_valid(self._grammar, text):
+            self._starts.setdefault(case.answer.digest, []).append(text)
 
     def run(self) -> Outcome:
         self._allow(_MEASURING)
         passing = originals(self._trials)
         if not (accepted := [each for each in passing if each.is_accepted]):
             raise UsageError(f"{self._problem.id} needs an accepted solution that passes its cases")
-        self._allow(_MUTATING)
-        test = MutantTest(self._trials, accepted, self._seed)
-        test.run()
         wrong = (each for each in passing if not each.is_accepted)
-        self._targets = [Target(x.solution.name, 0, "", x.built, x) for x in wrong] + test.survivors
+        self._targets = [Target(each.solution.name, 0, "", each.built, each) for each in wrong]
         if obstacle := self._obstacle():
             self._trials.runner.observer.note(f"no new inputs were tried: {obstacle}")
-        else:
+        self._allow(1 if obstacle else _MUTATING)
+        test = MutantTest(self._trials, accepted, self._seed)
+        self._targets += test.run()
+        if not obstacle:
             self._search(passing)
+        if test.untried and not obstacle:
+            self._use_what_is_left(test)
         survivors = [self._targets[number] for number in self._uncaught()]
         caught = len(test.caught)
         return Outcome(
@@ -112,11 +126,24 @@ class _Search:
             self._allow(_STEPPING)
             trials.in_turn(self._walk, self._walks())
         self._allow(_SEARCHING if block else 1)
-        trials.in_turn(self._try_small, self._small_recipes())
+        trials.in_turn(self._try_small, self._small_recipes(self._seed))
         if block:
             self._allow(_CLIMBING)
             slow = Climb(trials, block, passing, self._seed, self._offer).run()
             self._finds += ((find, set()) for find in slow)
+
+    def _use_what_is_left(self, test: MutantTest) -> None:
+        self._allow(_MUTATING)
+        known = len(self._targets)
+        self._targets += test.run()
+        later = list(range(known, len(self._targets)))
+        self._allow(1)
+        self._trials.in_turn(
+            lambda slot, each: each[1].update(self._caught_by(slot, each[0].case, later)),
+            self._finds,
+        )
+        self._inputs_in_vain = 0 if later else _MOST_INPUTS_IN_VAIN
+        self._trials.in_turn(self._try_small, self._small_recipes(self._seed + 1))
 
     def _uncaught(self) -> list[int]:
         caught = set[int]().union(*(numbers for _, numbers in self._finds))
@@ -147,16 +174,32 @@ class _Search:
             self._answered[text] = None if is_invalid else self._trials.new_case(slot, text)
         return self._answered[text]
 
-    def _small_recipes(self) -> Iterator[Recipe]:
+    def _small_recipes(self, seed: int) -> Iterator[Recipe]:
+        """Fresh inputs, and in turn with them, neighbours of earlier ones."""
         if self._grammar:
-            inputs = BlockInputs(self._grammar, self._seed, f"{self._problem.id}: problem.yaml")
-            recipes = inputs.recipes(_LARGEST_SMALL_SIZE)
+            inputs = BlockInputs(self._grammar, seed, f"{self._problem.id}: problem.yaml")
+            fresh = inputs.recipes(_LARGEST_SMALL_SIZE)
         else:
-            maker = self._trials.prepared.maker
-            recipes = program_recipes(maker, self._problem.generators, self._seed)
-        while self._uncaught() and self._inputs_in_vain < _MOST_INPUTS_IN_VAIN:
+            fresh = program_recipes(self._trials.prepared.maker, self._problem.generators, seed)
+        random = StableRandom(seed)
+        for is_fresh in itertools.cycle((False, True)):
+            if not self._uncaught() or self._inputs_in_vain >= _MOST_INPUTS_IN_VAIN:
+                return
             self._inputs_in_vain += 1
-            yield next(recipes)
+            if is_fresh or not self._starts:
+                yield next(fresh)
+            else:
+                yield partial(self._neighbour, random.between(0, 2**31))
+
+    def _any_start(self, random: StableRandom) -> bytes:
+        """The earlier, which are the problem's own and the shorter, are the likelier."""
+        answers = list(self._starts.values())
+        return random.choice(answers[random.spread(0, len(answers) - 1)])
+
+    def _neighbour(self, seed: int, _: Slot) -> bytes | None:
+        assert self._grammar
+        random = StableRandom(seed)
+        return neighbour(self._grammar, self._any_start(random), random)
 
     def _try_small(self, slot: Slot, recipe: Recipe) -> None:
         self._trials.runner.observer.status(f"{len(self._uncaught())} survivors to catch")
@@ -165,6 +208,8 @@ class _Search:
             return
         if (case := self._case_of(slot, text)) is None:
             return
+        if case.answer.digest not in self._starts:
+            self._note_start(text, case)
         for number in self._caught_by(slot, case, self._uncaught()):
             if number in self._uncaught():
                 self._inputs_in_vain = 0

@@ -136,8 +136,11 @@ class MutantTest:
     def untried(self) -> int:
         return sum(len(each.untried) for each in self._accepted)
 
-    def run(self) -> None:
+    def run(self) -> list[Target]:
+        """Goes on from where it last stopped. Returns the new survivors."""
+        known = len(self.survivors)
         self._trials.in_turn(self._try, self._turns())
+        return self.survivors[known:]
 
     def _turns(self) -> Iterator[tuple[Original, Mutation]]:
         """Each solution gets as much time as any other."""

@@ -2,10 +2,14 @@ import pytest
 import yaml
 
 from judge.authoring.strengthen.mutations import mutations_of
+from judge.authoring.strengthen.neighbours import neighbour
 from judge.authoring.strengthen.saving import entry_text, with_entries
 from judge.authoring.strengthen.steps import find_step, movable
+from judge.inputs.generate.generator import Generator
+from judge.inputs.generate.plan import Plan
 from judge.inputs.generate.stable_random import StableRandom
-from tests.support.blocks import grammar
+from judge.inputs.validate import is_valid
+from tests.support.blocks import SHAPED_BLOCKS, grammar
 
 
 @pytest.mark.parametrize(
@@ -28,6 +32,16 @@ from tests.support.blocks import grammar
 def test_only_code_is_changed(name, source, mutants):
     wanted = [each.replace("…", source[:-5]) for each in mutants]
     assert [each.applied(source) for each in mutations_of(source, name)] == wanted
+
+
+@pytest.mark.parametrize("name", ["variants", "times", "maze", "terminated tests", "logic", "dag"])
+def test_neighbours_are_valid_and_differ(name):
+    block, random = SHAPED_BLOCKS[name], StableRandom(1)
+    text = Generator(block).generate(Plan("most", 4), 1)
+    found = {neighbour(block, text, random) for _ in range(20)} - {None}
+    assert len(found) > 5
+    assert text not in found
+    assert all(is_valid(block, each) for each in found)
 
 
 @pytest.mark.parametrize("seed", range(5))
