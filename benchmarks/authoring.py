@@ -1,4 +1,4 @@
-"""The stress rate, and validating and generating the largest city-cycle input."""
+"""The stress rate, and validating and generating large inputs."""
 
 import json
 import random
@@ -16,6 +16,7 @@ from judge.inputs.validate import validate
 from judge.model.input_block import InputBlock, VariableSpec
 
 _COUNT = 2_000_000
+_LINES = 100_000
 
 
 def measure(root: Path) -> Iterator[Figure]:
@@ -41,3 +42,16 @@ def measure(root: Path) -> Iterator[Figure]:
 
     yield ratio("Validate N = 2,000,000", 2, partial(validate, grammar, text), bare_parse)
     yield ratio("Generate N = 2,000,000", 2, generate, bare_generate)
+
+    columns = {"t": VariableSpec("1..2"), "x": VariableSpec("1..N"), "y": VariableSpec("1..N")}
+    bounds = {"N": VariableSpec(str(_LINES)), **columns}
+    queries = compile_block(InputBlock("N\nrepeat N:\n  t x y", bounds, ("x <= y",)))
+
+    def bare_lines() -> str:
+        pick = random.randint
+        return "\n".join(
+            f"{pick(1, 2)} {(x := pick(1, _LINES))} {pick(x, _LINES)}" for _ in range(_LINES)
+        )
+
+    generate = partial(Generator(queries).generate, Plan(), 1)
+    yield ratio("Generate 100,000 lines of t x y", 3, generate, bare_lines)

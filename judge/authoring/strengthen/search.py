@@ -61,16 +61,15 @@ class Outcome(NamedTuple):
 def strengthen(prepared: PreparedProblem, seconds: float, seed: int) -> Outcome:
     """The time starts once the problem's own cases are made."""
     with tempfile.TemporaryDirectory() as folder:
-        return _Search(Trials(prepared, Path(folder)), seconds, seed).run()
+        return _Search(Trials(prepared, Path(folder), seconds), seed).run()
 
 
 class _Search:
-    def __init__(self, trials: Trials, seconds: float, seed: int) -> None:
+    def __init__(self, trials: Trials, seed: int) -> None:
         self._trials = trials
         self._problem = problem = trials.prepared.problem
         self._grammar = compile_block(problem.input_block) if problem.input_block else None
         self._seed = seed
-        self._end = time.monotonic() + seconds
         self._answered: dict[bytes, ReadyCase | None] = {}
         self._targets: list[Target] = []
         # Each find, with the numbers of the targets that it is known to catch.
@@ -87,7 +86,7 @@ class _Search:
             self._starts.setdefault(case.answer.digest, []).append(text)
 
     def run(self) -> Outcome:
-        self._allow(_MEASURING)
+        self._trials.allow(_MEASURING)
         passing = originals(self._trials)
         if not (accepted := [each for each in passing if each.is_accepted]):
             raise UsageError(f"{self._problem.id} needs an accepted solution that passes its cases")
@@ -95,7 +94,7 @@ class _Search:
         self._targets = [Target(each.solution.name, 0, "", each.built, each) for each in wrong]
         if obstacle := self._obstacle():
             self._trials.runner.observer.note(f"no new inputs were tried: {obstacle}")
-        self._allow(1 if obstacle else _MUTATING)
+        self._trials.allow(1 if obstacle else _MUTATING)
         test = MutantTest(self._trials, accepted, self._seed)
         self._targets += test.run()
         if not obstacle:
@@ -108,10 +107,6 @@ class _Search:
             caught + len(test.survivors), caught, test.untried, survivors, list(self._fewest())
         )
 
-    def _allow(self, share: float) -> None:
-        now = time.monotonic()
-        self._trials.deadline = now + share * (self._end - now)
-
     def _obstacle(self) -> str:
         problem = self._problem
         if not (problem.input_block or problem.generators):
@@ -123,21 +118,21 @@ class _Search:
     def _search(self, passing: list[Original]) -> None:
         trials, block = self._trials, self._problem.input_block
         if self._grammar and trials.prepared.kind.COMPARES_OUTPUTS:
-            self._allow(_STEPPING)
+            self._trials.allow(_STEPPING)
             trials.in_turn(self._walk, self._walks())
-        self._allow(_SEARCHING if block else 1)
+        self._trials.allow(_SEARCHING if block else 1)
         trials.in_turn(self._try_small, self._small_recipes(self._seed))
         if block:
-            self._allow(_CLIMBING)
+            self._trials.allow(_CLIMBING)
             slow = Climb(trials, block, passing, self._seed, self._offer).run()
             self._finds += ((find, set()) for find in slow)
 
     def _use_what_is_left(self, test: MutantTest) -> None:
-        self._allow(_MUTATING)
+        self._trials.allow(_MUTATING)
         known = len(self._targets)
         self._targets += test.run()
         later = list(range(known, len(self._targets)))
-        self._allow(1)
+        self._trials.allow(1)
         self._trials.in_turn(
             lambda slot, each: each[1].update(self._caught_by(slot, each[0].case, later)),
             self._finds,

@@ -17,6 +17,8 @@ from judge.inputs.rendering import render
 from judge.inputs.validate import is_valid, validate
 
 _FAR_TRIES = 4
+# In a narrower range than this, random inputs find the jumps too.
+_LEAST_RANGE = 30
 
 
 class Step(NamedTuple):
@@ -56,6 +58,8 @@ def find_step(
     bounds = IntervalBounds(grammar, values if not variable.place else {})
     low = ceil(bounds.interval(domain.low)[0] * domain.scale)
     high = floor(bounds.interval(domain.high)[1] * domain.scale)
+    if high - low < _LEAST_RANGE:
+        return None
     near = domain.code(item_at(column, path))
     ends = [*random.many(_FAR_TRIES, low, high), *random.shuffled([low, high])]
     if (codes := _jump(answer, near, ends)) is None:

@@ -170,7 +170,8 @@ class MutantTest:
 
     def _judge(self, slot: Slot, mutant: Target, mutation: Mutation) -> None:
         for case in self._cases:
-            if not self._trials.has_time():
+            # It may outlast its stage, or survivors, which take longest, would go uncounted.
+            if time.monotonic() > self._trials.end:
                 mutant.original.untried.append(mutation)
                 return
             if mutant.fails_on(self._trials, slot, case):

@@ -53,11 +53,12 @@ def has_passed(result: CaseResult) -> bool:
 class Trials:
     """New cases last as long as `folder` does."""
 
-    def __init__(self, prepared: PreparedProblem, folder: Path) -> None:
+    def __init__(self, prepared: PreparedProblem, folder: Path, seconds: float) -> None:
         self.prepared = prepared
         self.runner = prepared.runner
         self.cases = sorted(prepared.suite.cases, key=size_of)
-        self.deadline = 0.0
+        # Of the whole search, and of its present stage.
+        self.end = self.deadline = time.monotonic() + seconds
         self._folder = folder
         self._settings = prepared.new_case("", NOTHING).settings
         self._reference: BuiltSolution | None = None
@@ -68,6 +69,11 @@ class Trials:
         """True only once for each input, and never for one of the problem's own."""
         mark = object()
         return self._seen.setdefault(hashlib.sha256(text).hexdigest(), mark) is mark
+
+    def allow(self, share: float) -> None:
+        """Start a stage that may take this share of the time that is left."""
+        now = time.monotonic()
+        self.deadline = now + share * (self.end - now)
 
     def has_time(self) -> bool:
         return time.monotonic() < self.deadline
@@ -85,7 +91,7 @@ class Trials:
                 while taken := take():
                     work(slot, taken[0])
             except BaseException:
-                self.deadline = 0.0
+                self.end = self.deadline = 0.0
                 raise
 
         self.runner.map(keep_working, range(self.runner.jobs))
