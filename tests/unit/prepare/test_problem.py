@@ -3,6 +3,7 @@
 import pytest
 
 from judge.display import MIB
+from judge.errors import JudgeError
 from judge.model.options import Options
 from judge.model.problem import Limits
 from judge.programs.runner import Observer
@@ -31,3 +32,15 @@ def test_options_replace_limits_and_factors_multiply_them(
         python, bash = (prepared.job(each).submission.limits for each in problem.solutions)
     assert python == prepared.summary.limits == Limits(time_s, memory_mib * MIB, 64 * MIB)
     assert (bash.time_s, bash.wall_s) == (2 * time_s, 4 * time_s + 1)
+
+
+def test_no_answer_comes_from_a_build_that_is_damaged_during_its_run(ws, monkeypatch):
+    monkeypatch.setenv("JUDGE_CACHE_DIR", str(ws.root / "cache"))
+    ws.spec("reference: a.sh")
+    # Unconfined, it can stand in for whatever damages the cache.
+    ws.solution("a.sh", 'chmod u+w "$0"; echo "#" >> "$0"; echo 3\n')
+    problem = load_problem("p", ws.root)
+    with Session(problem.workspace, Options(sandbox="off"), Observer()) as session:
+        prepared = session.prepare(problem)
+        with session.runner.slot() as slot, pytest.raises(JudgeError, match="changed while"):
+            list(prepared.maker.make_answer(slot, prepared.suite.cases[0].input, "x"))
