@@ -10,14 +10,13 @@ from types import MappingProxyType
 from typing import Any, NamedTuple
 
 import click
-import msgspec
 
 from judge.cli import console
 from judge.cli.parameters import together
 from judge.display import KIB, MIB, defused
 from judge.errors import UsageError, os_error_text
 from judge.files.atomic import write_file, writing_to
-from judge.model.report import Report
+from judge.model.report import Report, json_bytes
 from judge.reports.text import render_text
 
 STDOUT = "-"
@@ -114,9 +113,7 @@ class Outputs:
 
     def save_json(self, value: object) -> None:
         if "json" in self._destinations:
-            # The same JSON, spelled so that a runner's log finds no command in it.
-            encoded = msgspec.json.encode(value).replace(b"##[", rb"#\u0023[")
-            save(self._destinations["json"], encoded + b"\n")
+            save(self._destinations["json"], json_bytes(value))
 
 
 def _identity(path: Path) -> object:

@@ -34,7 +34,7 @@ class _Judging(Future[SolutionResult]):
         return self.has_started and not self.done()
 
 
-class _Shift:
+class _OpenSession:
     """A session, and what was prepared in it."""
 
     def __init__(self, session: Session) -> None:
@@ -55,11 +55,11 @@ class _Shift:
 class Pool:
     def __init__(self, workspace: Workspace, options: Options, observer: Observer) -> None:
         self._settings = (workspace, options, observer)
-        self._shift = _Shift(Session(*self._settings))
-        runner = self._shift.session.runner
+        self._current = _OpenSession(Session(*self._settings))
+        runner = self._current.session.runner
         self.shortfall = runner.sandbox.confinement.shortfall()
         self._threads = ThreadPoolExecutor(runner.jobs, "judge")
-        self._shift_lock = threading.Lock()
+        self._renewal_lock = threading.Lock()
         self._lock = threading.Lock()
         self._unfinished: set[_Judging] = set()
         self._is_closed = False
@@ -93,7 +93,7 @@ class Pool:
                 future.cancel()
             self._threads.shutdown()
             if not was_closed:
-                self._shift.session.close()
+                self._current.session.close()
 
     def _judge(
         self, future: _Judging, problem: Problem, solution: Solution, cancellation: Cancellation
@@ -104,31 +104,31 @@ class Pool:
         # Setting the outcome fails only if the future was cancelled meanwhile.
         with contextlib.suppress(InvalidStateError):
             try:
-                with explained_os_errors(), self._on_shift() as shift:
-                    job = shift.job(problem, solution)
-                    result = judge_in_turn(shift.session.runner, job, cancellation)
+                with explained_os_errors(), self._current_session() as own:
+                    job = own.job(problem, solution)
+                    result = judge_in_turn(own.session.runner, job, cancellation)
             except BaseException as error:
                 future.set_exception(error)
             else:
                 future.set_result(result)
 
     @contextlib.contextmanager
-    def _on_shift(self) -> Iterator[_Shift]:
+    def _current_session(self) -> Iterator[_OpenSession]:
         with contextlib.ExitStack() as afterwards:
-            with self._shift_lock:
-                if (old := self._shift).taken >= SOLUTIONS_PER_SESSION:
-                    self._shift = _Shift(Session(*self._settings))
+            with self._renewal_lock:
+                if (old := self._current).taken >= SOLUTIONS_PER_SESSION:
+                    self._current = _OpenSession(Session(*self._settings))
                     # A run that needs the machine to itself must keep out both sessions' runs.
-                    self._shift.session.runner.machine = old.session.runner.machine
+                    self._current.session.runner.machine = old.session.runner.machine
                     if not old.running:
                         afterwards.callback(old.session.close)
-                shift = self._shift
-                shift.taken += 1
-                shift.running += 1
+                own = self._current
+                own.taken += 1
+                own.running += 1
             try:
-                yield shift
+                yield own
             finally:
-                with self._shift_lock:
-                    shift.running -= 1
-                    if shift is not self._shift and not shift.running:
-                        afterwards.callback(shift.session.close)
+                with self._renewal_lock:
+                    own.running -= 1
+                    if own is not self._current and not own.running:
+                        afterwards.callback(own.session.close)

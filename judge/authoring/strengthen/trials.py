@@ -108,8 +108,7 @@ class Trials:
         built = build_solution(self.runner, slot, job, companions)
         if not isinstance(built, BuiltSolution):
             return built.message
-        # No failure needs explaining, which would take another run.
-        return built._replace(expected=tuple(Verdict), runs_warm=None)
+        return built._replace(runs_warm=None)
 
     def run(self, slot: Slot, solution: BuiltSolution, case: ReadyCase) -> CaseResult:
         if size_of(case) <= SMALL_BYTES:

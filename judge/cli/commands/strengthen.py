@@ -10,11 +10,12 @@ from judge.authoring.strengthen.search import Outcome, strengthen
 from judge.cli import console
 from judge.cli.commands.stress import positive
 from judge.cli.console import progress
-from judge.cli.parameters import Outputs, json_option, limit_options, runner_options
+from judge.cli.outputs import Outputs, json_option
+from judge.cli.parameters import limit_options, runner_options
 from judge.display import counted, printable, shortened
 from judge.errors import UsageError
 from judge.model.options import Options
-from judge.running.selection import load_problem
+from judge.running.selection import Selection, load_problem
 from judge.running.session import Session
 
 _MOST_LISTED = 20
@@ -45,6 +46,7 @@ def command(
     for inputs that make a solution slow.
     """
     outputs, problem = Outputs(arguments), load_problem(word, root)
+    outputs.keep_clear_of(Selection(problem, problem.solutions).paths())
     if saves and not problem.is_writable:
         raise UsageError(f"--save: {problem.id} is a package, and the judge never writes into one")
     seed = int.from_bytes(os.urandom(3)) if seed is None else seed
