@@ -7,7 +7,7 @@ import pytest
 from judge.inputs.generate.edges import EDGE_PLANS, edge_plans
 from judge.inputs.generate.generator import Generator
 from judge.inputs.generate.plan import Plan
-from judge.inputs.generate.shaped.series import shape_series, shaped_plan
+from judge.inputs.generate.shaped.series import Parts, shape_series, shaped_plan
 from judge.inputs.shrink import Shrinker
 from judge.inputs.validate import validate
 from tests.support.blocks import BLOCKS, EDGES, ENDS, GRID, SHAPED_BLOCKS, TREE, grammar
@@ -45,7 +45,7 @@ def test_shapes_are_valid_and_differ_and_none_collapses(name):
 def test_the_bytes_are_pinned():
     """Users' locks hold these bytes."""
     texts = b"".join(each.text for name in EVERY for each in made(name))
-    assert hashlib.sha256(texts).hexdigest()[:16] == "5ecd9bb02f5cb659"
+    assert hashlib.sha256(texts).hexdigest()[:16] == "f7ec41da184b741b"
 
 
 @pytest.mark.parametrize("name", SHAPED_BLOCKS)
@@ -124,6 +124,12 @@ def test_trees_take_their_shapes():
     assert largest(SHAPED_BLOCKS["parents"], tree="path")["p"] == list(range(1, 300))
     values = largest(SHAPED_BLOCKS["rooted"], tree="caterpillar")
     assert Counter(Counter(values["a"] + values["b"]).values())[3] > 490
+
+
+@pytest.mark.parametrize(("name", "kind"), [("arcs", "graph"), ("rooted", "tree")])
+def test_every_graph_comes_with_labels_shuffled_and_not(name, kind):
+    parts = Parts(Generator(SHAPED_BLOCKS[name]).roles)
+    assert len({(x[kind], x["labels"]) for x in parts.series()}) == 2 * len(parts.kinds[kind])
 
 
 def test_a_graph_may_be_a_bare_path():

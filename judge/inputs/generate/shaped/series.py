@@ -162,7 +162,7 @@ class Parts:
             shape[kind] = shapes[turn % len(shapes)]
         if "labels" in shape:
             rounds = len(self.kinds.get("graph") or self.kinds["tree"])
-            shape["labels"] = self.kinds["labels"][(number + number // rounds) % 2]
+            shape["labels"] = self.kinds["labels"][sum(divmod(number, rounds)) % 2]
         if "array" in shape and "grid" in shape and number % 2:
             shape["grid"] = "random"
         for place, name in enumerate(self.lists[1:], 1):
