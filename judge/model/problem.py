@@ -46,6 +46,8 @@ class Language(Struct, frozen=True):
     self_test: str = ""
     warm: bool = False
     debug: tuple[str, ...] = ()
+    # It is as `--debug` has changed it.
+    is_debugging: bool = False
     # Those of the keys above that are not the judge's own defaults, as they were stated.
     stated: dict[str, Any] = {}
     # The version of the language that a package asks for, in place of the default.
@@ -332,6 +334,8 @@ class Problem(Struct, frozen=True):
     validator_tests: tuple[ValidatorTest, ...] = ()
     # An input or an answer that lacks a final newline gets one.
     adds_final_newlines: bool = False
+    # Nothing names it but the place of a solution.
+    is_implied: bool = False
 
     def cases_matching(self, globs: Sequence[str]) -> list[Case]:
         """All of them, if there are no globs."""
@@ -340,3 +344,10 @@ class Problem(Struct, frozen=True):
     @property
     def referees(self) -> tuple[Referee[Program], ...]:
         return (*self.checkers, self.interactor) if self.interactor else self.checkers
+
+    @property
+    def tool_programs(self) -> tuple[Program, ...]:
+        """Its checkers, its interactor, its validators and its generators."""
+        made = (each.input for each in self.cases if isinstance(each.input, ProgramOutput))
+        holders = (self.referees, self.validators, tuple(made))
+        return (*(each.program for kind in holders for each in kind), *self.generators)
