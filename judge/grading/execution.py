@@ -6,13 +6,14 @@ The order of the tests in `failure_of` and `breach_of` is the precedence of the 
 import os
 import re
 import signal
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import BinaryIO, NamedTuple
 
 from msgspec.structs import replace
 
 from judge.display import KIB, error_excerpt, printable, shortened, size
 from judge.errors import JudgeError
+from judge.grading.sanitizers import finding
 from judge.model.checking import Difference
 from judge.model.problem import Language, Limits
 from judge.model.verdict import Verdict
@@ -32,7 +33,9 @@ class Outcome(NamedTuple):
     handover: RunResult | None = None
 
 
-def failure_of(run: RunResult, limits: Limits, language: Language, stderr: bytes) -> Outcome | None:
+def failure_of(
+    run: RunResult, limits: Limits, language: Language, stderr: bytes, own_files: Iterable[str] = ()
+) -> Outcome | None:
     """None if the program ended well within its limits, so that its output decides."""
     if breach := breach_of(run, limits):
         return breach_outcome(breach, limits)
@@ -44,7 +47,10 @@ def failure_of(run: RunResult, limits: Limits, language: Language, stderr: bytes
             Verdict.MLE, f"an allocation failed; the limit is {size(limits.memory_bytes)}"
         )
     exceptions = _matches(language.exception_pattern, text)
-    named = f": {printable(shortened(' '.join(exceptions[-1].split()), 160))}" if exceptions else ""
+    exception = " ".join(exceptions[-1].split()) if exceptions else ""
+    if language.is_debugging and (found := finding(text, own_files, exception)):
+        return Outcome(Verdict.RE, printable(shortened(found, 240)))
+    named = f": {printable(shortened(exception, 160))}" if exception else ""
     return Outcome(Verdict.RE, _ending(run.status) + named + refusal_hint(run, stderr))
 
 
@@ -98,10 +104,12 @@ class Execution(NamedTuple):
         limits = self.launch.limits
         if self.run.status == 0 and not breach_of(self.run, limits):
             return None
-        start, end = self.run.files.stderr_ends()
+        source = self.executable.source
+        # The frames of a sanitizer's report can have very long names.
+        start, end = self.run.files.stderr_ends((256 if source.language.is_debugging else 8) * KIB)
         require_healthy_host(self.run, self.launch, end)
         stderr = end if start == end else start + b"\n" + end
-        return failure_of(self.run, limits, self.executable.source.language, stderr)
+        return failure_of(self.run, limits, source.language, stderr, source.files)
 
     def stderr(self) -> str:
         """An excerpt, with the program's files under their own names."""

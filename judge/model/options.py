@@ -22,6 +22,7 @@ class Options(Struct, frozen=True, kw_only=True):
     files: IoFiles | None = None
     libraries: tuple[Path, ...] = ()
     scoring: Literal["sum"] | None = None
+    debug: bool = False
     skip_missing: bool = False
     thorough: bool = False
     changed_since: str | None = None
@@ -42,4 +43,5 @@ class Options(Struct, frozen=True, kw_only=True):
             "--sandbox": self.sandbox,
         }
         given = (*flags.items(), *(("--library", folder) for folder in self.libraries))
-        return [word for flag, value in given if value for word in (flag, str(value))]
+        words = [word for flag, value in given if value for word in (flag, str(value))]
+        return words + ["--debug"] * self.debug

@@ -39,6 +39,9 @@ c:
   extensions: [.c]
   headers: [.h, .inc]
   build: gcc -O2 -pipe -std=gnu17 -DONLINE_JUDGE -I. -o {binary} {sources} -lm -pthread
+  # An optimiser may drop the very access that is wrong.
+  debug: &sanitized >-
+    {build} -O0 -g -DLOCAL -D_GLIBCXX_DEBUG -fsanitize=address,undefined -fno-sanitize-recover=all
   # The leak checker needs ptrace, and a leak is no wrong answer.
   env: &sanitizers {ASAN_OPTIONS: detect_leaks=0, LSAN_OPTIONS: detect_leaks=0}
   run: "{binary}"
@@ -52,6 +55,7 @@ cpp:
   extensions: [.cpp, .cc, .cxx, .c++, .C]
   headers: [.h, .hh, .hpp, .hxx, .inc, .ipp, .tcc]
   build: g++ -O2 -pipe -std=gnu++20 -DONLINE_JUDGE -I. -o {binary} {sources} -pthread
+  debug: *sanitized
   env: *sanitizers
   run: "{binary}"
   probe: "{tool} --version"
@@ -90,6 +94,7 @@ java: &java
 rust:
   extensions: [.rs]
   build: rustc -O --edition 2021 --crate-name solution -C strip=debuginfo -o {binary} {main}
+  debug: "{build} -C debug-assertions=on -C overflow-checks=on"
   run: "{binary}"
   probe: "{tool} --print sysroot"
   install: Rust (rustup, or apt install rustc)

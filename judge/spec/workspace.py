@@ -1,15 +1,18 @@
 """Find a workspace and read its `judge.yaml`, with the languages that it adds or changes."""
 
+import glob
 import os
 import re
 from collections.abc import Iterator
-from pathlib import Path
+from fnmatch import fnmatchcase
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 import msgspec
 
+from judge.display import printable
 from judge.errors import UsageError, did_you_mean
-from judge.files.names import children, saved_as
+from judge.files.names import children, is_litter, is_tool_folder, natural_key, saved_as
 from judge.model.problem import (
     DEFAULT_LIMITS,
     FIRST_LANGUAGES,
@@ -25,6 +28,12 @@ from judge.spec.scalars import CommandLine, Scalar
 CONFIG_FILE = "judge.yaml"
 SPEC_FILE = "problem.yaml"
 CASE_FOLDERS = ("samples", "cases", "generated")
+# Where other tools put a problem's cases, beside its solutions.
+TEST_FOLDERS = ("test", "tests")
+# In a language's `debug` command, this stands for the words of its `build`.
+BUILD_PLACEHOLDER = "{build}"
+# A wildcard in `problems` never stands for these, which have a meaning of their own.
+_OWN_FOLDERS = ("problems", "solutions")
 
 
 def find_root(start: Path) -> Path | None:
@@ -49,7 +58,19 @@ def load_workspace(root: Path | None = None) -> Workspace:
         jobs=int(spec.jobs or 0) or None,
         sandbox=spec.sandbox,
         libraries=tuple(_libraries(spec.libraries, root, document)),
+        problem_globs=tuple(_problem_globs(spec.problems, document)),
     )
+
+
+def _problem_globs(stated: str | list[str], document: Document) -> Iterator[str]:
+    for text in [stated] if isinstance(stated, str) else stated:
+        path = PurePosixPath(text.replace("\\", "/"))
+        if path.is_absolute() or ".." in path.parts or not path.parts:
+            raise document.error(("problems",), f"'{text}' does not lie below the workspace")
+        if "**" in text:
+            cause = f"'{text}': give one * for each level of folders, as in 'atcoder/*/*'"
+            raise document.error(("problems",), cause)
+        yield str(path)
 
 
 def _libraries(stated: str | list[str], root: Path, document: Document) -> Iterator[Path]:
@@ -80,7 +101,49 @@ def spec_document(path: Path) -> Document:
 
 
 def problem_folders(workspace: Workspace) -> list[Path]:
-    return [path for path in children(workspace.root / "problems") if path.is_dir()]
+    """Those in `problems/`, and then those that the key `problems` lists."""
+    root, listed = workspace.root, set[Path]()
+    for pattern in workspace.problem_globs:
+        paths = (root / name for name in glob.iglob(f"{pattern}/", root_dir=root))
+        if not (found := [path for path in paths if is_listed(path, workspace)]):
+            document = spec_document(root / CONFIG_FILE)
+            raise document.error(("problems",), f"'{pattern}' matches no folder")
+        listed.update(path for path in found if not is_tool_folder(path))
+    # A folder that holds listed problems, as a contest does, is not one itself.
+    holders = {above for path in listed for above in path.parents}
+    own = [path for path in children(root / "problems") if path.is_dir() and path not in listed]
+    every = (*own, *sorted(listed, key=lambda path: natural_key(str(path))))
+    return [path for path in every if path not in holders]
+
+
+def is_listed(folder: Path, workspace: Workspace) -> bool:
+    """Whether the key `problems` covers this path. No folder is read."""
+    if not workspace.problem_globs or not folder.is_relative_to(workspace.root):
+        return False
+    parts = folder.parts[len(workspace.root.parts) :]
+    if any(map(is_litter, parts)) or any(map(folder.is_relative_to, workspace.libraries)):
+        return False
+    return any(
+        len(parts) == len(pattern)
+        and all(map(fnmatchcase, parts, pattern))
+        and (parts[0] not in _OWN_FOLDERS or parts[0] == pattern[0])
+        for pattern in (each.split("/") for each in workspace.problem_globs)
+    )
+
+
+def problem_id(folder: Path, workspace: Workspace) -> str:
+    """A listed problem is known by its path, and any other by its folder's name."""
+    if is_listed(folder, workspace) and folder.parent != workspace.root / "problems":
+        return printable(str(folder.relative_to(workspace.root)))
+    return folder.name
+
+
+def folders_by_id(workspace: Workspace) -> dict[str, Path]:
+    found: dict[str, Path] = {}
+    for folder in problem_folders(workspace):
+        if (other := found.setdefault(problem_id(folder, workspace), folder)) != folder:
+            raise UsageError(f"{other} and {folder} would have the same id; rename one")
+    return found
 
 
 def load_languages(overrides: dict[str, LanguageSpec], document: Document) -> dict[str, Language]:
@@ -121,7 +184,8 @@ def _plain(value: object) -> object:
 
 
 def _check_placeholders(name: str, spec: LanguageSpec, document: Document) -> None:
-    for key, command in (("run", spec.run), ("build", spec.build)):
+    debug = (spec.debug or "").replace(BUILD_PLACEHOLDER, "")
+    for key, command in (("run", spec.run), ("build", spec.build), ("debug", debug)):
         for placeholder in re.findall(r"(?<!\$)\{(\w+)\}", command or ""):
             if placeholder not in PLACEHOLDERS:
                 hint = did_you_mean(placeholder, PLACEHOLDERS)
