@@ -159,6 +159,8 @@ def _attempt(slot: Slot, solution: BuiltSolution, case: ReadyCase) -> tuple[Exec
             evidence = Evidence(
                 head(file.read(4 * KIB)), difference, execution.stderr(), transcript
             )
+    elif solution.executable.source.language.is_debugging and (said := execution.stderr()):
+        evidence = Evidence(stderr=said)
     run = execution.run
     figures = (round(run.cpu_s, 4), round(run.wall_s, 4), run.memory_bytes)
     return execution, CaseResult(case.name, verdict, *figures, message, share, evidence)

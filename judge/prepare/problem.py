@@ -21,6 +21,7 @@ from judge.model.problem import Case, CaseSettings, Group, Limits, Problem, Prog
 from judge.model.report import ProblemSummary
 from judge.model.verdict import Verdict
 from judge.prepare.cases import CaseMaker, Toolbox, prepare_cases
+from judge.prepare.debugging import for_debugging
 from judge.prepare.lock import lock_mismatch
 from judge.prepare.options import files_as_spelled, reach_of, with_options
 from judge.prepare.time_limit import MEASURING_LIMIT_S, Measure, derived_time_s
@@ -162,6 +163,8 @@ class PreparedProblem:
 
     def _submission(self, solution: Solution, limits: Limits, options: Options) -> Submission:
         source = self._source(solution)
+        if options.debug and isinstance(source, Source):
+            source, limits = for_debugging(source, limits)
         factor = source.language.time_factor if isinstance(source, Source) else 1.0
         return Submission(
             name=solution.name,

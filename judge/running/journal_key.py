@@ -48,6 +48,7 @@ def _later(job: Job) -> Fields:
         "passes": suite.passes > 1 and suite.passes,
         "places_submission": suite.places_submission and has_data,
         "limits_all_output": suite.limits_all_output,
+        "debug": [each.build for each in job.languages if each.is_debugging],
     }
     return {name: value for name, value in fields.items() if value}
 
