@@ -34,7 +34,15 @@ from judge.model.verdict import Expectation, Verdict
 from judge.spec.document import Document, Keys
 from judge.spec.keys import CheckerSpec, ExpectationSpec, FilesSpec, GroupSpec, ProblemSpec
 from judge.spec.scalars import FileNames
-from judge.spec.workspace import CASE_FOLDERS, SPEC_FILE, limits_over, spec_document
+from judge.spec.workspace import (
+    CASE_FOLDERS,
+    SPEC_FILE,
+    TEST_FOLDERS,
+    is_listed,
+    limits_over,
+    problem_id,
+    spec_document,
+)
 
 _DEFAULT_TOLERANCE = 1e-6
 _NOT_PROGRAMS = (*DOCUMENTS, ".txt", ".json", ".csv", ".in", ".out", ".ans")
@@ -49,7 +57,9 @@ def load_native(folder: Path, workspace: Workspace) -> Problem:
         cause = "an ICPC package with no data/sample or data/secret; add or generate its tests"
         raise document.error((), cause)
     spec = document.read(ProblemSpec)
-    solutions_folder = workspace.root / "solutions" / folder.name
+    solutions_folder = workspace.root / "solutions" / problem_id(folder, workspace)
+    if is_listed(folder, workspace) and not solutions_folder.is_dir():
+        solutions_folder = folder
     warnings: list[str] = []
     block = input_block(spec.input, document) if spec.input else None
     cases = (
@@ -92,11 +102,15 @@ def load_native(folder: Path, workspace: Workspace) -> Problem:
 
 
 def _written_cases(folder: Path, workspace: Workspace, warnings: list[str]) -> Iterator[Case]:
-    for name in ("samples", "cases"):
+    own = ("samples", "cases")
+    # A spec may be added to a folder that another tool filled.
+    is_foreign = not any(saved_as(folder / name).exists() for name in CASE_FOLDERS)
+    others = TEST_FOLDERS if is_foreign or is_listed(folder, workspace) else ()
+    for name in (*own, *others):
         paired = paired_folder(saved_as(folder / name), workspace, f"{name}/")
         warnings += paired.warnings
         yield from paired.cases
-    read = [saved_as(folder / name).name for name in CASE_FOLDERS]
+    read = [saved_as(folder / name).name for name in (*CASE_FOLDERS, *others)]
     if outside := cases_outside(folder, workspace, read):
         cause = "not judged, as they are not in samples/ or cases/"
         warnings.append(f"{shown(folder)}: {cause}: {listed(outside)}")
