@@ -3,10 +3,11 @@
 import gc
 import importlib
 import io
+import keyword
 import os
 import signal
 import sys
-from types import FrameType
+from types import FrameType, MappingProxyType
 from typing import NoReturn
 
 import click
@@ -16,23 +17,14 @@ from judge.display import printable
 from judge.errors import JudgeError, UsageError, explained_os_errors
 from judge.version import __version__
 
-# Each is the module that holds it, loaded only when it is used.
-_COMMANDS = (
-    "run",
-    "grade",
-    "add",
-    "stress",
-    "verify",
-    "generate",
-    "statement",
-    "report",
-    "list",
-    "new",
-    "listen",
-    "init",
-    "doctor",
-    "cache",
-    "schema",
+# By job, as the help shows them. Each is the module that holds it, loaded only when it is used.
+_COMMANDS = MappingProxyType(
+    {
+        "Solve problems": ("run", "try", "stress", "add", "listen"),
+        "Set problems": ("new", "generate", "verify", "statement"),
+        "Grade and report": ("grade", "report", "list"),
+        "Set up": ("init", "doctor", "cache", "schema"),
+    }
 )
 
 
@@ -46,17 +38,29 @@ class _LazyGroup(click.Group):
             return 128 + signal.SIGPIPE
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_COMMANDS)
+        return [name for names in _COMMANDS.values() for name in names]
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, self.list_commands(ctx)))
+        room = formatter.width - width - 6
+        for job, names in _COMMANDS.items():
+            with formatter.section(job):
+                formatter.write_dl(
+                    [(name.ljust(width), _load(name).get_short_help_str(room)) for name in names]
+                )
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _COMMANDS:
-            return None
-        # Imports leave no garbage, so collecting during them, or over them later, only costs time.
-        gc.disable()
-        command: click.Command = importlib.import_module(f"judge.cli.commands.{cmd_name}").command
-        gc.freeze()
-        gc.enable()
-        return command
+        return _load(cmd_name) if cmd_name in self.list_commands(ctx) else None
+
+
+def _load(name: str) -> click.Command:
+    module = name + "_" * keyword.iskeyword(name)
+    # Imports leave no garbage, so collecting during them, or over them later, only costs time.
+    gc.disable()
+    command: click.Command = importlib.import_module(f"judge.cli.commands.{module}").command
+    gc.freeze()
+    gc.enable()
+    return command
 
 
 @click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})

@@ -4,7 +4,7 @@ import codecs
 import os
 import pkgutil
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any, NamedTuple
@@ -14,17 +14,20 @@ import msgspec
 
 from judge.cli import console
 from judge.cli.parameters import together
-from judge.display import KIB, MIB, defused
+from judge.display import KIB, MIB, counted, defused, printable
 from judge.errors import UsageError, os_error_text
 from judge.files.atomic import write_file, writing_to
 from judge.model.report import Report
+from judge.model.verdict import Verdict
 from judge.reports.text import render_text
+from judge.reports.wording import block
 
 STDOUT = "-"
 
 # GitHub drops a larger summary whole.
 _SUMMARY_BYTES = MIB - 64 * KIB
 _JOURNAL = b'{"journal":'
+_MOST_PASSING_STDERR = 10
 
 
 class _Format(NamedTuple):
@@ -106,6 +109,8 @@ class Outputs:
             if renderer := _FORMATS[name].renderer:
                 save(destination, pkgutil.resolve_name(renderer)(report))
         err = self.text_to_stderr
+        if said := list(_passing_stderr(report)):
+            console.say(said, err=err)
         if console.in_actions():
             _publish_to_actions(report, err=err)
         else:
@@ -117,6 +122,21 @@ class Outputs:
             # The same JSON, spelled so that a runner's log finds no command in it.
             encoded = msgspec.json.encode(value).replace(b"##[", rb"#\u0023[")
             save(self._destinations["json"], encoded + b"\n")
+
+
+def _passing_stderr(report: Report) -> Iterator[str]:
+    """Only `--debug` keeps it."""
+    said = [
+        (f"stderr of {result.solution} on {case.name} (AC)", case.evidence.stderr)
+        for result in report.results
+        for case in result.cases
+        if case.evidence and case.verdict is Verdict.AC
+    ]
+    for label, text in said[:_MOST_PASSING_STDERR]:
+        yield from block(printable(label), text)
+    if rest := said[_MOST_PASSING_STDERR:]:
+        yield f"… and the stderr of {counted(len(rest), 'more case')}; choose some with --case"
+    yield from [""] * bool(said)
 
 
 def _identity(path: Path) -> object:

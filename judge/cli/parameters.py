@@ -1,16 +1,22 @@
 """Options that several commands share."""
 
 import re
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
 import click
 
+from judge.cli import console
+from judge.display import MIB
+from judge.files.text import read_clean
 from judge.model.problem import SandboxMode
 from judge.spec.scalars import ByteCount, Factor, FileNames, Jobs, Scalar, Seconds
 
 Command = TypeVar("Command", bound=Callable[..., Any])
+
+MAX_CASE_BYTES = 256 * MIB
 
 
 class Parsed(click.ParamType[Any]):
@@ -37,6 +43,16 @@ def _parse_shard(_: object, __: object, text: str | None) -> tuple[int, int] | N
     return int(match[1]), int(match[2])
 
 
+def read_input(name: str) -> bytes:
+    """The text of a file, or of stdin for `-`."""
+    if name != "-":
+        with open(name, "rb") as file:
+            return read_clean(file, name, MAX_CASE_BYTES)
+    if sys.stdin.isatty():
+        console.say("Type or paste the text, then press Ctrl-D.", err=True)
+    return read_clean(sys.stdin.buffer, "stdin", MAX_CASE_BYTES)
+
+
 def together(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         for decorator in reversed(decorators):
@@ -59,6 +75,16 @@ sandbox_option = click.option(
     help="strict: refuse to run unless fully confined. auto (default): use what the host has. "
     "off: limits only.",
 )
+
+language_option = click.option(
+    "--language", default="", metavar="NAME", help="In place of the extension's."
+)
+
+debug_option = click.option(
+    "--debug", is_flag=True, help="Build with sanitizers and -DLOCAL, and loosen the limits."
+)
+
+watch_option = click.option("--watch", is_flag=True, help="Again on each save, until Ctrl-C.")
 
 runner_options = together(
     click.option(

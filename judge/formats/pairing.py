@@ -223,6 +223,11 @@ def _looks_like_a_case(name: str) -> bool:
     return is_numbered or bool(words & _PLAIN) or _extension(name) in INPUT[1] | ANSWER[1]
 
 
+def is_mark(name: str) -> bool:
+    """Whether a folder of this name, such as `in` or `expected`, holds inputs or answers."""
+    return any(name.lower() in words for side in (INPUT, ANSWER) for words in side if len(name) > 1)
+
+
 def is_marked_before_suffix(name: str) -> bool:
     """Whether a suffix such as the `.c` of `x.in.c` numbers a case, and names no language."""
     stem, _, suffix = name.rpartition(".")

@@ -43,9 +43,11 @@ class PairedFolder(NamedTuple):
         return f"paired {listed(told)}"
 
 
-def paired_folder(folder: Path, workspace: Workspace, prefix: str = "") -> PairedFolder:
+def paired_folder(
+    folder: Path, workspace: Workspace, prefix: str = "", skipped: Collection[str] = ()
+) -> PairedFolder:
     """The cases at any depth, named `prefix` plus their path. An input may lack its answer."""
-    names = data_names(folder, workspace)
+    names = data_names(folder, workspace, skipped)
     pairing = pair_names(name for name in names if not _is_packed(name))
     for answer in pairing.lone_answers:
         cause = "an answer with no input; add its input or remove it"

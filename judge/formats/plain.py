@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from judge.display import listed, printable
@@ -21,17 +21,22 @@ _REFEREES = re.compile(r"check|chk|spj|interact|scorer|communicator|manager|corr
 _NUMBERING = re.compile(r"[._-]?[0-9]+(?:[a-z](?![a-z]))?(?=[^0-9]*$)")
 
 
-def load_plain(folder: Path, workspace: Workspace) -> Problem:
+class NoCasesError(UsageError):
+    pass
+
+
+def load_plain(folder: Path, workspace: Workspace, skipped: Collection[str] = ()) -> Problem:
+    """The `skipped` subfolders are not looked into."""
     folder = folder.resolve()
     if (marker := folder / "info.toml").exists():
         raise UsageError(f"{shown(marker)}: Library Checker packages are not supported")
-    paired = paired_folder(folder, workspace)
+    paired = paired_folder(folder, workspace, skipped=skipped)
     if not paired.pairs:
         cause = (
             "no cases; expected names that differ only in a word such as 'in' and 'out', "
             "like 1.in with 1.out or input1.txt with output1.txt, or a problem package"
         )
-        raise UsageError("\n".join((f"{shown(folder)}: {cause}", *paired.warnings)))
+        raise NoCasesError("\n".join((f"{shown(folder)}: {cause}", *paired.warnings)))
     whole = [(each.input, each.answer) for each in paired.pairs if each.answer]
     name = printable(folder.name)
     return Problem(

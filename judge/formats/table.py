@@ -8,7 +8,7 @@ from typing import NamedTuple
 from judge.files.names import saved_as
 from judge.formats.pairs import cases_outside
 from judge.model.problem import Problem, Workspace
-from judge.spec.workspace import CASE_FOLDERS, SPEC_FILE
+from judge.spec.workspace import CASE_FOLDERS, SPEC_FILE, is_listed
 
 
 class Format(NamedTuple):
@@ -32,7 +32,7 @@ def _is_hydro_export(folder: Path, workspace: Workspace) -> bool:
 
 
 def _is_native(folder: Path, workspace: Workspace) -> bool:
-    if folder.parent == workspace.root / "problems":
+    if folder.parent == workspace.root / "problems" and not is_listed(folder, workspace):
         return _holds(SPEC_FILE, "samples/", "cases/", "statement.md")(folder, workspace)
     # With no spec, `samples` may be just one of the subfolders of a plain folder.
     return _holds(SPEC_FILE)(folder, workspace) or (
@@ -54,7 +54,14 @@ FORMATS = (
 )
 
 
+def _format_of(path: Path, workspace: Workspace) -> Format:
+    return next(each for each in FORMATS if each.detect(path, workspace))
+
+
+def is_plain(path: Path, workspace: Workspace) -> bool:
+    return _format_of(path, workspace) is FORMATS[-1]
+
+
 def load_path(path: Path, workspace: Workspace) -> Problem:
-    chosen = next(each for each in FORMATS if each.detect(path, workspace))
-    problem: Problem = pkgutil.resolve_name(chosen.load)(path, workspace)
+    problem: Problem = pkgutil.resolve_name(_format_of(path, workspace).load)(path, workspace)
     return problem

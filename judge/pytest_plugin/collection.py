@@ -13,7 +13,7 @@ from judge.model.verdict import Verdict
 from judge.reports import wording
 from judge.reports.wording import failure_lines
 from judge.running.selection import load_problems
-from judge.spec.workspace import find_root
+from judge.spec.workspace import find_root, problem_folders
 
 
 class Collection:
@@ -25,14 +25,20 @@ class Collection:
                 self._problems = load_problems((), root)
         except JudgeError as error:
             raise pytest.UsageError(str(error)) from None
-        self._own_folders = (root / "solutions", root / "problems")
+        self._own_folders = {root / "solutions", root / "problems"}
+        self._own_folders.update(problem_folders(self._problems[0].workspace))
+        contests = {each for folder in self._own_folders for each in folder.parents}
+        contests -= {root, *root.parents}
         # pytest would import a solution that it is given, which runs it unconfined.
         paths = {word: (start / word.partition("::")[0]).resolve() for word in config.args}
-        self._named = [path for path in paths.values() if self._is_own(path)]
+        self._named = [path for path in paths.values() if self._is_own(path) or path in contests]
         config.args = [word for word, path in paths.items() if not self._is_own(path)]
 
     def _is_own(self, path: Path) -> bool:
-        return any(path.is_relative_to(folder) for folder in self._own_folders)
+        return not self._own_folders.isdisjoint((path, *path.parents))
+
+    def pytest_report_header(self) -> list[str]:
+        return [f"judge: warning: {text}" for each in self._problems for text in each.warnings]
 
     def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
         return self._is_own(collection_path) or None

@@ -2,13 +2,12 @@
 
 import os
 import subprocess
-from collections.abc import Iterator
 from pathlib import Path
 
 from judge.display import head
 from judge.errors import UsageError
 from judge.files.names import saved_as
-from judge.model.problem import Problem, Program, ProgramOutput, Solution
+from judge.model.problem import Problem, Solution
 from judge.spec.workspace import CONFIG_FILE
 
 
@@ -51,7 +50,7 @@ def affects_problem(paths: set[Path], problem: Problem, libraries: set[Path]) ->
     """Its own files do, and so do the libraries and whatever makes its inputs and answers."""
     own = {saved_as(problem.workspace.root / CONFIG_FILE), problem.archive or problem.folder}
     own |= {*libraries, *problem.workspace.libraries}
-    own |= {program.path.parent for program in _tools(problem)}
+    own |= {program.path.parent for program in problem.tool_programs}
     solutions = {solution.program.path for solution in problem.solutions}
     if problem.reference and affects_solution(paths, Solution("", problem.reference), problem):
         return True
@@ -72,14 +71,6 @@ def affects_solution(paths: set[Path], solution: Solution, problem: Problem) -> 
     return any(
         _lies_in(path, {own}) or (path.suffix in headers and _lies_in(path, {own.parent}))
         for path in paths
-    )
-
-
-def _tools(problem: Problem) -> Iterator[Program]:
-    yield from (each.program for each in problem.referees)
-    yield from (each.program for each in problem.validators)
-    yield from (
-        each.input.program for each in problem.cases if isinstance(each.input, ProgramOutput)
     )
 
 

@@ -7,15 +7,17 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from judge.display import counted, listed
 from judge.errors import UsageError, did_you_mean
 from judge.files.cache import fingerprint
 from judge.files.names import natural_key
 from judge.files.text import shown
-from judge.formats.table import load_path
+from judge.formats.in_place import load_beside, load_folder, programs_among_cases, without_cases
+from judge.formats.plain import NoCasesError
 from judge.model.options import Options
 from judge.model.problem import Problem, Program, Reach, Solution, Workspace, language_of
 from judge.model.report import Shard
-from judge.spec.workspace import find_root, load_workspace, problem_folders
+from judge.spec.workspace import find_root, folders_by_id, is_listed, load_workspace
 
 
 class Selection(NamedTuple):
@@ -31,15 +33,18 @@ def load_problem(word: str, root: Path | None = None) -> Problem:
     path = _located(word)
     if "/" not in word or not path.exists():
         workspace = load_workspace(root)
-        folders = {folder.name: folder for folder in problem_folders(workspace)}
+        # A slip in the key `problems` must not stop a problem that is named by its path.
+        folders = folders_by_id(
+            replace(workspace, problem_globs=()) if path.exists() else workspace
+        )
         if word.rstrip("/") in folders:
-            return load_path(folders[word.rstrip("/")], workspace)
+            return load_folder(folders[word.rstrip("/")], workspace)
         if not path.exists():
             hint = did_you_mean(word, folders) or ", and no workspace here; 'judge init' makes one"
             raise UsageError(f"no problem or path '{word}'{hint}")
     if root is None and path.parent.name == "problems":
         root = path.parent.parent
-    return load_path(path, load_workspace(root or find_root(path)))
+    return load_folder(path, load_workspace(root or find_root(path)))
 
 
 def _located(word: str) -> Path:
@@ -49,27 +54,107 @@ def _located(word: str) -> Path:
 
 
 def load_problems(words: Sequence[str], root: Path | None = None) -> list[Problem]:
-    """The named problems, or all of the workspace's."""
+    """The named problems, or all of the workspace's. A contest's folder names those in it."""
     if words:
-        return list({(each := load_problem(word, root)).folder: each for word in words}.values())
+        named = (each for word in words for each in _problems_named(word, root))
+        return list({each.folder: each for each in named}.values())
     workspace = load_workspace(root)
-    if folders := problem_folders(workspace):
-        return [load_path(folder, workspace) for folder in folders]
+    if folders := folders_by_id(workspace):
+        return _load_all(list(folders.values()), workspace)
     raise UsageError(
-        f"no problems in {workspace.root / 'problems'}; 'judge init' makes a workspace"
+        f"no problems in {workspace.root / 'problems'}; name a solution, list your folders under "
+        "'problems' in judge.yaml, or let 'judge init' make a workspace"
     )
+
+
+def _problems_named(word: str, root: Path | None) -> list[Problem]:
+    path = _located(word)
+    workspace = load_workspace(root or (find_root(path) if path.is_dir() else None))
+    path = path if path.is_dir() else workspace.root / word
+    is_own = "/" not in word and (workspace.root / "problems" / word).is_dir()
+    if workspace.problem_globs and not is_own and not is_listed(path, workspace):
+        inside = [each for each in folders_by_id(workspace).values() if path in each.parents]
+        if inside:
+            return _load_all(inside, workspace)
+    return [load_problem(word, root)]
+
+
+def _load_all(folders: Sequence[Path], workspace: Workspace) -> list[Problem]:
+    """A glob also sweeps up folders with no cases. Those that hold a program get a warning."""
+    problems, unjudged = [], []
+    for folder in folders:
+        try:
+            problems.append(load_folder(folder, workspace))
+        except NoCasesError:
+            if not is_listed(folder, workspace):
+                raise
+            if programs_among_cases(folder, workspace):
+                unjudged.append(shown(folder, workspace.root))
+    if not problems:
+        names = listed(shown(each, workspace.root) for each in folders)
+        raise UsageError(f"no cases in any of the folders that 'problems' lists: {names}")
+    if unjudged:
+        count = counted(len(unjudged), "folder")
+        warning = f"not judged, for want of cases: the programs in {count}: {listed(unjudged)}"
+        problems[0] = replace(problems[0], warnings=(warning, *problems[0].warnings))
+    return problems
 
 
 def select(words: Sequence[str], root: Path | None = None, language: str = "") -> list[Selection]:
     """What `judge run WORDS` judges. `language` is for these solutions, not the problem's own."""
     if words and _solutions_folder(words[0]):
         selections = _select_by_solutions(words, root, language)
+    elif words and is_source_file(words[0], root, language):
+        selections = _select_by_places(words, root, language)
     elif len(words) < 2:
         selections = [Selection(each, each.solutions) for each in load_problems(words, root)]
     else:
         problem = load_problem(words[0], root)
         selections = [Selection(problem, find_solutions(problem, words[1:], language))]
     return [_in_language(each, language) for each in selections] if language else selections
+
+
+def select_alone(word: str, root: Path | None = None, language: str = "") -> Selection:
+    """One solution, for inputs that come from elsewhere. It has its problem, if it has one."""
+    path = _located(word)
+    if not path.exists():
+        raise UsageError(f"{word}: no such file")
+    workspace = load_workspace(root or find_root(path))
+    if folder := _solutions_folder(word):
+        problem = load_problem(str(folder.parent.parent / "problems" / folder.name), root)
+    else:
+        try:
+            problem = load_beside(path, workspace)
+        except NoCasesError:
+            problem = without_cases(path.parent, workspace)
+    selection = Selection(problem, find_solutions(problem, [word], language))
+    return _in_language(selection, language) if language else selection
+
+
+def is_source_file(word: str, root: Path | None, language: str = "") -> bool:
+    """Whether a word that stands where a problem may is a solution instead."""
+    if not (path := _located(word)).is_file() or path.suffix.lower() in (".zip", ".kpp"):
+        return False
+    workspace = load_workspace(root or find_root(path))
+    is_an_id = "/" not in word and (workspace.root / "problems" / word).is_dir()
+    return not is_an_id and bool(language or language_of(path.name, workspace.languages))
+
+
+def _select_by_places(words: Sequence[str], root: Path | None, language: str) -> list[Selection]:
+    by_problem: dict[tuple[Path, str], tuple[Problem, list[str]]] = {}
+    for word in words:
+        if not (path := _located(word)).is_file():
+            cause = "a problem comes first" if path.exists() else "no such file"
+            raise UsageError(f"{word}: {cause}; use: judge run [PROBLEM] SOLUTION...")
+        problem = load_beside(path, load_workspace(root or find_root(path)))
+        by_problem.setdefault((problem.folder, problem.id), (problem, []))[1].append(word)
+    ids = [problem.id for problem, _ in by_problem.values()]
+    if len(set(ids)) < len(ids):
+        raise UsageError(f"two of these problems have the same id: {listed(ids)}; judge them apart")
+    return [
+        Selection(problem, find_solutions(problem, named, language))
+        for problem, named in by_problem.values()
+    ]
 
 
 def _in_language(selection: Selection, name: str) -> Selection:

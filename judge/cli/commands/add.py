@@ -1,4 +1,3 @@
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -7,11 +6,12 @@ import click
 
 from judge.authoring.add import NewCase, add_case, case_files, case_name, tidy
 from judge.cli import console
+from judge.cli.completion import complete_files, complete_problems
 from judge.cli.console import progress
-from judge.cli.parameters import runner_options
-from judge.display import KIB, MIB, counted, head, listed, printable
+from judge.cli.parameters import read_input, runner_options
+from judge.display import KIB, counted, head, listed, printable
 from judge.errors import UsageError
-from judge.files.text import read_clean, shown
+from judge.files.text import shown
 from judge.model.options import Options
 from judge.model.problem import Solution
 from judge.model.report import SolutionResult
@@ -20,12 +20,10 @@ from judge.reports.wording import short_name
 from judge.running.selection import load_problem
 from judge.running.session import Session
 
-MAX_CASE_BYTES = 256 * MIB
-
 
 @click.command("add")
-@click.argument("word", metavar="PROBLEM")
-@click.argument("input_file", metavar="[INPUT]", default="-")
+@click.argument("word", metavar="PROBLEM", shell_complete=complete_problems)
+@click.argument("input_file", metavar="[INPUT]", default="-", shell_complete=complete_files)
 @click.option("--answer", metavar="FILE", help="Default: what the reference prints.")
 @click.option("--name", metavar="NAME", help="Default: the file's name, or a number.")
 @click.option("--sample", is_flag=True, help="Put it in samples/, not in cases/.")
@@ -47,9 +45,9 @@ def command(
     stem = "" if sample or input_file == "-" else Path(input_file).stem
     full_name = case_name(problem, "samples" if sample else "cases", name, stem)
     origin = "stdin" if input_file == "-" else input_file
-    if not (given := tidy(_read(input_file))):
+    if not (given := tidy(read_input(input_file))):
         raise UsageError(f"{origin}: the input is empty")
-    stated = None if answer is None else _read(answer)
+    stated = None if answer is None else read_input(answer)
     if stated is not None and problem.comparison.kind != "exact":
         stated = tidy(stated)
     options = Options(**arguments, skip_missing=True)
@@ -66,15 +64,6 @@ def command(
             console.say("answer: " + start.replace("\n", "\n        "))
     if problem.solutions or not problem.naming:
         console.say(_catches(list(zip(problem.solutions, results, strict=True))))
-
-
-def _read(name: str) -> bytes:
-    if name != "-":
-        with open(name, "rb") as file:
-            return read_clean(file, name, MAX_CASE_BYTES)
-    if sys.stdin.isatty():
-        console.say("Type or paste the text, then press Ctrl-D.", err=True)
-    return read_clean(sys.stdin.buffer, "stdin", MAX_CASE_BYTES)
 
 
 def _catches(trials: list[tuple[Solution, SolutionResult]]) -> Iterator[str]:

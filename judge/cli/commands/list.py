@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from judge.cli import console
+from judge.cli.completion import complete_problems
 from judge.cli.parameters import root_option
 from judge.display import printable
 from judge.grading.scoring import describe
@@ -15,7 +16,7 @@ from judge.running.selection import load_problems
 
 
 @click.command("list")
-@click.argument("words", nargs=-1, metavar="[PROBLEM]...")
+@click.argument("words", nargs=-1, metavar="[PROBLEM]...", shell_complete=complete_problems)
 @root_option
 def command(words: tuple[str, ...], root: Path | None) -> None:
     """List problems with their cases and solutions.

@@ -5,6 +5,7 @@ import click
 
 from judge.authoring.booklet.page import render_html
 from judge.cli import console
+from judge.cli.completion import complete_problems
 from judge.cli.console import progress
 from judge.cli.outputs import save
 from judge.cli.parameters import runner_options
@@ -16,7 +17,7 @@ from judge.running.session import Session
 
 
 @click.command("statement")
-@click.argument("words", nargs=-1, metavar="[PROBLEM]...")
+@click.argument("words", nargs=-1, metavar="[PROBLEM]...", shell_complete=complete_problems)
 @click.option(
     "--out",
     required=True,

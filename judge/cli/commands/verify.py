@@ -7,6 +7,7 @@ import click
 from judge.authoring.verify.inspection import inspect_problem
 from judge.authoring.verify.strength import review
 from judge.authoring.verify.validator_tests import try_validators
+from judge.cli.completion import complete_problems
 from judge.cli.console import progress
 from judge.cli.outputs import Outputs, output_options
 from judge.cli.parameters import judging_options
@@ -18,7 +19,7 @@ from judge.running.session import Checks, judge_selections
 
 
 @click.command("verify")
-@click.argument("words", nargs=-1, metavar="[PROBLEM]...")
+@click.argument("words", nargs=-1, metavar="[PROBLEM]...", shell_complete=complete_problems)
 @judging_options
 @output_options
 def command(words: tuple[str, ...], root: Path | None, **arguments: Any) -> int:

@@ -1,0 +1,105 @@
+import os
+import re
+import shutil
+import sys
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from judge.cli import console
+from judge.cli.completion import complete_files
+from judge.cli.parameters import (
+    debug_option,
+    language_option,
+    limit_options,
+    read_input,
+    runner_options,
+    watch_option,
+)
+from judge.display import printable, size
+from judge.model.options import Options
+from judge.prepare.problem import PreparedProblem
+from judge.programs.runner import Cancellation
+from judge.running.selection import Selection, select_alone
+from judge.running.session import Session
+from judge.running.trial import Trial, try_solution
+
+if TYPE_CHECKING:
+    from judge.running.rounds import Rounds
+    from judge.running.watching import Snapshot
+
+_COLOUR = re.compile(r"(\x1b\[[0-9;]*m)")
+
+
+@click.command("try")
+@click.argument("word", metavar="SOLUTION", shell_complete=complete_files)
+@click.argument("input_file", metavar="[INPUT]", default="-", shell_complete=complete_files)
+@debug_option
+@watch_option
+@language_option
+@limit_options
+@runner_options
+def command(word: str, input_file: str, watch: bool, root: Path | None, **arguments: Any) -> int:
+    """Show what a solution prints for an input.
+
+    INPUT is a file, or stdin. The solution is confined, and has its problem's limits if it has a
+    problem. Its stdout and stderr pass through; its time and memory follow on stderr.
+    """
+    options = Options(**arguments)
+    first = select_alone(word, root, options.language)
+    # Stdin and pipes can be read only once.
+    is_file = input_file != "-" and os.path.isfile(input_file)
+    typed = None if is_file else read_input(input_file)
+
+    def attempt(prepared: PreparedProblem, chosen: Selection, stop: Cancellation) -> Trial:
+        given = prepared.runner.cache.store([read_input(input_file) if typed is None else typed])
+        return try_solution(prepared, chosen.solutions[0], given, stop)
+
+    def again(rounds: "Rounds", now: "Snapshot", stop: Cancellation) -> Callable[[], int]:
+        (chosen,) = now.selections
+        return partial(_show, attempt(rounds.prepared(chosen.problem, now), chosen, stop))
+
+    if watch:
+        from judge.cli.watch import on_each_save
+
+        also = [Path(input_file)] * is_file
+        on_each_save(lambda: [select_alone(word, root, options.language)], options, again, also)
+    with Session(first.problem.workspace, options, console.LogObserver()) as session:
+        return _show(attempt(session.prepare(first.problem), first, Cancellation()))
+
+
+command.params = [each for each in command.params if each.name != "jobs"]
+
+
+def _show(trial: Trial) -> int:
+    """Returns the exit status."""
+    figures = []
+    if trial.execution:
+        run = trial.execution.run
+        for path in trial.outputs:
+            _pass_through(path, err=False)
+        _pass_through(run.files.stderr, err=True)
+        figures = [f"{run.cpu_s:.2f} s of CPU, {run.wall_s:.2f} s in all, {size(run.memory_bytes)}"]
+    if trial.failure:
+        console.remark(trial.failure.verdict, "red", trial.failure.message)
+    for line in figures:
+        console.say(click.style(line, dim=True), err=True)
+    return 1 if trial.failure else 0
+
+
+def _pass_through(path: str, *, err: bool) -> None:
+    """Byte for byte, but that a terminal or a runner's log is given no command except colours."""
+    stream = sys.stderr if err else sys.stdout
+    with open(path, "rb") as file:
+        if not (stream.isatty() or console.in_actions()):
+            shutil.copyfileobj(file, stream.buffer)
+            if err and file.tell() and os.pread(file.fileno(), 1, file.tell() - 1) != b"\n":
+                stream.buffer.write(b"\n")
+        elif text := file.read().decode(errors="surrogateescape").replace("\r\n", "\n"):
+            pieces = _COLOUR.split(text.removesuffix("\n"))
+            pieces[::2] = (printable(each, keep_lines=True) for each in pieces[::2])
+            console.say("".join(pieces) + "\x1b[0m" * (len(pieces) > 1), err=err)
+    stream.flush()
