@@ -27,9 +27,21 @@ def _spelling(words: Iterable[str]) -> str:
     return "".join(f"<{word}>" if word.isdigit() else word for word in words)
 
 
+def _by_unique_end(ids: Iterable[str]) -> dict[str, str]:
+    found: dict[str, list[str]] = {}
+    for each in ids:
+        for slash in re.finditer("/", each):
+            found.setdefault(_spelling(_words(each[slash.end() :])), []).append(each)
+    return {end: owners[0] for end, owners in found.items() if len(owners) == 1}
+
+
 class ProblemNames:
-    def __init__(self, ids: Iterable[str]) -> None:
-        self._ids = {_spelling(_words(each)): each for each in ids}
+    def __init__(self, ids: Iterable[str], unmarked: Iterable[str] = ()) -> None:
+        """An id that is a path is also known by any end of it that tells it from the others."""
+        marked = list(ids)
+        every = list(dict.fromkeys((*unmarked, *marked)))
+        whole = {_spelling(_words(each)): each for each in (*every, *marked)}
+        self._ids = _by_unique_end(every) | _by_unique_end(marked) | whole
 
     def exactly(self, name: str) -> str | None:
         return self._ids.get(_spelling(_words(name)))

@@ -23,7 +23,7 @@ from judge.reports import text, wording
 from judge.reports.html import render_html
 from judge.running.selection import Selection, load_problems, scope_of
 from judge.running.session import Session
-from judge.spec.workspace import problem_folders
+from judge.spec.workspace import folders_by_id
 
 _MOST_UNMARKED = 20
 # These options of `run` would leave some marks out, or change nothing.
@@ -70,7 +70,7 @@ def command(
     if len(set(ids)) < len(ids):
         raise UsageError(f"two problems have the same id: {listed(ids)}")
     # A file that is named for a problem that is not being marked is no candidate for the others.
-    names = ProblemNames([*(folder.name for folder in problem_folders(workspace)), *ids])
+    names = ProblemNames(ids, folders_by_id(workspace))
     enrolled = read_roster(roster) if roster else None
     students, strays = read_export(submissions, lambda name: names.exactly(name) is not None)
     pairings = pair(enrolled, students) if enrolled else [Pairing(None, each) for each in students]
