@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-NAMES = ("per_case", "classes", "comparing", "scale", "authoring", "interaction", "batch")
+NAMES = ("per_case", "classes", "comparing", "scale", "authoring", "interaction", "batch", "daily")
 
 
 def main(names: list[str]) -> int:

@@ -1,7 +1,9 @@
 """Problems whose cases and solutions lie together, as in a competitor's own folders."""
 
+import contextlib
+import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -10,6 +12,7 @@ from judge.display import counted, listed, printable
 from judge.files.names import children, entries
 from judge.files.text import shown
 from judge.formats.pairing import is_mark
+from judge.formats.pairs import cases_outside
 from judge.formats.plain import NoCasesError, load_plain
 from judge.formats.table import is_plain, load_path
 from judge.model.problem import Problem, Program, Solution, Workspace, language_of
@@ -24,9 +27,9 @@ _CASE_FOLDER = re.compile(r"(?i)samples?|examples?|(test[-_]?)?(cases|data)")
 
 def load_folder(folder: Path, workspace: Workspace) -> Problem:
     """A problem of any format. If `judge.yaml` lists it, the programs in it are its solutions."""
-    problem = load_path(folder, workspace)
     if not is_listed(folder, workspace):
-        return problem
+        return load_path(folder, workspace)
+    problem = (_load_plain if is_plain(folder, workspace) else load_path)(folder, workspace)
     name = problem_id(folder, workspace)
     solutions = problem.solutions
     if problem.naming:
@@ -36,6 +39,19 @@ def load_folder(folder: Path, workspace: Workspace) -> Problem:
         solutions = tuple(each for each in solutions if _is_solution(each.program.path, problem))
     title = name if problem.title == problem.id else problem.title
     return replace(problem, id=name, title=title, solutions=solutions, notes=())
+
+
+def _load_plain(folder: Path, workspace: Workspace, skipped: Sequence[str] = ()) -> Problem:
+    """Beside a `test/` with cases, an input or an output is most likely that of a trial by hand."""
+    names = os.listdir(folder)
+    if tests := [name for name in names if name.lower() in TEST_FOLDERS]:
+        with contextlib.suppress(NoCasesError):
+            problem = load_plain(folder, workspace, set(names) - set(tests))
+            if not (outside := cases_outside(folder, workspace, (*tests, *skipped))):
+                return problem
+            warning = f"{shown(folder)}: not judged, as they are not in {tests[0]}/: "
+            return replace(problem, warnings=(*problem.warnings, warning + listed(outside)))
+    return load_plain(folder, workspace, skipped)
 
 
 def programs_among_cases(folder: Path, workspace: Workspace) -> list[Path]:
@@ -61,9 +77,11 @@ def load_beside(solution: Path, workspace: Workspace) -> Problem:
     if is_listed(folder, workspace) or not is_plain(folder, workspace):
         return load_folder(folder, workspace)
     # Any other subfolder may be another problem's.
-    others = [each.name for each in children(folder) if not _may_hold_cases(each.name)]
+    others = [
+        each.name for each in children(folder) if each.is_dir() and not _may_hold_cases(each.name)
+    ]
     try:
-        problem = load_plain(folder, workspace, others)
+        problem = _load_plain(folder, workspace, others)
     except NoCasesError as error:
         cause = (
             f"{shown(solution)}: no cases beside it, nor in test/ or tests/; add 1.in and 1.out, "

@@ -112,10 +112,12 @@ def _names_under(top: Path, prefix: str, skipped: Collection[str]) -> Iterator[s
         # `1.o` may be an answer. An object file is known by its content.
         kept = [each for each in found if not is_litter(each.name.removesuffix(".o"))]
     for entry in kept:
+        if prefix + entry.name in skipped:
+            continue
         if not entry.is_dir():
             _require_regular(entry)
             yield prefix + entry.name
-        elif prefix + entry.name not in skipped and not is_tool_folder(folder / entry.name):
+        elif not is_tool_folder(folder / entry.name):
             yield from _names_under(top, f"{prefix}{entry.name}/", skipped)
 
 

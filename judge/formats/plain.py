@@ -26,7 +26,7 @@ class NoCasesError(UsageError):
 
 
 def load_plain(folder: Path, workspace: Workspace, skipped: Collection[str] = ()) -> Problem:
-    """The `skipped` subfolders are not looked into."""
+    """The `skipped` entries of the folder are not looked at."""
     folder = folder.resolve()
     if (marker := folder / "info.toml").exists():
         raise UsageError(f"{shown(marker)}: Library Checker packages are not supported")

@@ -14,6 +14,7 @@ from judge.files.names import natural_key
 from judge.files.text import shown
 from judge.formats.in_place import load_beside, load_folder, programs_among_cases, without_cases
 from judge.formats.plain import NoCasesError
+from judge.formats.table import is_plain
 from judge.model.options import Options
 from judge.model.problem import Problem, Program, Reach, Solution, Workspace, language_of
 from judge.model.report import Shard
@@ -125,7 +126,10 @@ def select_alone(word: str, root: Path | None = None, language: str = "") -> Sel
     else:
         try:
             problem = load_beside(path, workspace)
-        except NoCasesError:
+        except UsageError:
+            # What lies beside it need not make sense as cases, but a spec must.
+            if not is_plain(path.parent, workspace):
+                raise
             problem = without_cases(path.parent, workspace)
     selection = Selection(problem, find_solutions(problem, [word], language))
     return _in_language(selection, language) if language else selection

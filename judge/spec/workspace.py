@@ -108,7 +108,9 @@ def problem_folders(workspace: Workspace) -> list[Path]:
         if not (found := [path for path in paths if is_listed(path, workspace)]):
             document = spec_document(root / CONFIG_FILE)
             raise document.error(("problems",), f"'{pattern}' matches no folder")
-        listed.update(path for path in found if not is_tool_folder(path))
+        places = {each for path in found for each in (path, *path.parents)} - {root, *root.parents}
+        tools = set(filter(is_tool_folder, places))
+        listed.update(path for path in found if tools.isdisjoint((path, *path.parents)))
     # A folder that holds listed problems, as a contest does, is not one itself.
     holders = {above for path in listed for above in path.parents}
     own = [path for path in children(root / "problems") if path.is_dir() and path not in listed]

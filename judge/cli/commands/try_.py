@@ -1,6 +1,5 @@
 import os
 import re
-import shutil
 import sys
 from collections.abc import Callable
 from functools import partial
@@ -78,10 +77,11 @@ def _show(trial: Trial) -> int:
     """Returns the exit status."""
     figures = []
     if trial.execution:
-        run = trial.execution.run
-        for path in trial.outputs:
-            _pass_through(path, err=False)
-        _pass_through(run.files.stderr, err=True)
+        run, build = trial.execution.run, os.fsencode(trial.execution.executable.folder + "/")
+        _pass_through(b"".join(Path(path).read_bytes() for path in trial.outputs), err=False)
+        # A traceback then names the user's file, and not its copy.
+        if said := Path(run.files.stderr).read_bytes().replace(build, b""):
+            _pass_through(said.removesuffix(b"\n") + b"\n", err=True)
         figures = [f"{run.cpu_s:.2f} s of CPU, {run.wall_s:.2f} s in all, {size(run.memory_bytes)}"]
     if trial.failure:
         console.remark(trial.failure.verdict, "red", trial.failure.message)
@@ -90,16 +90,13 @@ def _show(trial: Trial) -> int:
     return 1 if trial.failure else 0
 
 
-def _pass_through(path: str, *, err: bool) -> None:
+def _pass_through(content: bytes, *, err: bool) -> None:
     """Byte for byte, but that a terminal or a runner's log is given no command except colours."""
     stream = sys.stderr if err else sys.stdout
-    with open(path, "rb") as file:
-        if not (stream.isatty() or console.in_actions()):
-            shutil.copyfileobj(file, stream.buffer)
-            if err and file.tell() and os.pread(file.fileno(), 1, file.tell() - 1) != b"\n":
-                stream.buffer.write(b"\n")
-        elif text := file.read().decode(errors="surrogateescape").replace("\r\n", "\n"):
-            pieces = _COLOUR.split(text.removesuffix("\n"))
-            pieces[::2] = (printable(each, keep_lines=True) for each in pieces[::2])
-            console.say("".join(pieces) + "\x1b[0m" * (len(pieces) > 1), err=err)
-    stream.flush()
+    if not (stream.isatty() or console.in_actions()):
+        stream.buffer.write(content)
+        stream.flush()
+    elif text := content.decode(errors="surrogateescape").replace("\r\n", "\n"):
+        pieces = _COLOUR.split(text.removesuffix("\n"))
+        pieces[::2] = (printable(each, keep_lines=True) for each in pieces[::2])
+        console.say("".join(pieces) + "\x1b[0m" * (len(pieces) > 1), err=err)
