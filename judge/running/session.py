@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 
 from msgspec.structs import replace
 
-from judge.display import counted, printable, size
+from judge.display import counted, listed, printable, size
 from judge.errors import UsageError
 from judge.model.job import Job
 from judge.model.options import Options
@@ -121,9 +121,8 @@ def judge_selections(
     scope = scope_of(selections, options)
     if not any(selection.solutions for selection in selections):
         raise UsageError(f"nothing to judge: {first.id} has no solutions; name one, or add it")
-    for problem, solutions in selections:
-        if not solutions and not checks:
-            observer.warning(f"{problem.id} has no solutions")
+    if not checks and (bare := [problem.id for problem, own in selections if not own]):
+        observer.warning(f"{listed(bare)} {'have' if bare[1:] else 'has'} no solutions")
     with Session(first.workspace, options, observer) as session:
         every = [(session.prepare(problem), solutions) for problem, solutions in scope.selections]
         checked = scope.checked if checks else []
