@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import io
 import re
 import sys
 from collections.abc import Callable
@@ -10,7 +11,7 @@ import click
 
 from judge.cli import console
 from judge.display import MIB
-from judge.files.text import read_clean
+from judge.files.text import clean_chunks, read_clean
 from judge.model.problem import SandboxMode
 from judge.spec.scalars import ByteCount, Factor, FileNames, Jobs, Scalar, Seconds
 
@@ -48,9 +49,11 @@ def read_input(name: str) -> bytes:
     if name != "-":
         with open(name, "rb") as file:
             return read_clean(file, name, MAX_CASE_BYTES)
-    if sys.stdin.isatty():
-        console.say("Type or paste the text, then press Ctrl-D.", err=True)
-    return read_clean(sys.stdin.buffer, "stdin", MAX_CASE_BYTES)
+    if not sys.stdin.isatty():
+        return read_clean(sys.stdin.buffer, "stdin", MAX_CASE_BYTES)
+    console.say("Type or paste the text, then press Ctrl-D.", err=True)
+    # A terminal gives its end only once, so any further read would wait for another Ctrl-D.
+    return b"".join(clean_chunks(io.BytesIO(sys.stdin.buffer.read())))
 
 
 def together(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:

@@ -1,8 +1,10 @@
 """One solution at a time: with no workspace, on a typed input, with --debug and with --watch."""
 
+import pty
 import queue
 import shlex
 import signal
+import subprocess
 import threading
 
 import pytest
@@ -84,6 +86,14 @@ def test_try_passes_both_streams_through(alone):
     assert alone.judge("try", "fails.py").stderr.startswith("fails.py")
     alone.judge("try", alone.write("bad.py", "(")).says(1, "CE: ", "SyntaxError")
     alone.judge("try", "main.py", "absent").says(2, "absent: No such file")
+
+
+def test_one_ctrl_d_ends_a_typed_input(alone):
+    ours, theirs = pty.openpty()
+    with open(ours, "wb", buffering=0) as keyboard, open(theirs, "rb") as terminal:
+        keyboard.write(b"20 22\n\x04")
+        options = {"cwd": alone.root, "env": alone.env, "stdin": terminal, "timeout": 30}
+        assert subprocess.check_output([*alone.command, "try", "main.py"], **options) == b"42\n"
 
 
 def test_try_has_the_problems_limits_and_files(ws):
