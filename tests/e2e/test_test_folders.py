@@ -58,8 +58,8 @@ def test_samples_do_not_hide_the_folders_beside_them(ws):
     ws.case("tests/1", "", "")
     ws.judge("list").says(0, "not in samples/ or cases/: tests/1.in")
     ws.write("q/problem.yaml", "")
-    ws.files({"1.in": "", "1.out": ""}, "q/tests")
-    ws.judge("run", "q", "a.py").says(2, "no cases", "tests/1.in")
+    ws.files({"1.in": "", "1.out": ""}, "q/more")
+    ws.judge("run", "q", "a.py").says(2, "no cases", "more/1.in")
 
 
 @pytest.mark.parametrize("spec", ["problem.yaml.txt", "Problem.YAML"])

@@ -104,7 +104,7 @@ def load_native(folder: Path, workspace: Workspace) -> Problem:
 def _written_cases(folder: Path, workspace: Workspace, warnings: list[str]) -> Iterator[Case]:
     own = ("samples", "cases")
     # A spec may be added to a folder that another tool filled.
-    is_foreign = not any(saved_as(folder / name).exists() for name in CASE_FOLDERS)
+    is_foreign = folder.parent.name != "problems" and not saved_as(folder / "samples").exists()
     others = TEST_FOLDERS if is_foreign or is_listed(folder, workspace) else ()
     for name in (*own, *others):
         paired = paired_folder(saved_as(folder / name), workspace, f"{name}/")
