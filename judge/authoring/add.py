@@ -19,8 +19,8 @@ from judge.files.atomic import locked, replacing
 from judge.files.cache import write_partial
 from judge.files.names import is_litter, saved_as
 from judge.files.text import shown
+from judge.formats.in_place import load_folder
 from judge.formats.pairing import pair_names
-from judge.formats.table import load_path
 from judge.grading.output_checker import OutputChecker
 from judge.model.job import Blob, ReadyCase
 from judge.model.problem import Case, CaseNaming, Problem
@@ -159,7 +159,10 @@ def add_case(prepared: PreparedProblem, new: NewCase) -> ReadyCase:
 def _place(problem: Problem, new: NewCase) -> tuple[str, tuple[Path, Path]]:
     """A name and its files that are free now, whatever other judges have added meanwhile."""
     known = {case.name for case in problem.cases}
-    cases = load_path(problem.folder, problem.workspace).cases
+    # The folder of a lone solution may hold anything, so only its file names are checked again.
+    cases = (
+        problem if problem.is_implied else load_folder(problem.folder, problem.workspace)
+    ).cases
     added = [case for case in cases if case.name not in known]
     _require_new(new, [(case.name, case.input) for case in added if isinstance(case.input, Path)])
     name, folder = new.name, new.name.partition("/")[0]
