@@ -15,7 +15,7 @@ from judge.formats.pairing import is_mark
 from judge.formats.pairs import cases_outside
 from judge.formats.plain import NoCasesError, load_plain
 from judge.formats.table import is_plain, load_path
-from judge.model.problem import Problem, Program, Solution, Workspace, language_of
+from judge.model.problem import CaseNaming, Problem, Program, Solution, Workspace, language_of
 from judge.spec.workspace import TEST_FOLDERS, is_listed, problem_id
 
 # Programs that serve a solution, and are not one.
@@ -23,6 +23,8 @@ _TOOLS = re.compile(
     r"(?i)gen(erat(e|or))?|check(er)?|interactor|validator|conftest|__init__|test_.*"
 )
 _CASE_FOLDER = re.compile(r"(?i)samples?|examples?|(test[-_]?)?(cases|data)")
+
+_FIRST_CASES = CaseNaming("test/{}", "test/{}.in", "test/{}.out", digits=0)
 
 
 def load_folder(folder: Path, workspace: Workspace) -> Problem:
@@ -123,4 +125,5 @@ def _named_in(case_name: str, stems: set[str]) -> Iterator[str]:
 def without_cases(folder: Path, workspace: Workspace) -> Problem:
     """For running programs on inputs that come from elsewhere."""
     name = printable(folder.name)
-    return Problem(name, name, folder, workspace, workspace.limits, cases=(), is_implied=True)
+    problem = Problem(name, name, folder, workspace, workspace.limits, cases=())
+    return replace(problem, is_implied=True, is_writable=True, naming=_FIRST_CASES)

@@ -105,7 +105,7 @@ def select(words: Sequence[str], root: Path | None = None, language: str = "") -
     """What `judge run WORDS` judges. `language` is for these solutions, not the problem's own."""
     if words and _solutions_folder(words[0]):
         selections = _select_by_solutions(words, root, language)
-    elif words and is_source_file(words[0], root, language):
+    elif words and _is_source_file(words[0], root, language):
         selections = _select_by_places(words, root, language)
     elif len(words) < 2:
         selections = [Selection(each, each.solutions) for each in load_problems(words, root)]
@@ -135,7 +135,7 @@ def select_alone(word: str, root: Path | None = None, language: str = "") -> Sel
     return _in_language(selection, language) if language else selection
 
 
-def is_source_file(word: str, root: Path | None, language: str = "") -> bool:
+def _is_source_file(word: str, root: Path | None, language: str = "") -> bool:
     """Whether a word that stands where a problem may is a solution instead."""
     if not (path := _located(word)).is_file() or path.suffix.lower() in (".zip", ".kpp"):
         return False
