@@ -21,7 +21,7 @@ from judge.version import __version__
 _COMMANDS = MappingProxyType(
     {
         "Solve problems": ("run", "try", "stress", "add", "listen"),
-        "Set problems": ("new", "generate", "verify", "statement"),
+        "Set problems": ("new", "generate", "verify", "strengthen", "statement"),
         "Grade and report": ("grade", "report", "list"),
         "Set up": ("init", "doctor", "cache", "schema"),
     }

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from judge.display import listed
 from judge.files.cache import NOTHING
-from judge.grading.hints import failure_hint, library_hint
+from judge.grading.hints import build_hint, failure_hint
 from judge.model.job import Job, Source, Suite
 from judge.model.problem import Group, combine
 from judge.model.report import CaseResult, GroupResult, Location, SolutionResult
@@ -40,7 +40,7 @@ def _with_hint(job: Job, cases: tuple[CaseResult, ...]) -> tuple[CaseResult, ...
 def conclude_unrun(job: Job, verdict: Verdict, message: str, host: str = "") -> SolutionResult:
     """For a solution that never got to a case."""
     cases = tuple(CaseResult.not_run(case.name) for case in job.suite.cases)
-    if hint := library_hint(message):
+    if hint := build_hint(message, job.submission.source):
         message += f"\n{hint}"
     return _result(job, verdict, cases, message, host)
 
@@ -67,7 +67,7 @@ def _result(
         host=host,
     )
     if isinstance(source := submission.source, Source):
-        if source.files[source.main].digest == NOTHING.digest and verdict.is_failure:
+        if source.files[source.own_main].digest == NOTHING.digest and verdict.is_failure:
             message = f"the file is empty\n{message}".strip()
         location = _location(result, source)
         result = replace(result, language=source.language.name, location=location, message=message)
@@ -84,7 +84,7 @@ def _location(result: SolutionResult, source: Source) -> Location | None:
     text = failure.evidence.stderr if failure and failure.evidence else result.message
     if result.verdict not in (Verdict.CE, Verdict.RE):
         return None
-    names = "|".join(map(re.escape, source.files))
+    names = "|".join(map(re.escape, source.own_files))
     found = list(re.finditer(rf'(?<![\w-])({names})(:|\(|", line |: line )(\d{{1,9}})(.*)', text))
     if not found:
         return None
@@ -92,8 +92,8 @@ def _location(result: SolutionResult, source: Source) -> Location | None:
     is_traceback = found[-1][2] == '", line '
     best = found[-1] if is_traceback else min(found, key=lambda match: "error" not in match[4])
     if source.is_folder:
-        return Location(f"{result.solution}/{best[1]}", int(best[3]))
-    return Location(result.solution, int(best[3])) if best[1] == source.main else None
+        return Location(f"{result.solution}/{source.own_files[best[1]]}", int(best[3]))
+    return Location(result.solution, int(best[3])) if best[1] == source.own_main else None
 
 
 def overall_verdict(cases: Sequence[CaseResult]) -> Verdict:

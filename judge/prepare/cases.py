@@ -4,6 +4,7 @@ import contextlib
 import shlex
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
+from itertools import chain
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -26,6 +27,7 @@ from judge.prepare.validator_programs import ValidatorPrograms
 from judge.programs.bundle import bundle
 from judge.programs.files import NotAProgramError
 from judge.programs.runner import Runner, Slot
+from judge.programs.toolchain import Executable
 
 
 class Toolbox:
@@ -50,7 +52,11 @@ class Toolbox:
         return Tool(name, self._sources[key], program.args)
 
     def trial_suite(self, *cases: ReadyCase) -> Suite:
-        """For judging cases that are not part of the problem, or not yet."""
+        """The problem's way of judging, over these cases alone: it has no groups, and is partial.
+
+        It serves cases that are not part of the problem, or not yet. With none, it is enough
+        to build a solution or a checker.
+        """
         problem = self._problem
 
         def gathered(referee: Referee[Program]) -> Referee[Tool]:
@@ -133,7 +139,7 @@ class CaseMaker:
 
     def make_answer(self, slot: Slot, given: Blob, case_name: str) -> Iterator[bytes]:
         problem, reference = self._problem, self._reference(case_name)
-        executable = self._runner.build_tool(reference, slot.box)
+        executable = self.build_reference(slot, case_name)
         # An answer must not depend on this host's speed; judging holds the reference to the limits.
         generous = replace(
             problem.tool_limits,
@@ -145,7 +151,17 @@ class CaseMaker:
             self._runner, slot, replace(self._toolbox.trial_suite(), checkers=())
         )
         built = BuiltSolution(kind, unchecked, executable, executable.launch(generous))
-        return kind.answer(slot, built, case, f"{case_name}: the reference {reference.name}")
+
+        def run() -> Iterator[bytes]:
+            # The run is over by the first chunk, and the rest comes from its own files.
+            answer = kind.answer(slot, built, case, f"{case_name}: the reference {reference.name}")
+            return chain([next(answer, b"")], answer)
+
+        builds = (executable, *(each.executable for each in unchecked.referees))
+        return self._runner.cache.reading([given, *(x for each in builds for x in each.files)], run)
+
+    def build_reference(self, slot: Slot, wanted_for: str) -> Executable:
+        return self._runner.build_tool(self._reference(wanted_for), slot.box)
 
     def _reference(self, wanted_for: Path | str) -> Tool:
         if self._problem.reference is None:
@@ -179,7 +195,7 @@ def _stores(
     runner: Runner, problem: Problem, held: contextlib.ExitStack
 ) -> dict[str, DerivedFiles]:
     """Where each case that has derived files keeps them."""
-    private = runner.cache.root / "cases" / fingerprint(problem.folder)[:32]
+    private = runner.cache.entry("cases", fingerprint(problem.folder)[:32])
     public = problem.generated_folder or private
     by_folder: dict[Path, list[Case]] = {public: []} if public.is_dir() else {}
     for case in problem.cases:
@@ -238,6 +254,8 @@ class _Preparation:
         input_name, answer_name = _file_names(case)
         if (answer := self._find_answer(case, given)) is None:
             store = self._stores[case.name]
+            # Its failure to build has nothing to do with this input.
+            self._maker.build_reference(slot, case.name)
             try:
                 staged = store.stage(self._maker.make_answer(slot, given, case.name))
             except JudgeError as error:

@@ -135,6 +135,25 @@ def select_alone(word: str, root: Path | None = None, language: str = "") -> Sel
     return _in_language(selection, language) if language else selection
 
 
+def select_one(words: Sequence[str], root: Path | None = None) -> Selection:
+    """What `[PROBLEM] SOLUTION` names. The problem needs no cases."""
+    is_alone = _is_source_file(words[0], root) or _solutions_folder(words[0]) is not None
+    if len(words) != (1 if is_alone else 2):
+        raise UsageError(
+            "expected PROBLEM SOLUTION, or a source file alone, as in: "
+            "judge stress main.cpp --against brute.py --generator gen.py"
+        )
+    if is_alone:
+        return select_alone(words[0], root)
+    try:
+        problem = load_problem(words[0], root)
+    except NoCasesError:
+        if not (folder := _located(words[0])).is_dir():
+            raise
+        problem = without_cases(folder, load_workspace(root or find_root(folder)))
+    return Selection(problem, find_solutions(problem, words[1:]))
+
+
 def _is_source_file(word: str, root: Path | None, language: str = "") -> bool:
     """Whether a word that stands where a problem may is a solution instead."""
     if not (path := _located(word)).is_file() or path.suffix.lower() in (".zip", ".kpp"):

@@ -4,6 +4,7 @@ from typing import Any
 import click
 
 from judge.cli import console
+from judge.cli.completion import complete_problems
 from judge.cli.console import progress
 from judge.cli.parameters import runner_options
 from judge.display import counted, printable
@@ -15,7 +16,7 @@ from judge.running.session import Session
 
 
 @click.command("generate")
-@click.argument("words", nargs=-1, metavar="[PROBLEM]...")
+@click.argument("words", nargs=-1, metavar="[PROBLEM]...", shell_complete=complete_problems)
 @runner_options
 def command(words: tuple[str, ...], root: Path | None, **arguments: Any) -> None:
     """Make the generated cases, and rewrite the lock."""

@@ -10,36 +10,39 @@ from judge.authoring.add import NewCase, add_case, case_name
 from judge.authoring.stress.differential import Counterexample
 from judge.authoring.stress.search import Search, SearchResult, Stress
 from judge.cli import console
+from judge.cli.completion import complete_words
 from judge.cli.console import progress
 from judge.cli.outputs import Outputs, json_option
-from judge.cli.parameters import Parsed, limit_options, runner_options
+from judge.cli.parameters import Parsed, debug_option, limit_options, runner_options
 from judge.display import KIB, counted, head, printable, size
 from judge.errors import UsageError
 from judge.files.text import shown
+from judge.formats.native.generated import block_within
 from judge.grading.kinds import KINDS
 from judge.model.options import Options
 from judge.model.problem import Problem, Program, Solution
 from judge.prepare.problem import PreparedProblem
 from judge.reports.wording import block
-from judge.running.selection import Selection, find_solutions, load_problem
+from judge.running.selection import Selection, find_solutions, select_one
 from judge.running.session import Session
 from judge.spec.scalars import CommandLine
 
 
-def _positive(_: object, __: object, seconds: float) -> float:
+def positive(_: object, __: object, seconds: float) -> float:
     if not seconds > 0:
         raise click.BadParameter(f"must be above 0, got {seconds:g}")
     return seconds
 
 
 @click.command("stress")
-@click.argument("word", metavar="PROBLEM")
-@click.argument("solution")
+@click.argument(
+    "words", nargs=-1, required=True, metavar="[PROBLEM] SOLUTION", shell_complete=complete_words
+)
 @click.option("--against", metavar="SOLUTION", help="The one to trust. Default: the reference.")
 @click.option(
     "--seconds",
     type=float,
-    callback=_positive,
+    callback=positive,
     default=20,
     metavar="S",
     help="How long to search. Default: 20.",
@@ -50,17 +53,27 @@ def _positive(_: object, __: object, seconds: float) -> float:
     type=Parsed(CommandLine, str, "COMMAND"),
     help="A program that prints inputs, such as 'gen.py 10 {seed}'.",
 )
+@click.option("--group", metavar="NAME", help="Keep to the bounds of this group.")
+@click.option(
+    "--vars",
+    "bounds",
+    multiple=True,
+    metavar="BOUNDS",
+    help="Tighter bounds, such as 'N: 1..100'. Repeatable.",
+)
 @click.option("--save", is_flag=True, help="Keep the input as a case.")
+@debug_option
 @json_option
 @limit_options
 @runner_options
 def command(
-    word: str,
-    solution: str,
+    words: tuple[str, ...],
     against: str | None,
     seconds: float,
     seed: int | None,
     generator: str | None,
+    group: str | None,
+    bounds: tuple[str, ...],
     save: bool,
     root: Path | None,
     **arguments: Any,
@@ -69,15 +82,21 @@ def command(
 
     Inputs come from the problem's input block, or else from its generators. Exits with 1 if one
     is found.
+
+    \b
+    judge stress sum greedy.py
+    judge stress main.cpp --against brute.py --generator gen.py
     """
-    outputs, problem = Outputs(arguments), load_problem(word, root)
+    outputs = Outputs(arguments)
+    problem, (solution,) = select_one(words, root)
     options = Options(**arguments)
     search = Search(
-        solution=find_solutions(problem, [solution])[0],
+        solution=solution,
         oracle=_oracle(problem, against),
         seconds=seconds,
         seed=int.from_bytes(os.urandom(3)) if seed is None else seed,
         generator=_generator(problem, generator) if generator else None,
+        block=block_within(problem, group, bounds),
     )
     solutions = tuple(filter(None, (search.solution, search.oracle)))
     outputs.keep_clear_of(Selection(problem, solutions).paths())
@@ -93,6 +112,7 @@ def command(
             "found": found is not None,
             "input": found and found.input.decode(errors="replace"),
             "iterations": outcome.iterations,
+            "invalid": outcome.invalid,
             "seconds": round(outcome.seconds, 3),
             "seed": search.seed,
             "verdict": found and found.result.verdict,
@@ -137,9 +157,10 @@ def _save(prepared: PreparedProblem, found: Counterexample) -> str | None:
 
 
 def _story(search: Search, outcome: SearchResult, saved: str | None) -> Iterator[str]:
-    effort = (
-        f"{counted(outcome.iterations, 'input')} in {outcome.seconds:.1f} s, seed {search.seed}"
-    )
+    tried = counted(outcome.iterations, "input")
+    if outcome.invalid:
+        tried = f"{outcome.iterations:,} valid of {outcome.iterations + outcome.invalid:,} inputs"
+    effort = f"{tried} in {outcome.seconds:.1f} s, seed {search.seed}"
     if (found := outcome.counterexample) is None:
         yield click.style("no failure found", fg="green", bold=True) + f" ({effort})"
         return
