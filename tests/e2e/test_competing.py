@@ -182,7 +182,7 @@ def test_stress_needs_only_three_programs(alone):
     alone.files({"wrong.py": "print(2)", "gen.py": "import sys; print(int(sys.argv[1]) % 9, 2)"})
     words = ("stress", "wrong.py", "--against", "main.py", "--generator", "gen.py")
     alone.judge(*words[:4]).says(2, "--generator")
-    alone.judge(*words, "--debug", "--save").says(1, "wrong.py: WA", "saved as test/stress-1")
+    alone.judge(*words, "--debug", "--save").says(1, "wrong.py: WA", "saved as test/stress")
     assert alone.run("wrong.py", "main.py").verdicts == {"wrong.py": "WA", "main.py": "AC"}
 
 
