@@ -385,7 +385,9 @@ class Problem(Struct, frozen=True):
 
     @property
     def tool_programs(self) -> tuple[Program, ...]:
-        """Its checkers, its interactor, its validators and its generators."""
+        """Its checkers, its interactor, its validators, its generators and its drivers."""
         made = (each.input for each in self.cases if isinstance(each.input, ProgramOutput))
         holders = (self.referees, self.validators, tuple(made))
-        return (*(each.program for kind in holders for each in kind), *self.generators)
+        own = (each.program for kind in holders for each in kind)
+        drivers = (path for each in self.harness.drivers.values() for path in each.files.values())
+        return (*own, *self.generators, *map(Program, drivers))
