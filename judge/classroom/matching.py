@@ -30,13 +30,28 @@ def _spelling(words: Iterable[str]) -> str:
     return "".join(f"<{word}>" if word.isdigit() else word for word in words)
 
 
+def _by_unique_end(ids: Iterable[str]) -> dict[str, str]:
+    """An id that is a path is also known by any end of it that tells it from the others."""
+    found: dict[str, list[str]] = {}
+    for each in ids:
+        for slash in re.finditer("/", each):
+            found.setdefault(_spelling(_words(each[slash.end() :])), []).append(each)
+    return {end: owners[0] for end, owners in found.items() if len(owners) == 1}
+
+
 class ProblemNames:
     def __init__(
-        self, ids: Iterable[str], *, globs: Mapping[str, Sequence[str]] | None = None
+        self,
+        ids: Iterable[str],
+        *,
+        globs: Mapping[str, Sequence[str]] | None = None,
+        marked: Iterable[str] = (),
     ) -> None:
         """A problem that has `globs` is known by those, and not by a part of a name."""
         self._globs = {problem: own for problem, own in (globs or {}).items() if own}
-        self._ids = {_spelling(_words(each)): each for each in ids}
+        every = list(ids)
+        whole = {_spelling(_words(each)): each for each in every}
+        self._ids = _by_unique_end(every) | _by_unique_end(marked) | whole
 
     def exactly(self, name: str) -> str | None:
         return self._ids.get(_spelling(_words(name)))

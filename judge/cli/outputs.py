@@ -4,7 +4,7 @@ import codecs
 import os
 import pkgutil
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any, NamedTuple
@@ -13,17 +13,20 @@ import click
 
 from judge.cli import console
 from judge.cli.parameters import together
-from judge.display import KIB, MIB, defused
+from judge.display import KIB, MIB, counted, defused, printable
 from judge.errors import UsageError, os_error_text
 from judge.files.atomic import write_file, writing_to
 from judge.model.report import Report, json_bytes
+from judge.model.verdict import Verdict
 from judge.reports.text import render_text
+from judge.reports.wording import block
 
 STDOUT = "-"
 
 # GitHub drops a larger summary whole.
 _SUMMARY_BYTES = MIB - 64 * KIB
 _JOURNAL = b'{"journal":'
+_MOST_PASSING_STDERR = 10
 
 
 class _Format(NamedTuple):
@@ -105,6 +108,8 @@ class Outputs:
             if renderer := _FORMATS[name].renderer:
                 save(destination, pkgutil.resolve_name(renderer)(report))
         err = self.text_to_stderr
+        if said := list(_passing_stderr(report)):
+            console.say(said, err=err)
         if console.in_actions():
             _publish_to_actions(report, err=err)
         else:
@@ -114,6 +119,21 @@ class Outputs:
     def save_json(self, value: object) -> None:
         if "json" in self._destinations:
             save(self._destinations["json"], json_bytes(value))
+
+
+def _passing_stderr(report: Report) -> Iterator[str]:
+    """Only `--debug` keeps it."""
+    said = [
+        (f"stderr of {result.solution} on {case.name} (AC)", case.evidence.stderr)
+        for result in report.results
+        for case in result.cases
+        if case.evidence and case.verdict is Verdict.AC
+    ]
+    for label, text in said[:_MOST_PASSING_STDERR]:
+        yield from block(printable(label), text)
+    if rest := said[_MOST_PASSING_STDERR:]:
+        yield f"… and the stderr of {counted(len(rest), 'more case')}; choose some with --case"
+    yield from [""] * bool(said)
 
 
 def _identity(path: Path) -> object:

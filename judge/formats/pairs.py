@@ -43,9 +43,11 @@ class PairedFolder(NamedTuple):
         return f"paired {listed(told)}"
 
 
-def paired_folder(folder: Path, workspace: Workspace, prefix: str = "") -> PairedFolder:
+def paired_folder(
+    folder: Path, workspace: Workspace, prefix: str = "", skipped: Collection[str] = ()
+) -> PairedFolder:
     """The cases at any depth, named `prefix` plus their path. An input may lack its answer."""
-    names = data_names(folder, workspace)
+    names = data_names(folder, workspace, skipped)
     pairing = pair_names(name for name in names if not _is_packed(name))
     for answer in pairing.lone_answers:
         cause = "an answer with no input; add its input or remove it"
@@ -110,10 +112,12 @@ def _names_under(top: Path, prefix: str, skipped: Collection[str]) -> Iterator[s
         # `1.o` may be an answer. An object file is known by its content.
         kept = [each for each in found if not is_litter(each.name.removesuffix(".o"))]
     for entry in kept:
+        if prefix + entry.name in skipped:
+            continue
         if not entry.is_dir():
             _require_regular(entry)
             yield prefix + entry.name
-        elif prefix + entry.name not in skipped and not is_tool_folder(folder / entry.name):
+        elif not is_tool_folder(folder / entry.name):
             yield from _names_under(top, f"{prefix}{entry.name}/", skipped)
 
 

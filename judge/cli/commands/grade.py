@@ -25,7 +25,7 @@ from judge.reports import text, wording
 from judge.reports.html import render_html
 from judge.running.selection import Selection, load_problems, scope_of
 from judge.running.session import Session
-from judge.spec.workspace import problem_folders
+from judge.spec.workspace import folders_by_id
 
 _MOST_UNMARKED = 20
 # These options of `run` would leave some marks out, or change nothing.
@@ -112,13 +112,13 @@ def _names(problems: Sequence[Problem]) -> ProblemNames:
     """A file named for a problem that is not being marked is no candidate for the others."""
     workspace = problems[0].workspace
     globs = {problem.id: problem.match for problem in problems}
-    for folder in problem_folders(workspace):
-        if folder.name not in globs:
-            globs[folder.name] = ()
+    for name, folder in folders_by_id(workspace).items():
+        if name not in globs:
+            globs[name] = ()
             # It may be next week's, and unfinished.
             with contextlib.suppress(UsageError):
-                globs[folder.name] = load_path(folder, workspace).match
-    return ProblemNames(reversed(globs), globs=globs)
+                globs[name] = load_path(folder, workspace).match
+    return ProblemNames(reversed(globs), globs=globs, marked=(each.id for each in problems))
 
 
 def _require_apart(out: Path, submissions: Path, *inputs: Path | None) -> None:

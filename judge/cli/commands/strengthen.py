@@ -9,6 +9,7 @@ from judge.authoring.strengthen.saving import entry_text, save
 from judge.authoring.strengthen.search import Outcome, strengthen
 from judge.cli import console
 from judge.cli.commands.stress import positive
+from judge.cli.completion import complete_problems
 from judge.cli.console import progress
 from judge.cli.outputs import Outputs, json_option
 from judge.cli.parameters import limit_options, runner_options
@@ -22,7 +23,7 @@ _MOST_LISTED = 20
 
 
 @click.command("strengthen")
-@click.argument("word", metavar="PROBLEM")
+@click.argument("word", metavar="PROBLEM", shell_complete=complete_problems)
 @click.option(
     "--seconds",
     type=float,
