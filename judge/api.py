@@ -16,7 +16,8 @@ from judge.model.report import Report, SolutionResult
 from judge.programs.runner import Observer
 from judge.running import selection
 from judge.running.pool import Pool
-from judge.running.selection import Selection, find_solutions, scope_of
+from judge.running.scope import scope_of
+from judge.running.selection import Selection, find_solutions
 from judge.running.session import judge_selections
 
 PathLike = str | os.PathLike[str]

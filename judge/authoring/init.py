@@ -17,7 +17,8 @@ from judge.errors import UsageError
 from judge.files.atomic import write_file
 from judge.formats.pairs import files_under
 from judge.model.options import Options
-from judge.running.selection import scope_of, select
+from judge.running.scope import scope_of
+from judge.running.selection import select
 from judge.spec.workspace import CONFIG_FILE
 from judge.version import __version__
 

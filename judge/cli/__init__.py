@@ -17,6 +17,7 @@ from judge.display import printable
 from judge.errors import JudgeError, UsageError, explained_os_errors
 from judge.version import __version__
 
+_MOST_CLEAN_UP_S = 8
 # By job, as the help shows them. Each is the module that holds it, loaded only when it is used.
 _COMMANDS = MappingProxyType(
     {
@@ -83,6 +84,9 @@ def _interrupt(signal_number: int, _: FrameType | None) -> None:
     # A second signal must not cut the clean-up short.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.SIG_IGN)
+    # A thread that is generating a huge case cannot be stopped. Supervisors clean up unaided.
+    signal.signal(signal.SIGALRM, lambda *_: os._exit(128 + signal_number))
+    signal.alarm(_MOST_CLEAN_UP_S)
     raise _Interrupted(signal_number)
 
 

@@ -16,6 +16,8 @@ from judge.model.job import Job
 from judge.model.report import SolutionResult
 from judge.programs.runner import Observer
 
+_LOG_INTERVAL_S = 30
+
 
 def tolerate_any_locale() -> None:
     for stream in (sys.stdout, sys.stderr):
@@ -54,9 +56,6 @@ def remark(label: str, colour: str, message: str) -> None:
 
 def error(message: str) -> None:
     remark("error", "red", message)
-
-
-_LOG_INTERVAL_S = 30
 
 
 class LogObserver(Observer):

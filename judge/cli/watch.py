@@ -32,7 +32,7 @@ def on_each_save(
         raise UsageError("--watch does not go with --resume, --cluster, --shard or --changed")
     saves = Saves(load, [each.absolute() for each in (*also, *options.libraries)])
     with Session(saves.workspace, options, console.LogObserver()) as session, saves:
-        rounds, previous = Rounds(session, options), None
+        rounds, previous = Rounds(session), None
         for snapshot, cancellation in saves:
             console.say(_rule(previous, snapshot), err=True)
             previous = snapshot

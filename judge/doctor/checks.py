@@ -20,6 +20,14 @@ from judge.programs.toolchain import MissingToolchainError
 from judge.reports.wording import failure_lines
 from judge.running.scheduler import judge_in_turn
 
+_PROMISES = (
+    ("reads", "reads only its own files, its input and its toolchain"),
+    ("writes", "changes nothing outside its own folder"),
+    ("network", "has no network"),
+    ("isolation", "cannot signal or read other processes"),
+    ("bounds", "is bounded in processes, threads and memory"),
+)
+
 
 class Check(NamedTuple):
     name: str
@@ -45,15 +53,6 @@ def _self_test(runner: Runner, language: Language) -> Job:
     suite = Suite("self-test", (case,), 1, IoFiles(), Comparison(), (), TOOL_LIMITS)
     source = runner.builder.self_test(language)
     return Job(suite, Submission(source.main, source, DEFAULT_LIMITS))
-
-
-_PROMISES = (
-    ("reads", "reads only its own files, its input and its toolchain"),
-    ("writes", "changes nothing outside its own folder"),
-    ("network", "has no network"),
-    ("isolation", "cannot signal or read other processes"),
-    ("bounds", "is bounded in processes, threads and memory"),
-)
 
 
 def check_guarantees(runner: Runner, python: Language) -> Iterator[Check]:

@@ -18,14 +18,13 @@ from judge.spec.workspace import is_listed
 def with_reproduction(
     result: SolutionResult, problem: Problem, solution: Solution, options: Options
 ) -> SolutionResult:
-    if result.as_expected:
+    # No command can name what is in no file.
+    if result.as_expected or problem.texts or solution.program.text is not None:
         return result
-    return replace(result, reproduce=reproducing_command(problem, solution, result, options))
+    return replace(result, reproduce=_command(problem, solution, result, options))
 
 
-def reproducing_command(
-    problem: Problem, solution: Solution, result: SolutionResult, options: Options
-) -> str:
+def _command(problem: Problem, solution: Solution, result: SolutionResult, options: Options) -> str:
     root, path = problem.workspace.root, solution.program.path
     has_id = problem.folder == root / "problems" / problem.id
     has_id |= is_listed(problem.folder, problem.workspace)

@@ -1,4 +1,4 @@
-"""Which problems and solutions a command is about: by its words, `--changed` and `--shard`."""
+"""Which problems and solutions the words of a command name."""
 
 import os
 from collections.abc import Sequence
@@ -9,15 +9,11 @@ from msgspec.structs import replace
 
 from judge.display import counted, listed
 from judge.errors import UsageError, did_you_mean
-from judge.files.cache import fingerprint
-from judge.files.names import natural_key
 from judge.files.text import shown
 from judge.formats.in_place import load_beside, load_folder, programs_among_cases, without_cases
 from judge.formats.plain import NoCasesError
 from judge.formats.table import is_plain
-from judge.model.options import Options
 from judge.model.problem import Problem, Program, Reach, Solution, Workspace, language_of
-from judge.model.report import Shard
 from judge.spec.workspace import find_root, folders_by_id, is_listed, load_workspace
 
 
@@ -265,70 +261,3 @@ def _require_known_language(program: Program, workspace: Workspace) -> None:
             f"{shown(path)}: no language has the extension {path.suffix}; "
             f"the known ones are {known}, and 'languages' in judge.yaml adds more"
         )
-
-
-class Scope(NamedTuple):
-    # One for each problem, though it may have no solutions left.
-    selections: list[Selection]
-    # The folders of the problems that `verify` checks here.
-    checked: list[Path]
-    shard: Shard | None = None
-
-
-def scope_of(selections: Sequence[Selection], options: Options) -> Scope:
-    problems = [selection.problem for selection in selections]
-    for problem in problems:
-        if not problem.cases:
-            cause = f"{shown(problem.folder)}: no cases; add samples/1.in and samples/1.out"
-            raise UsageError("\n".join((cause, *problem.warnings)))
-    counts = [len(problem.cases_matching(options.case_globs)) for problem in problems]
-    if not any(counts):
-        names = [case.name for problem in problems for case in problem.cases]
-        wanted = options.case_globs[0]
-        raise UsageError(f"no case matches '{wanted}'{did_you_mean(wanted, names)}")
-    # A library that lies among the solutions is not one of them.
-    libraries = {folder.resolve() for folder in options.libraries}
-    kept = [
-        Selection(problem, tuple(each for each in own if each.program.path not in libraries) or own)
-        for (problem, own), count in zip(selections, counts, strict=True)
-        if count
-    ]
-    scope = Scope(kept, [selection.problem.folder for selection in kept])
-    if options.changed_since is not None:
-        scope = _changed(kept, options.changed_since, libraries)
-    return _shard(scope, *options.shard, options) if options.shard else scope
-
-
-def _changed(selections: list[Selection], reference: str, libraries: set[Path]) -> Scope:
-    from judge.running import changes
-
-    paths = changes.changed_paths(selections[0].problem.workspace.root, reference)
-    scope = Scope([], [])
-    for problem, solutions in selections:
-        if changes.affects_problem(paths, problem, libraries):
-            scope.checked.append(problem.folder)
-        else:
-            solutions = tuple(
-                each for each in solutions if changes.affects_solution(paths, each, problem)
-            )
-        scope.selections.append(Selection(problem, solutions))
-    return scope
-
-
-def _shard(scope: Scope, index: int, count: int, options: Options) -> Scope:
-    """Solutions are dealt out in the order of their names, which is the same on every machine."""
-    names = [
-        (problem.id, each.name) for problem, solutions in scope.selections for each in solutions
-    ]
-    ordered = sorted(names, key=lambda pair: (natural_key(pair[0]), natural_key(pair[1])))
-    positions = {name: n for n, name in enumerate(ordered) if n % count == index - 1}
-    selections = [
-        Selection(
-            problem, tuple(each for each in solutions if (problem.id, each.name) in positions)
-        )
-        for problem, solutions in scope.selections
-    ]
-    plan = fingerprint(ordered, options.case_globs)[:16]
-    own = tuple(positions[name] for name in names if name in positions)
-    checked = sorted(scope.checked)[index - 1 :: count]
-    return Scope(selections, checked, Shard(index, count, plan, own))

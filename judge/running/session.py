@@ -15,9 +15,10 @@ from judge.model.problem import Problem, Solution, Workspace
 from judge.model.report import Finding, Report, SolutionResult, all_is_well
 from judge.prepare.problem import PreparedProblem
 from judge.programs.runner import Cancellation, Observer, Runner
-from judge.running.reproduction import reproducing_command
+from judge.running.reproduction import with_reproduction
 from judge.running.scheduler import judge_jobs
-from judge.running.selection import Selection, scope_of
+from judge.running.scope import scope_of
+from judge.running.selection import Selection
 from judge.sandbox.policy.confinement import stack_bytes
 
 
@@ -25,7 +26,8 @@ class Session:
     """It can live long, and be shared between threads. Leaving its `with` block ends all work."""
 
     def __init__(self, workspace: Workspace, options: Options, observer: Observer) -> None:
-        self._options = options
+        self.workspace = workspace
+        self.options = options
         self._warned: set[str] = set()
         mode = options.sandbox or workspace.sandbox
         self.runner = Runner(mode, options.jobs or workspace.jobs, observer)
@@ -43,10 +45,9 @@ class Session:
 
     def prepare(self, problem: Problem) -> PreparedProblem:
         self.runner.sandbox.hide((problem.folder, problem.workspace.root))
-        memory_bytes = self._options.memory_limit_bytes or problem.limits.memory_bytes
-        if (
-            stack := stack_bytes(replace(problem.limits, memory_bytes=memory_bytes))
-        ) < memory_bytes:
+        memory_bytes = self.options.memory_limit_bytes or problem.limits.memory_bytes
+        stack = stack_bytes(replace(problem.limits, memory_bytes=memory_bytes))
+        if stack < memory_bytes:
             self._warn(f"this host limits the stack to {size(stack)}, less than the memory limit")
         for warning in problem.warnings:
             self._warn(warning)
@@ -54,7 +55,7 @@ class Session:
         return PreparedProblem(
             problem,
             self.runner,
-            self._options,
+            self.options,
             lambda jobs: self._judge(jobs, None, None, Cancellation()),
         )
 
@@ -62,7 +63,7 @@ class Session:
         self, jobs: Sequence[Job], cancellation: Cancellation | None = None
     ) -> list[SolutionResult]:
         """One result for each job, in order. Calls from several threads take the slots in turn."""
-        options = self._options
+        options = self.options
         return self._judge(jobs, options.journal, options.cluster, cancellation or Cancellation())
 
     def _judge(
@@ -136,37 +137,37 @@ def judge_selections(
                 findings += checks.of_problem(prepared)
             elif mismatch := prepared.lock_mismatch():
                 observer.warning(mismatch)
-        results = _results(session, parts, options)
-        if checks:
-            for problem, _ in selections:
-                findings += checks.of_results(
-                    problem, [r for r in results if r.problem == problem.id]
-                )
+        report = judge_parts(session, parts)
+        for problem, _ in selections:
+            results = [each for each in report.results if each.problem == problem.id]
+            findings += checks.of_results(problem, results) if checks else ()
         order = {problem.id: index for index, (problem, _) in enumerate(selections)}
         findings.sort(key=lambda finding: (finding.level == "fault", order[finding.problem]))
-        return Report(
-            ok=all_is_well(results, tuple(findings)),
-            host=session.runner.host,
-            results=results,
-            problems=tuple(prepared.summary for prepared, _ in parts),
+        return replace(
+            report,
+            ok=all_is_well(report.results, tuple(findings)),
             findings=tuple(findings),
-            root=printable(str(first.workspace.root)),
             shard=scope.shard,
         )
 
 
-def _results(
-    session: Session, parts: Sequence[tuple[PreparedProblem, Sequence[Solution]]], options: Options
-) -> tuple[SolutionResult, ...]:
+def judge_parts(
+    session: Session,
+    parts: Sequence[tuple[PreparedProblem, Sequence[Solution]]],
+    job_of: Callable[[PreparedProblem, Solution], Job] = PreparedProblem.job,
+    cancellation: Cancellation | None = None,
+) -> Report:
     origins = [(prepared, solution) for prepared, solutions in parts for solution in solutions]
     session.runner.observer.status("reading solutions")
-    results = session.judge([prepared.job(solution) for prepared, solution in origins])
-    return tuple(
-        result
-        # No command can name what is in no file.
-        if result.as_expected or prepared.problem.texts or solution.program.text is not None
-        else replace(
-            result, reproduce=reproducing_command(prepared.problem, solution, result, options)
-        )
-        for (prepared, solution), result in zip(origins, results, strict=True)
+    judged = session.judge([job_of(*each) for each in origins], cancellation)
+    results = tuple(
+        with_reproduction(result, prepared.problem, solution, session.options)
+        for (prepared, solution), result in zip(origins, judged, strict=True)
+    )
+    return Report(
+        ok=all_is_well(results, ()),
+        host=session.runner.host,
+        results=results,
+        problems=tuple(prepared.summary for prepared, _ in parts),
+        root=printable(str(session.workspace.root)),
     )

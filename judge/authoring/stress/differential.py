@@ -101,12 +101,6 @@ class DifferentialTest:
                 with self._prepared.runner.machine.shared():
                     return is_beyond_doubt(*solution.kind.run(self._slot, solution, case))
         return False
-        with contextlib.suppress(JudgeError):
-            trusted, case = self._answered(oracle, case)
-            if not trusted.failure():
-                outcome = solution.kind.run(self._slot, solution, case)[1]
-                return outcome.verdict is Verdict.AC and outcome.share is None
-        return False
 
     def _answered(self, oracle: BuiltSolution, case: ReadyCase) -> tuple[Execution, ReadyCase]:
         with self._prepared.runner.machine.shared():

@@ -23,7 +23,8 @@ from judge.model.problem import Problem
 from judge.model.report import Report
 from judge.reports import text, wording
 from judge.reports.html import render_html
-from judge.running.selection import Selection, load_problems, scope_of
+from judge.running.scope import scope_of
+from judge.running.selection import Selection, load_problems
 from judge.running.session import Session
 from judge.spec.workspace import folders_by_id
 

@@ -149,11 +149,10 @@ def _save(prepared: PreparedProblem, found: Counterexample) -> str | None:
     name = case_name(prepared.problem, "cases", None, "stress")
     answer = None if prepared.problem.reference else found.answer
     try:
-        add_case(prepared, NewCase(name, found.input, answer, "the input"))
+        return add_case(prepared, NewCase(name, found.input, answer, "the input")).name
     except UsageError as error:
         prepared.runner.observer.warning(f"not saved: {error}")
         return None
-    return name
 
 
 def _story(search: Search, outcome: SearchResult, saved: str | None) -> Iterator[str]:

@@ -27,6 +27,15 @@ REOPEN = _READ_FILE | _WRITE_FILE | _TRUNCATE
 
 _TCP = 0b11
 _SIGNALS_AND_ABSTRACT_SOCKETS = 0b11
+SYSTEM_PATHS = (
+    *("/bin", "/lib", "/lib32", "/lib64", "/nix/store", "/gnu/store"),
+    *("/usr/bin", "/usr/lib", "/usr/lib32", "/usr/lib64", "/usr/libexec"),
+    *("/usr/include", "/usr/share"),
+    *("/usr/local/bin", "/usr/local/lib", "/usr/local/libexec", "/usr/local/include"),
+    *("/etc/ld.so.cache", "/etc/ssl/openssl.cnf"),
+    *("/dev/zero", "/dev/random", "/dev/urandom"),
+    *("/proc/cpuinfo", "/proc/meminfo", "/sys/devices/system/cpu"),
+)
 
 
 class Landlock:
@@ -68,17 +77,6 @@ class Landlock:
 
     def _rule(self, fd: int, rights: int) -> bytes:
         return struct.pack("=Qi", rights & self._handled, fd)
-
-
-SYSTEM_PATHS = (
-    *("/bin", "/lib", "/lib32", "/lib64", "/nix/store", "/gnu/store"),
-    *("/usr/bin", "/usr/lib", "/usr/lib32", "/usr/lib64", "/usr/libexec"),
-    *("/usr/include", "/usr/share"),
-    *("/usr/local/bin", "/usr/local/lib", "/usr/local/libexec", "/usr/local/include"),
-    *("/etc/ld.so.cache", "/etc/ssl/openssl.cnf"),
-    *("/dev/zero", "/dev/random", "/dev/urandom"),
-    *("/proc/cpuinfo", "/proc/meminfo", "/sys/devices/system/cpu"),
-)
 
 
 def without_private(paths: Iterable[str], private: Collection[str]) -> list[str]:
