@@ -25,6 +25,7 @@ _COMMANDS = (
     "verify",
     "generate",
     "statement",
+    "export",
     "report",
     "list",
     "new",

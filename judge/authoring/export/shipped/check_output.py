@@ -1,0 +1,22 @@
+"""An ICPC output validator for a built-in checker: INPUT ANSWER FEEDBACK, the output on stdin."""
+
+import io
+import sys
+from pathlib import Path
+from typing import Any
+
+from judge.compare.checkers import compare
+from judge.model.checking import Comparison, Tolerance
+
+ACCEPT, REJECT = 42, 43
+
+
+def main(keys: dict[str, Any]) -> int:
+    tolerance = keys.pop("tolerance")
+    comparison = Comparison(**keys, tolerance=tolerance and Tolerance(**tolerance))
+    with open(sys.argv[2], "rb") as answer:
+        difference = compare(comparison, answer, io.BytesIO(sys.stdin.buffer.read()))
+    if difference is None:
+        return ACCEPT
+    Path(sys.argv[3], "judgemessage.txt").write_text(difference.message + "\n", "utf-8")
+    return REJECT

@@ -1,0 +1,196 @@
+"""A package's input validators and its output validator."""
+
+import json
+import re
+import shlex
+from collections.abc import Sequence
+from pathlib import Path
+
+from judge.authoring.export.package import Package, safe_name
+from judge.authoring.export.standalone import shipped_source, standalone
+from judge.display import MIB
+from judge.model.checking import Comparison
+from judge.model.job import Blob, Source, Suite, Tool
+
+# The formats promise these, and nothing else.
+_PROMISED_LANGUAGES = ("c", "cpp", "python")
+_ADAPTER = "main.py"
+_RUN_ADAPTER = f'#!/bin/sh\nexec python3 -B "$(dirname "$0")/{_ADAPTER}" "$@"\n'
+_ACCEPT_ALL = '"""The problem says nothing about its inputs."""\n\nraise SystemExit(42)\n'
+_GIVES_SCORES = {
+    "testlib": re.compile(rb"""\bquitp\w*\s*\(|\b_pc\s*\(|\b_points\b|["']points\b|partially c"""),
+    "icpc": re.compile(rb"score(_multiplier)?\.txt"),
+}
+_PLACEHOLDER = re.compile(r"\{(\w+)\}")
+_STACK_KIB = 64 * 1024
+
+
+def gives_scores(suite: Suite) -> bool:
+    """Going by the source. Should one that seems not to give a score do so, that is a JE."""
+    return any(
+        referee.scale in ("fraction", "percent", "open")
+        or _GIVES_SCORES[referee.protocol].search(Path(blob.path).read_bytes())
+        for referee in suite.referees
+        if referee.scale != "none"
+        for name, blob in referee.program.source.files.items()
+        # A library has the means to give scores, whether or not they are used.
+        if Path(name).name not in ("testlib.h", "validate.h", "validation.h")
+    )
+
+
+def default_validator_flags(comparison: Comparison) -> list[str] | None:
+    """None unless the default validator means the very same."""
+    tolerance = comparison.tolerance
+    # The default validator gives integers a tolerance too, and its arithmetic is binary.
+    if (
+        comparison.kind != "tokens"
+        or comparison.unit
+        or (tolerance and tolerance.arithmetic != "binary")
+    ):
+        return None
+    flags = ["case_sensitive"] * (not comparison.ignore_case)
+    flags += ["space_change_sensitive"] * comparison.space_sensitive
+    if tolerance:
+        flags += ["float_absolute_tolerance", repr(tolerance.absolute)]
+        flags += ["float_relative_tolerance", repr(tolerance.relative)]
+    return flags
+
+
+def add_input_validators(package: Package) -> None:
+    problem, names = package.problem, ["input_block"]
+    if problem.input_block:
+        text = standalone("check_input", problem.input_block)
+        package.add("input_validators/input_block.py", text)
+    validators = problem.validators
+    if validators and any(case.settings.validator_args for case in problem.cases):
+        package.warn("its input validators are left out, as its cases give them arguments")
+        validators = ()
+    for validator in validators:
+        tool = package.prepared.tools.tool(validator.program)
+        names.append(safe_name(validator.program.path.stem, names))
+        folder = f"input_validators/{names[-1]}"
+        if validator.valid_statuses == (42,) and _runs_as_it_is(tool):
+            _add_files(package, folder, tool.source.files)
+        else:
+            settings = _program(package, tool, 1) | {"valid_statuses": validator.valid_statuses}
+            _add_adapted(package, folder, [tool], settings)
+    if not problem.input_block and not validators:
+        package.warn("the format needs an input validator, so it gets one that accepts anything")
+        package.add("input_validators/accept_all.py", _ACCEPT_ALL)
+
+
+def add_output_validator(package: Package, *, has_scores: bool) -> list[str] | None:
+    """Returns the default validator's flags, or None if the package gets its own validator."""
+    suite = package.prepared.suite
+    folder = "output_validators/checker" if package.is_legacy else "output_validator"
+    own = {(case.settings.comparison, case.settings.checker_args) for case in suite.cases}
+    if len(own) > 1:
+        package.refuse("cases that are checked in different ways")
+    comparison, checker_args = next(iter(own), (None, ()))
+    if not suite.referees:
+        comparison = comparison or suite.comparison
+        if (flags := default_validator_flags(comparison)) is None:
+            package.add(f"{folder}/compare.py", standalone("check_output", comparison))
+        return flags
+    referees = [suite.interactor, *suite.checkers] if suite.interactor else suite.checkers
+    if any(each.scale == "open" for each in referees):
+        package.refuse("scores that have no maximum")
+    tools = [
+        Tool(x.program.name, x.program.source, (*x.program.args, *checker_args)) for x in referees
+    ]
+    is_plain = len(tools) == 1 and referees[0].protocol == "icpc" and not has_scores
+    if is_plain and _runs_as_it_is(tools[0]):
+        _add_files(package, folder, tools[0].source.files)
+        return None
+    score_file = "score.txt" if package.is_legacy else "score_multiplier.txt"
+    settings: dict[str, object] = {
+        "is_interactive": bool(suite.interactor),
+        "score_file": score_file if has_scores else "",
+        "programs": [
+            _program(package, tool, number) | {"protocol": each.protocol, "scale": each.scale}
+            for number, (each, tool) in enumerate(zip(referees, tools, strict=True), 1)
+        ],
+    }
+    _add_adapted(package, folder, tools, settings)
+    return None
+
+
+def _runs_as_it_is(tool: Tool) -> bool:
+    """Python does not: other tools would start it with PyPy, which is often too old for it."""
+    source, language = tool.source, tool.source.language
+    code = (*language.extensions, *language.headers)
+    is_only_code = all(
+        name in source.sources or name.endswith(language.headers) for name in source.files
+    )
+    is_scripted = not code
+    return not tool.args and (is_scripted or (language.name in ("c", "cpp") and is_only_code))
+
+
+def _program(package: Package, tool: Tool, number: int) -> dict[str, object]:
+    """How the adapter starts it."""
+    language = tool.source.language
+    if not language.extensions:
+        package.refuse(f"{tool.name}, which has its own scripts, with arguments or scores")
+    if language.name not in _PROMISED_LANGUAGES:
+        package.warn(f"the other judge needs {language.name} installed to run {tool.name}")
+    is_python = language.name in ("python", "pypy")
+    return {
+        "command": _filled(package, language.run, tool.source, number),
+        "args": tool.args,
+        "env": language.env if is_python else {},
+    }
+
+
+def _filled(package: Package, template: Sequence[str], source: Source, number: int) -> list[str]:
+    """A language's command, for a program in the working folder."""
+    values = {
+        "folder": ".",
+        "main": f"./{_stored_name(source.main)}",
+        "binary": f"./program{number}",
+        "class": source.main_class,
+        "heap_mib": str(package.problem.tool_limits.memory_bytes // MIB // 2),
+        "stack_kib": str(_STACK_KIB),
+    }
+    words = []
+    for word in template:
+        if word == "{sources}":
+            words += [f"./{_stored_name(name)}" for name in source.sources]
+        else:
+            words.append(_PLACEHOLDER.sub(lambda match: values.get(match[1], match[0]), word))
+    return words
+
+
+def _stored_name(name: str) -> str:
+    return f"own_{name}" if name == _ADAPTER else name
+
+
+def _add_adapted(
+    package: Package, folder: str, tools: Sequence[Tool], settings: dict[str, object]
+) -> None:
+    files: dict[str, Blob] = {}
+    build = ["#!/bin/sh", "set -e"]
+    for number, tool in enumerate(tools, 1):
+        for name, blob in tool.source.files.items():
+            if files.setdefault(_stored_name(name), blob).digest != blob.digest:
+                package.refuse(f"two programs that each have their own {name}", "rename one")
+        # One that starts with the interpreter only checks the syntax.
+        if (template := tool.source.language.build) and template[0] != "{tool}":
+            build.append(shlex.join(_filled(package, template, tool.source, number)))
+    own = {
+        _ADAPTER: shipped_source("adapter"),
+        "adapter.json": json.dumps(settings, indent=2) + "\n",
+        "build": "\n".join(build) + "\n",
+        "run": _RUN_ADAPTER,
+    }
+    for name in sorted(own.keys() & files.keys()):
+        package.refuse(f"a program with a file named {name}", "rename it")
+    _add_files(package, folder, files)
+    for name, text in own.items():
+        package.add(f"{folder}/{name}", text)
+
+
+def _add_files(package: Package, folder: str, files: dict[str, Blob]) -> None:
+    for name, blob in files.items():
+        if "/" in name and package.is_legacy and folder.startswith("output"):
+            package.refuse(f"the checker's file {name}", "DOMjudge keeps no subfolders there")
+        package.add(f"{folder}/{name}", blob)

@@ -1,0 +1,54 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from judge.authoring.export.targets import TARGETS, destinations, package_of
+from judge.cli import console
+from judge.cli.console import progress
+from judge.cli.parameters import runner_options
+from judge.display import printable
+from judge.model.options import Options
+from judge.running.selection import load_problems
+from judge.running.session import Session
+
+
+@click.command("export")
+@click.argument("words", nargs=-1, metavar="[PROBLEM]...")
+@click.option(
+    "--to",
+    "target",
+    required=True,
+    type=click.Choice(list(TARGETS)),
+    help="icpc is the 2025-09 format; domjudge is the legacy one, with DOMjudge's files.",
+)
+@click.option(
+    "--out",
+    required=True,
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Gets ID.zip for each problem.",
+)
+@runner_options
+def command(
+    words: tuple[str, ...], target: str, out: Path, root: Path | None, **arguments: Any
+) -> None:
+    """Write packages for other judges.
+
+    Each holds a problem's cases, limits, statement, validators and solutions. What the format
+    cannot express is refused, or named in a warning.
+    """
+    problems = load_problems(words, root)
+    paths = destinations(problems, out)
+    options = Options(**arguments)
+    with progress() as observer, Session(problems[0].workspace, options, observer) as session:
+        # Nothing is written unless every problem can be.
+        packages = [package_of(session, problem, target) for problem in problems]
+        for package, path in zip(packages, paths, strict=True):
+            package.write(path)
+    console.say(
+        [
+            f"wrote {printable(str(path))}: {package.summary}"
+            for package, path in zip(packages, paths, strict=True)
+        ]
+    )
