@@ -1,4 +1,4 @@
-"""A statement in the Markdown or the LaTeX that a package holds, without its title and samples."""
+"""A package's statement. It is in LaTeX, the one form that both problemtools and BAPCtools take."""
 
 import copy
 import os
@@ -14,81 +14,102 @@ from msgspec.structs import replace
 from judge.authoring.booklet import page
 from judge.authoring.booklet.markup import Markup
 from judge.authoring.booklet.samples import with_samples
-from judge.authoring.export.dialects import Dialect, Latex, Markdown
+from judge.authoring.export.latex import escaped, latex
 from judge.authoring.export.package import Package, safe_name
 from judge.authoring.statement.reading import MAX_STATEMENT_BYTES
 from judge.authoring.statement.samples import Sample
+from judge.display import listed, shortened
 from judge.errors import UsageError
+from judge.files.names import children
 from judge.files.text import read_text
 from judge.model.problem import IoFiles
+
+_IMAGE_TYPES = (".png", ".jpg", ".jpeg")
+_NAME = "problem.en.tex"
+# Past the Latin letters, Cyrillic and punctuation.
+_NEEDS_A_FONT = re.compile("[^\0-\u017f\u0400-\u045f\u2013-\u2022]")
 
 
 def add_statement(package: Package) -> str:
     """Returns the title, which may come from the text."""
     problem = package.problem
-    folder = "problem_statement" if package.is_legacy else "statement"
     try:
         path = page._statement_file(problem)
     except UsageError:
-        package.warn("it has no statement in Markdown, so the package's is only a title")
-        path, text = problem.folder, ""
-    else:
-        text = read_text(path, MAX_STATEMENT_BYTES)
-    dialect = Latex() if package.is_legacy else Markdown()
-    converter = _Converter(text, path, package, folder, dialect)
+        title = " ".join(problem.title.split())
+        if not _copy_own_latex(package):
+            package.warn("it has no statement.md, so the package's statement is only a title")
+            package.add(f"{_folder(package)}/{_NAME}", _heading(title))
+        return title
+    text = read_text(path, MAX_STATEMENT_BYTES)
     own_title, rest = page._take_title(text, problem)
-    title = own_title or problem.title
-    # DOMjudge's page warns of these already.
-    warn = (lambda _: None) if package.is_legacy else package.warn
-    parts = with_samples(rest, page._samples(package.prepared), warn)
-    blocks = (
-        dialect.sample if isinstance(part, Sample) else converter.blocks(part) for part in parts
-    )
-    body = "".join(blocks).strip("\n")
+    title = " ".join((own_title or problem.title).split())
+    converter = _Converter(text, path, package)
+    # In the legacy format all the samples follow the text.
+    sample = "" if package.is_legacy else "\\nextsample\n\n"
+    parts = with_samples(rest, page._samples(package.prepared), package.warn)
+    body = "".join(sample if isinstance(x, Sample) else converter.blocks(x) for x in parts)
+    package.add(f"{_folder(package)}/{_NAME}", f"{_heading(title)}\n{body.strip()}\n")
+    if unusual := sorted(set(_NEEDS_A_FONT.findall(escaped(title) + body))):
+        package.warn(f"to print its {_NAME}, LaTeX needs a font with {listed(unusual, 5)}")
     if package.is_legacy:
-        # The format has no way to place a sample: all follow the text.
-        package.add(f"{folder}/problem.en.tex", f"{Latex().heading_of_problem(title)}{body}\n")
-        if text:
-            on_streams = copy.copy(package.prepared)
-            on_streams.problem = replace(problem, files=IoFiles())
-            warning = package.prepared.runner.observer.warning
-            package.add("problem.html", page.render_html([on_streams], warning))
-    else:
-        package.add(f"{folder}/problem.en.md", f"{body}\n")
-    return re.sub(r"\s+", " ", title)
+        # This is what DOMjudge shows to teams.
+        on_streams = copy.copy(package.prepared)
+        on_streams.problem = replace(problem, files=IoFiles())
+        warn = package.prepared.runner.observer.warning
+        package.add("problem.html", page.render_html([on_streams], warn))
+    return title
+
+
+def _folder(package: Package) -> str:
+    return "problem_statement" if package.is_legacy else "statement"
+
+
+def _heading(title: str) -> str:
+    return f"\\problemname{{{escaped(title)}}}\n%% plainproblemname: {title}\n"
+
+
+def _copy_own_latex(package: Package) -> bool:
+    """That of a problem that is itself a package, if it has one in English."""
+    folder = package.problem.folder
+    found = [*folder.glob(f"*statement/{_NAME}"), *folder.glob("*statement/problem.tex")]
+    for path in sorted(children(found[0].parent)) if found else ():
+        is_other_text = path.name.startswith("problem.") and path.suffix in (".tex", ".pdf")
+        is_inside = path.resolve().is_relative_to(folder.resolve())
+        if path == found[0] and is_inside:
+            package.add(f"{_folder(package)}/{_NAME}", path.read_bytes())
+        elif is_other_text or not is_inside or not path.is_file():
+            package.warn(f"{path.parent.name}/{path.name} is left out")
+        else:
+            package.add(f"{_folder(package)}/{path.name}", path.read_bytes())
+    if found and package.is_legacy:
+        package.warn("DOMjudge does not read its LaTeX statement; upload a PDF of that")
+    return bool(found)
 
 
 class _Converter(Markup):
-    """Reads the text just as `judge statement` does, but writes it in a dialect."""
+    """Reads the text just as `judge statement` does, but renders it as LaTeX."""
 
-    def __init__(
-        self, text: str, path: Path, package: Package, folder: str, dialect: Dialect
-    ) -> None:
+    def __init__(self, text: str, path: Path, package: Package) -> None:
         super().__init__(text, path, package.problem.folder, package.warn)
         self._package = package
-        self._package_folder = folder
-        self._dialect = dialect
         self._images: dict[Path, str] = {}
         self._parser.renderer = self  # type: ignore[assignment]
 
     def render(self, tokens: Sequence[Token], *_: object) -> str:
-        return self._written(SyntaxTreeNode(tokens))
-
-    def _written(self, node: SyntaxTreeNode) -> str:
-        if node.type == "image":
-            return self._copied_image(node)
-        kind = "hardbreak" if node.type == "softbreak" and self._is_plain else node.type
-        return self._dialect.write(kind, node, [self._written(each) for each in node.children])
+        for token in (each for block in tokens for each in block.children or ()):
+            if token.type == "softbreak" and self._is_plain:
+                token.type = "hardbreak"
+        return latex(SyntaxTreeNode(tokens), self._copied_image)
 
     def _copied_image(self, node: SyntaxTreeNode) -> str:
         name = unquote(str(node.attrs["src"])).replace("\0", "")
         path = Path(os.path.realpath(self._path.parent / name))
-        suffix, allowed = path.suffix.lower(), self._dialect.image_types
-        cause = self._why_unusable(name, path)
-        if cause or suffix not in allowed:
-            cause = cause or f"the format takes only {' '.join(allowed)}"
-            self._warn(f"the image '{name[:100]}' is left out of its statement: {cause}")
-            return self._dialect.text(f"[image: {node.content}]")
+        suffix, cause = path.suffix.lower(), self._why_unusable(name, path)
+        if cause or suffix not in _IMAGE_TYPES:
+            cause = cause or "LaTeX takes only PNG and JPEG"
+            self._warn(f"the image '{shortened(name, 100)}' is left out of {_NAME}: {cause}")
+            return escaped(f"[image: {node.content}]")
         stored = self._images.setdefault(path, safe_name(path.stem, self._images.values(), suffix))
-        self._package.add(f"{self._package_folder}/{stored}", path.read_bytes())
-        return self._dialect.image(stored, node.content)
+        self._package.add(f"{_folder(self._package)}/{stored}", path.read_bytes())
+        return f"\\includegraphics[width=0.6\\textwidth]{{{stored}}}"

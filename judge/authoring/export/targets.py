@@ -161,6 +161,8 @@ def _warn_of_the_rest(package: Package) -> None:
         package.warn(f"the time_factor of {listed(scaled)} is left out; set it in the other judge")
     if problem.workspace.libraries:
         package.warn("contestants' solutions will not find its libraries")
+    if (problem.folder / "attachments").is_dir():
+        package.warn("its attachments are left out")
     if problem.validator_tests:
         package.warn("the tests of its validators are left out")
     if not package.is_legacy and re.search("[^a-z0-9]", problem.id):

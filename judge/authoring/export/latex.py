@@ -1,0 +1,88 @@
+"""Write a parsed statement in the subset of LaTeX that every reader of packages must support."""
+
+import html
+import re
+from collections.abc import Callable
+
+from markdown_it.tree import SyntaxTreeNode
+
+_SIGNS = {
+    **{sign: f"\\{sign}" for sign in "#$%&_{}"},
+    **{sign: f"{{{sign}}}" for sign in "[]"},
+    **{sign: f"${sign}$" for sign in "<>|"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "≤": r"$\le$",
+    "≥": r"$\ge$",
+    "≠": r"$\ne$",
+    "−": "$-$",
+    "×": r"$\times$",
+    "→": r"$\to$",
+    "…": r"\ldots{}",
+}
+# By the type of a node: what comes before its content, and what after.
+_AROUND = {
+    "paragraph": ("", "\n\n"),
+    "em": (r"\emph{", "}"),
+    "strong": (r"\textbf{", "}"),
+    "s": (r"\sout{", "}"),
+    "softbreak": ("\n", ""),
+    "hardbreak": ("\\newline\n", ""),
+    "hr": ("\\bigskip\n\n", ""),
+    "blockquote": ("\\begin{quote}\n", "\\end{quote}\n\n"),
+    "bullet_list": ("\\begin{itemize}\n", "\\end{itemize}\n\n"),
+    "ordered_list": ("\\begin{enumerate}\n", "\\end{enumerate}\n\n"),
+    "list_item": ("\\item ", ""),
+}
+# The only HTML that a statement may have is these two, and a line break.
+_SCRIPT = re.compile(r"<(su[bp])>(.*)</\1>", re.DOTALL)
+
+
+def escaped(text: str) -> str:
+    signs = "".join(_SIGNS.get(character, character) for character in text)
+    # TeX would join two hyphens into a dash.
+    return re.sub("-(?=-)", "-{}", signs)
+
+
+def latex(node: SyntaxTreeNode, image: Callable[[SyntaxTreeNode], str]) -> str:
+    """`image` gives what stands for an image."""
+    if node.type == "image":
+        return image(node)
+    if not node.children and (leaf := _leaf(node)) is not None:
+        return leaf
+    children = [latex(each, image) for each in node.children]
+    content = "".join(children)
+    match node.type:
+        case "heading":
+            return f"\\{'sub' * (int(node.tag[1]) > 2)}section*{{{content}}}\n\n"
+        case "link":
+            address = re.sub("[#%]", r"\\\g<0>", str(node.attrs["href"]))
+            return f"\\href{{{address}}}{{{content}}}"
+        case "tr":
+            return " & ".join(children) + " \\\\ \\hline\n"
+        case "table":
+            columns = "|l" * len(node.children[0].children[0].children) + "|"
+            return f"\\begin{{tabular}}{{{columns}}}\n\\hline\n{content}\\end{{tabular}}\n\n"
+    before, after = _AROUND.get(node.type, ("", ""))
+    return before + content + after
+
+
+def _leaf(node: SyntaxTreeNode) -> str | None:
+    match node.type:
+        case "text":
+            return escaped(node.content)
+        case "code_inline":
+            return f"\\texttt{{{escaped(node.content)}}}"
+        case "fence" | "code_block":
+            code = node.content.replace("\\end{verbatim}", "\\end {verbatim}")
+            return f"\\begin{{verbatim}}\n{code}\\end{{verbatim}}\n\n"
+        case "formula":
+            formula = f"{node.markup}{' '.join(node.content.split())}{node.markup}"
+            return f"{formula}\n\n" if node.block else formula
+        case "html_inline":
+            if (script := _SCRIPT.fullmatch(node.content)) is None:
+                return "\\newline\n"
+            text = escaped(html.unescape(re.sub("<[^>]*>", "", script[2])))
+            return f"${'_' if script[1] == 'sub' else '^'}{{\\text{{{text}}}}}$"
+    return None
