@@ -38,8 +38,8 @@ class Data:
             package.warn("its samples go to data/secret, as only the interactor may see an input")
             self._samples = []
 
-    def add(self, validator_args: Sequence[str]) -> None:
-        """`validator_args` are those that the newer format keeps with the cases."""
+    def add(self, input_args: list[str], output_args: list[str]) -> None:
+        """The newer format keeps the validators' arguments with the cases."""
         package = self._package
         if not self._cases:
             package.refuse("a problem with no cases")
@@ -52,15 +52,19 @@ class Data:
                 package.warn("it has only samples, so they serve as the secret cases too")
             self._add_cases("secret", secret or self._samples)
         if not package.is_legacy:
-            self._add_groups(list(validator_args))
+            self._add_groups(input_args, output_args)
         elif self.is_scoring:
             self._add_legacy_groups()
 
-    def _add_groups(self, args: list[str]) -> None:
+    def _add_groups(self, input_args: list[str], output_args: list[str]) -> None:
         def settle(folder: str, own_args: list[str], **keys: object) -> None:
-            keys["output_validator_args"] = [*args, *own_args]
+            keys["input_validator_args"] = input_args
+            keys["output_validator_args"] = [*output_args, *own_args]
             self._package.add_yaml(f"data/{folder}/test_group.yaml", keys)
 
+        # Tools make up invalid inputs of their own, and validate them as this folder says.
+        keys = {"input_validator_args": input_args}
+        self._package.add_yaml("data/invalid_input/test_group.yaml", keys)
         if self._samples:
             settle("sample", [])
         settle("secret", [], max_score=tidy(self._suite.points) if self.is_scoring else None)
@@ -164,7 +168,7 @@ class Data:
                 "will be a judge error there; give a fraction"
             )
         worth = repr(worths.pop()) if len(worths) == 1 else "nan"
-        return ["whole" if group.scoring == "all" else "share", worth, repr(pays)]
+        return ["score", "whole" if group.scoring == "all" else "share", worth, repr(pays)]
 
 
 def _after_required(group: Group, groups: dict[str, Group]) -> list[str]:

@@ -6,7 +6,10 @@ import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from judge.authoring.export.package import Package, safe_name
+from judge.authoring.export.shipped.check_input import EXACT_SPACING, has_exact_spacing
 from judge.authoring.export.standalone import shipped_source, standalone
 from judge.display import MIB
 from judge.model.checking import Comparison
@@ -56,17 +59,21 @@ def default_validator_flags(comparison: Comparison) -> list[str] | None:
     return flags
 
 
-def add_input_validators(package: Package) -> None:
+def add_input_validators(package: Package) -> list[str]:
+    """Returns the arguments that the newer format is to give them. An adapter ignores those."""
     problem, names = package.problem, ["input_block"]
     if problem.input_block:
         text = standalone("check_input", problem.input_block)
         package.add("input_validators/input_block.py", text)
-    validators = problem.validators
-    if validators and any(case.settings.validator_args for case in problem.cases):
-        package.warn("its input validators are left out, as its cases give them arguments")
+    validators, stated = problem.validators, [x.settings.validator_args for x in problem.cases]
+    by_name = stated[0] if stated else {}
+    if validators and any(each != by_name for each in stated):
+        package.warn("its input validators are left out, as their arguments vary by case")
         validators = ()
     for validator in validators:
         tool = package.prepared.tools.tool(validator.program)
+        own = by_name.get(validator.program.path.stem, by_name.get("", ()))
+        tool = replace(tool, args=(*tool.args, *own))
         names.append(safe_name(validator.program.path.stem, names))
         folder = f"input_validators/{names[-1]}"
         if validator.valid_statuses == (42,) and _runs_as_it_is(tool):
@@ -77,6 +84,10 @@ def add_input_validators(package: Package) -> None:
     if not problem.input_block and not validators:
         package.warn("the format needs an input validator, so it gets one that accepts anything")
         package.add("input_validators/accept_all.py", _ACCEPT_ALL)
+    # BAPCtools holds it an error if no validator refuses loose spacing.
+    inputs = (Path(case.input.path).read_bytes() for case in package.prepared.suite.cases)
+    is_exact = problem.input_block and not package.is_legacy and all(map(has_exact_spacing, inputs))
+    return [EXACT_SPACING] if is_exact else []
 
 
 def add_output_validator(package: Package, *, has_scores: bool) -> list[str] | None:

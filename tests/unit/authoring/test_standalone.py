@@ -2,8 +2,8 @@
 
 import io
 import json
-import os
 import random
+import shutil
 import subprocess
 import sys
 
@@ -110,10 +110,15 @@ def test_the_output_validator_agrees_with_each_built_in_checker(tmp_path):
 
 
 @needs("pypy3")
-@pytest.mark.parametrize(("text", "status"), [(b"3\n", 42), (b"4\n", 43)])
-def test_it_can_be_started_by_pypy(tmp_path, text, status):
-    (tmp_path / "python3").symlink_to(sys.executable)
+@pytest.mark.parametrize(
+    ("text", "args", "status"),
+    [(b"3 \n", [], 42), (b"4\n", [], 43), (b"3 \n", ["exact_spacing"], 43)],
+)
+def test_it_can_be_started_by_pypy(tmp_path, text, args, status):
+    # BAPCtools makes even `python3` stand for PyPy.
+    (tmp_path / "python3").symlink_to(shutil.which("pypy3"))
+    (tmp_path / "python3.11").symlink_to(sys.executable)
     path = tmp_path / "validator.py"
     path.write_text(standalone("check_input", InputBlock("N", {"N": VariableSpec("1..3")})))
-    env = {"PATH": f"{tmp_path}:{os.environ['PATH']}"}
-    assert subprocess.run(["pypy3", path], input=text, env=env).returncode == status
+    done = subprocess.run(["python3", path, *args], input=text, env={"PATH": str(tmp_path)})
+    assert done.returncode == status

@@ -2,7 +2,7 @@
 
 adapter.json, beside it, names the programs. As an output validator, its arguments are
 
-    INPUT ANSWER FEEDBACK [whole|share WORTH PAYS]
+    INPUT ANSWER FEEDBACK [score whole|share WORTH PAYS]
 
 A case pays PAYS times the share that it earns, or with `whole`, all or nothing. WORTH is what a
 score in points is out of.
@@ -20,7 +20,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 ACCEPT, REJECT = 42, 43
-HERE = Path(__file__).resolve().parent
+# BAPCtools builds in a folder of links, so they must not be followed.
+HERE = Path(__file__).absolute().parent
 
 _TESTLIB_REJECTIONS = (1, 2, 4, 8)
 _TESTLIB_POINTS = 7
@@ -46,7 +47,7 @@ def main() -> int:
         print(said, end="", file=sys.stderr)
         return ACCEPT if status in settings["valid_statuses"] else REJECT
     given, answer, feedback = map(os.path.abspath, sys.argv[1:4])
-    rule, worth, pays = sys.argv[4:] or ("share", "0", "")
+    rule, worth, pays = sys.argv[5:8] if sys.argv[4:5] == ["score"] else ("share", "0", "")
     try:
         share = _judge(settings, given, answer, Path(feedback), float(worth))
     except ValueError as error:

@@ -10,14 +10,25 @@ from judge.inputs.validate import validate_file
 from judge.model.input_block import InputBlock, VariableSpec
 
 VALID, INVALID = 42, 43
+# The judge forgives blanks at the ends of lines. With this argument they are refused.
+EXACT_SPACING = "exact_spacing"
+
+
+def has_exact_spacing(text: bytes) -> bool:
+    is_ended = text.endswith(b"\n") and not text.endswith(b"\n\n")
+    return is_ended and not any(blank in text for blank in (b" \n", b"\t\n", b"\r"))
 
 
 def main(block: dict[str, Any]) -> int:
     variables = {name: VariableSpec(**keys) for name, keys in block["vars"].items()}
     grammar = compile_block(InputBlock(block["format"], variables, block["require"]))
+    text = sys.stdin.buffer.read()
+    if EXACT_SPACING in sys.argv[1:] and not has_exact_spacing(text):
+        print("a line ends in a blank, or the file not in exactly one newline", file=sys.stderr)
+        return INVALID
     try:
         # Finding the line of a fault takes a second reading, which a pipe does not allow.
-        validate_file(grammar, io.BytesIO(sys.stdin.buffer.read()))
+        validate_file(grammar, io.BytesIO(text))
     except InvalidInputError as error:
         print(error, file=sys.stderr)
         return INVALID

@@ -12,8 +12,9 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 
 _OLDEST_PYTHON = (3, 11)
-# Set when this has been handed to another Python, so that it happens only once.
-_HANDED_OVER = "JUDGE_VALIDATOR_HANDED_OVER"
+_PYTHONS = ("python3", *(f"python3.{minor}" for minor in range(11, 20)))
+# How many of those on the PATH have proved too old.
+_TRIED = "JUDGE_VALIDATOR_PYTHONS_TRIED"
 
 
 class _Embedded(importlib.abc.Loader):
@@ -29,12 +30,19 @@ class _Embedded(importlib.abc.Loader):
         exec(compile(self._modules[module.__name__], module.__name__, "exec"), vars(module))
 
 
+def _hand_over() -> None:
+    """problemtools and BAPCtools start a Python file with PyPy, which is often too old."""
+    paths = (os.path.join(folder, name) for name in _PYTHONS for folder in os.get_exec_path())
+    pythons = [path for path in paths if os.access(path, os.X_OK)]
+    tried = int(os.environ.get(_TRIED, "0"))
+    if tried >= len(pythons):
+        sys.exit("this validator needs Python 3.11 or later on the PATH")
+    os.execve(pythons[tried], [pythons[tried], *sys.argv], {**os.environ, _TRIED: str(tried + 1)})
+
+
 def launch(entry: str, settings: object, modules: "dict[str, str]") -> None:
-    # problemtools and BAPCtools start any Python file with PyPy, which is often older.
     if sys.version_info < _OLDEST_PYTHON:
-        if _HANDED_OVER in os.environ:
-            sys.exit("this validator needs Python 3.11 or later, as python3")
-        os.execvpe("python3", ["python3", *sys.argv], {**os.environ, _HANDED_OVER: "1"})
+        _hand_over()
     sys.meta_path.insert(0, _Embedded(modules))
     module, _, function = entry.partition(":")
     sys.exit(getattr(importlib.import_module(module), function)(settings))
