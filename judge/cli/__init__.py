@@ -22,6 +22,7 @@ _COMMANDS = (
     "grade",
     "add",
     "stress",
+    "strengthen",
     "verify",
     "generate",
     "statement",

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from judge.display import KIB, listed, printable
-from judge.model.job import Source, Suite
+from judge.model.job import Refusal, Source, Suite
 from judge.model.report import CaseResult
 from judge.model.verdict import Verdict
 
@@ -19,6 +19,7 @@ _MISSING_CODE = re.compile(
     r"|file not found for module `(\w+)`"
     r"|cannot load such file -- (\S+)"
 )
+_SECOND_MAIN = re.compile(r"(multiple definition of|duplicate symbol:?) .?_?main\b")
 _OPENS_A_FILE = re.compile(r"open|fstream|File|Path|PrintWriter|[Aa]ssign")
 # Comments, and what an online judge never compiles.
 _DEAD_CODE = re.compile(
@@ -45,6 +46,12 @@ def library_hint(said: str) -> str:
     )
 
 
+def build_hint(said: str, source: Source | Refusal) -> str:
+    if isinstance(source, Source) and source.harnessed and _SECOND_MAIN.search(said):
+        return "the problem's driver has the main function; remove the one in the solution"
+    return library_hint(said)
+
+
 def failure_hint(suite: Suite, source: Source, failure: CaseResult) -> str:
     """Empty if nothing points at a cause."""
     if failure.evidence is None:
@@ -61,7 +68,8 @@ def failure_hint(suite: Suite, source: Source, failure: CaseResult) -> str:
 
 def _code_of(source: Source) -> str:
     texts = []
-    for name in source.sources[:20]:
+    own = source.own_files
+    for name in [each for each in source.sources if each in own][:20]:
         with contextlib.suppress(OSError), open(source.files[name].path, "rb") as file:
             texts.append(file.read(256 * KIB).decode(errors="replace"))
     return "\n".join(texts)
@@ -69,7 +77,10 @@ def _code_of(source: Source) -> str:
 
 def _prompt_hint(code: str, output: str) -> str:
     if any(prompt.strip() in output for prompt in _PROMPT.findall(code)):
-        return 'input("...") prints its prompt, which counts as output; call input() with no prompt'
+        return (
+            'input("...") prints its prompt, which counts as output; '
+            "set 'ignore_prompts: true' in problem.yaml, or call input() with no prompt"
+        )
     return ""
 
 

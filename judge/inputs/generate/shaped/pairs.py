@@ -38,7 +38,7 @@ class EdgeMaker:
     @property
     def is_needed(self) -> bool:
         """With no rule to meet and no shape to take, any two columns will do."""
-        return bool(self._rules) or self._shape != "random"
+        return bool(self._rules) or self._shape != "random" or "graph" in self._context.plan.shape
 
     def _label_range(self, rule: Property | None) -> range:
         grammar, values = self._context.roles.grammar, self._context.values
@@ -112,7 +112,8 @@ class EdgeMaker:
         for rule in self._rules:
             if rule.arguments:
                 return [int(end.value(values)) for end in rule.arguments]
-        if self._pair.order and self._pair.kinds - {"simple_graph", "connected"}:
+        kinds = self._pair.kinds
+        if "reachable" in kinds or (self._pair.order and kinds - {"simple_graph", "connected"}):
             return []
         domain = grammar.variables[self._pair.first].domain
         alike = (values.get(each.name) for each in grammar.stated if each.domain == domain)
