@@ -157,6 +157,25 @@ def test_passes_and_points_are_kept(ws, target):
     assert marks(ws, "out/p.zip") == {"right": ("AC", 7), "once": ("WA", 0)}
 
 
+@pytest.mark.parametrize(
+    ("target", "spec", "source"),
+    [
+        ("icpc", "driver: {python: call.py}", "def add(a, b): return a + b"),
+        ("domjudge", "function: add", "def add(a, b): return a + b"),
+        ("icpc", "ignore_prompts: true", "print(int(input('a? ')) + int(input('b? ')))"),
+    ],
+)
+def test_what_goes_around_a_solution_is_included(ws, target, spec, source):
+    ws.spec(spec + "\nsolutions: {wrong.py: WA}")
+    ws.case("samples/1", "1\n2\n", "3\n")
+    driver = "import solution\nprint(solution.add(int(input()), int(input())))"
+    ws.write("problems/p/call.py", driver)
+    ws.files({"right.py": source, "wrong.py": source.replace("+", "-")}, "solutions/p")
+    files = export(ws, target, *["DOMjudge does not use"] * (target == "domjudge"))
+    assert files["submissions/accepted/right.py"] == source
+    assert marks(ws, "out/p.zip") == {"right": ("AC", 100), "wrong": ("WA", 0)}
+
+
 def test_a_tolerance_still_spares_integers(ws):
     ws.spec("checker: {type: float, tolerance: 0.01}\nsolutions: {off.py: WA}")
     ws.case("samples/1", "1 2\n", "1000\n")

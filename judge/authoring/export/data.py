@@ -33,7 +33,8 @@ class Data:
         self._suite = suite = package.prepared.suite
         self._cases = {case.name: case for case in suite.cases}
         self.is_scoring = bool(suite.groups) or has_scores or suite.points != PASS_FAIL_POINTS
-        self._samples = [name for name in self._cases if name.startswith("sample")]
+        public = package.problem.samples
+        self._samples = [name for name in self._cases if name in public]
         if suite.interactor and self._samples:
             package.warn("its samples go to data/secret, as only the interactor may see an input")
             self._samples = []

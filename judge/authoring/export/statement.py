@@ -45,9 +45,11 @@ def add_statement(package: Package) -> str:
     own_title, rest = page._take_title(text, problem)
     title = " ".join((own_title or problem.title).split())
     converter = _Converter(text, path, package)
-    # In the legacy format all the samples follow the text.
-    sample = "" if package.is_legacy else "\\nextsample\n\n"
-    parts = with_samples(rest, page._samples(package.prepared), package.warn)
+    samples = page._samples(package.prepared)
+    # Otherwise all the samples follow the text.
+    are_placed = not package.is_legacy and len(samples) == len(problem.samples)
+    sample = "\\nextsample\n\n" * are_placed
+    parts = with_samples(rest, samples, package.warn)
     body = "".join(sample if isinstance(x, Sample) else converter.blocks(x) for x in parts)
     package.add(f"{_folder(package)}/{_NAME}", f"{_heading(title)}\n{body.strip()}\n")
     if unusual := sorted(set(_NEEDS_A_FONT.findall(escaped(title) + body))):

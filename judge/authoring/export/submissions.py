@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from judge.authoring.export.package import Package, language_code, safe_name
 from judge.grading.scoring import describe, tidy
-from judge.model.job import Blob, Job, Refusal, Source
+from judge.model.job import Job, Refusal, Source
 from judge.model.problem import IoFiles, Solution
 from judge.model.verdict import Expectation, Verdict
 from judge.running.session import Session
@@ -82,38 +82,43 @@ class Submissions:
         package, expected = self._package, solution.expectation
         verdicts = _claimed(expected)
         folder = self._folder(expected, verdicts)
-        overlays = package.problem.overlays
-        supplied = overlays.get(source.language.name, overlays.get("", {}))
-        files: dict[str, Blob | bytes] = {
-            name: blob for name, blob in source.files.items() if name not in supplied
-        }
-        main = source.main if source.main in files else next(iter(files), "")
+        files, main = self._own_files(source)
         if package.is_legacy and folder == "mixed":
             package.warn(f"{solution.name} goes to submissions/mixed, which only DOMjudge knows")
-            files[main] = _tagged(source, main, verdicts)
-        if expected.rules and any(each.cases or each.message for each in expected.rules):
+            files[main] += _tag(source, verdicts)
+        if any(each.cases or each.message for each in expected.rules):
             package.warn(f"{solution.name} loses what it claims of single cases")
-        stem, code = (
-            solution.program.path.name.partition(".")[0],
-            language_code(source.language.name),
-        )
-        # Java names a file after its class, and a driver finds a solution by its name.
-        if len(files) == 1 and code != "java" and not supplied:
-            name = safe_name(stem, self._names, ".py" if code == "python3" else Path(main).suffix)
+        stem = solution.program.path.name.partition(".")[0]
+        code = language_code(source.language.name)
+        is_wrapped = len(files) < len(source.files)
+        claims = self._claims_of(expected, verdicts, folder)
+        # Java names a file after its class, and a package's own driver may go by a file's name.
+        if len(files) == 1 and code != "java" and not package.problem.overlays:
+            # An included file would take the place of one with the same name.
+            included = [_PYTHON_MAIN, *(source.files.keys() - files.keys())] * is_wrapped
+            suffix = ".py" if code == "python3" else Path(main).suffix
+            name = safe_name(stem, [*self._names, *included], suffix)
             package.add(f"submissions/{folder}/{name}", files[main])
         else:
             name = safe_name(stem, self._names)
-            if code == "python3" and not supplied and _PYTHON_MAIN not in files:
-                files[_PYTHON_MAIN], main = files.pop(main), _PYTHON_MAIN
+            start = "solution.py" if source.harnessed else _PYTHON_MAIN
+            if code == "python3" and start not in files and not package.problem.overlays:
+                files[start], main = files.pop(main), start
+            if code in ("java", "python3") and not is_wrapped:
+                claims["entrypoint"] = source.main_class if code == "java" else main
             if package.is_legacy and any("/" in each for each in files):
                 package.warn(f"DOMjudge will not take the files in subfolders of {solution.name}")
             for own, content in files.items():
                 package.add(f"submissions/{folder}/{name}/{own}", content)
         self._names.append(name)
-        claims = self._claims[f"{folder}/{name}"] = self._claims_of(expected, verdicts, folder)
-        if len(files) > 1 or code == "java":
-            entry = {"java": source.main_class, "python3": main}.get(code)
-            claims |= {"entrypoint": entry} if entry and not supplied else {}
+        self._claims[f"{folder}/{name}"] = claims
+
+    def _own_files(self, source: Source) -> tuple[dict[str, bytes], str]:
+        """Without those that the problem supplies; and the main one's name."""
+        overlays = self._package.problem.overlays
+        supplied = overlays.get(source.language.name, overlays.get("", {}))
+        names = [name for name in source.own_files if name not in supplied] or [source.main]
+        return {name: Path(source.files[name].path).read_bytes() for name in names}, names[0]
 
     def _folder(self, expected: Expectation, verdicts: list[str]) -> str:
         most = self._package.problem.points
@@ -150,8 +155,7 @@ def _claimed(expected: Expectation) -> list[str]:
     return list(dict.fromkeys(word for each, word in _VERDICTS.items() if each in possible))
 
 
-def _tagged(source: Source, name: str, verdicts: list[str]) -> bytes:
+def _tag(source: Source, verdicts: list[str]) -> bytes:
     mark = _COMMENT_MARKS.get(source.language.name, "//")
     words = ", ".join(_FOLDERS[each].upper() for each in verdicts)
-    text = Path(source.files[name].path).read_bytes()
-    return text + f"\n{mark} @EXPECTED_RESULTS@: {words}\n".encode()
+    return f"\n{mark} @EXPECTED_RESULTS@: {words}\n".encode()

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from judge.authoring.export.data import Data
-from judge.authoring.export.package import Package, language_code, safe_name
+from judge.authoring.export.included import add_included_files, allowed_languages
+from judge.authoring.export.package import Package, safe_name
 from judge.authoring.export.statement import add_statement
 from judge.authoring.export.submissions import Submissions
 from judge.authoring.export.validators import (
@@ -17,7 +18,7 @@ from judge.authoring.export.validators import (
 )
 from judge.display import KIB, MIB, counted, listed, size
 from judge.errors import UsageError
-from judge.files.text import shown, with_constants
+from judge.files.text import shown
 from judge.grading.scoring import tidy
 from judge.model.problem import Problem
 from judge.running.session import Session
@@ -49,7 +50,7 @@ def package_of(session: Session, problem: Problem, target: str) -> Package:
     flags = add_output_validator(package, has_scores=has_scores)
     data = Data(package, has_scores=has_scores)
     data.add(add_input_validators(package), flags or [])
-    _add_included_files(package)
+    add_included_files(package)
     solutions = Submissions(package, session, is_scoring=data.is_scoring).add()
     title = add_statement(package)
     keys: dict[str, object] = {
@@ -83,7 +84,7 @@ def _keys(package: Package, is_scoring: bool) -> dict[str, object]:
     return {
         "type": kinds if len(kinds) > 1 else kinds[0],
         "limits": timing | _limits(package),
-        "languages": list(dict.fromkeys(map(language_code, problem.languages or ()))),
+        "languages": allowed_languages(problem),
     }
 
 
@@ -103,8 +104,10 @@ def _legacy_keys(
             "its groups, partial scores or points other than 100 make it a scoring problem, "
             "which DOMjudge takes only in a scoring contest"
         )
-    if problem.languages:
-        package.warn(f"allow only {listed(problem.languages)} in DOMjudge: a package cannot say so")
+    if languages := allowed_languages(problem):
+        package.warn(
+            f"allow only {listed(languages)} in the other judge: this format cannot say so"
+        )
     return {
         "type": "scoring" if is_scoring else None,
         "validation": " ".join(["custom", *traits]) if flags is None else "default",
@@ -135,16 +138,6 @@ def _limits(package: Package) -> dict[str, object]:
     if problem.passes > 1:
         keys["validation_passes"] = problem.passes
     return keys
-
-
-def _add_included_files(package: Package) -> None:
-    problem = package.problem
-    for language, files in problem.overlays.items():
-        if package.is_legacy:
-            package.refuse("files that are added to each solution", "use --to icpc")
-        for name, path in files.items():
-            content = with_constants(path.read_bytes(), problem.constants)
-            package.add(f"include/{language_code(language)}/{name}", content)
 
 
 def _warn_of_the_rest(package: Package) -> None:
