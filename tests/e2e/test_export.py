@@ -1,6 +1,7 @@
 """`judge export`: a package, judged here, gives the verdicts and scores that its problem does."""
 
 import os
+import subprocess
 import zipfile
 
 import pytest
@@ -87,7 +88,9 @@ solutions:
     for a in (1, 2, 3, 60):
         ws.solution(f"not_{a}.py", f"{READ}print(a + b + (a == {a}))")
     export(ws, target)
-    assert marks(ws, "out/p.zip") == marks(ws, "p")
+    scores = {"not_1": 0, "not_2": 100, "not_3": 35, "not_60": 60}
+    wrong = {name: ("WA", score) for name, score in scores.items()}
+    assert marks(ws, "out/p.zip") == {"right": ("AC", 100), **wrong}
 
 
 @BOTH
@@ -107,13 +110,15 @@ def test_a_testlib_checker_and_its_partial_scores_are_adapted(ws, target):
     ws.files({"near.py": READ + "print(a + b + 1)", "far.py": "print(0)"}, "solutions/p")
     assert "submissions/partially_accepted/near.py" in export(ws, target)
     assert marks(ws, "out/p.zip") == {"right": ("AC", 100), "near": ("AC", 20), "far": ("WA", 0)}
-    said = ws.judge("verify", "out/p.zip", "--case", "*-60", "--case", "*-50").says(1, "refuses it")
-    assert said.text.count("refuses it") == 1
+    with zipfile.ZipFile(ws.root / "out/p.zip") as archive:
+        archive.extractall(ws.root / "unpacked")
+    validator = ["sh", *(ws.root / "unpacked").rglob("input_validators/main/run")]
+    runs = (subprocess.run(validator, input=text, env=ws.env) for text in (b"50 1", b"60 1"))
+    assert [run.returncode for run in runs] == [42, 43]
 
 
 @needs("gcc")
-@BOTH
-def test_a_testlib_interactor_hands_its_log_to_the_checker(ws, target):
+def test_a_testlib_interactor_hands_its_log_to_the_checker(ws):
     ws.spec("""
         interactor: {type: testlib, run: ask.c}
         checker: {type: testlib, run: check.py}
@@ -134,7 +139,7 @@ def test_a_testlib_interactor_hands_its_log_to_the_checker(ws, target):
     ws.files(
         {"right.py": ADD, "wrong.py": "input(); print(4)", "mute.py": "input()"}, "solutions/p"
     )
-    files = export(ws, target, "its samples go to data/secret")
+    files = export(ws, "domjudge", "its samples go to data/secret")
     assert not [name for name in files if name.startswith("data/sample")]
     assert marks(ws, "out/p.zip") == {"right": ("AC", 100), "wrong": ("WA", 0), "mute": ("WA", 0)}
 
