@@ -47,6 +47,8 @@ class Language(Struct, frozen=True):
     self_test: str = ""
     warm: bool = False
     debug: tuple[str, ...] = ()
+    # It is as `--debug` has changed it.
+    is_debugging: bool = False
     # Those of the keys above that are not the judge's own defaults, as they were stated.
     stated: dict[str, Any] = {}
     # The version of the language that a package asks for, in place of the default.
@@ -357,6 +359,8 @@ class Problem(Struct, frozen=True):
     validator_tests: tuple[ValidatorTest, ...] = ()
     # An input or an answer that lacks a final newline gets one.
     adds_final_newlines: bool = False
+    # Nothing names it but the place of a solution.
+    is_implied: bool = False
     harness: Harness = Harness()
     # Globs for a student's files. Without any, they are those named like the id.
     match: tuple[str, ...] = ()
@@ -378,3 +382,12 @@ class Problem(Struct, frozen=True):
     @property
     def referees(self) -> tuple[Referee[Program], ...]:
         return (*self.checkers, self.interactor) if self.interactor else self.checkers
+
+    @property
+    def tool_programs(self) -> tuple[Program, ...]:
+        """Its checkers, its interactor, its validators, its generators and its drivers."""
+        made = (each.input for each in self.cases if isinstance(each.input, ProgramOutput))
+        holders = (self.referees, self.validators, tuple(made))
+        own = (each.program for kind in holders for each in kind)
+        drivers = (path for each in self.harness.drivers.values() for path in each.files.values())
+        return (*own, *self.generators, *map(Program, drivers))

@@ -5,6 +5,7 @@ import click
 
 from judge.authoring.export.targets import TARGETS, destinations, package_of
 from judge.cli import console
+from judge.cli.completion import complete_problems
 from judge.cli.console import progress
 from judge.cli.parameters import runner_options
 from judge.display import printable
@@ -14,7 +15,7 @@ from judge.running.session import Session
 
 
 @click.command("export")
-@click.argument("words", nargs=-1, metavar="[PROBLEM]...")
+@click.argument("words", nargs=-1, metavar="[PROBLEM]...", shell_complete=complete_problems)
 @click.option(
     "--to",
     "target",

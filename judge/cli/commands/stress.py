@@ -10,9 +10,10 @@ from judge.authoring.add import NewCase, add_case, case_name
 from judge.authoring.stress.differential import Counterexample
 from judge.authoring.stress.search import Search, SearchResult, Stress
 from judge.cli import console
+from judge.cli.completion import complete_words
 from judge.cli.console import progress
 from judge.cli.outputs import Outputs, json_option
-from judge.cli.parameters import Parsed, limit_options, runner_options
+from judge.cli.parameters import Parsed, debug_option, limit_options, runner_options
 from judge.display import KIB, counted, head, printable, size
 from judge.errors import UsageError
 from judge.files.text import shown
@@ -22,7 +23,7 @@ from judge.model.options import Options
 from judge.model.problem import Problem, Program, Solution
 from judge.prepare.problem import PreparedProblem
 from judge.reports.wording import block
-from judge.running.selection import Selection, find_solutions, load_problem
+from judge.running.selection import Selection, find_solutions, select_one
 from judge.running.session import Session
 from judge.spec.scalars import CommandLine
 
@@ -34,8 +35,9 @@ def positive(_: object, __: object, seconds: float) -> float:
 
 
 @click.command("stress")
-@click.argument("word", metavar="PROBLEM")
-@click.argument("solution")
+@click.argument(
+    "words", nargs=-1, required=True, metavar="[PROBLEM] SOLUTION", shell_complete=complete_words
+)
 @click.option("--against", metavar="SOLUTION", help="The one to trust. Default: the reference.")
 @click.option(
     "--seconds",
@@ -60,12 +62,12 @@ def positive(_: object, __: object, seconds: float) -> float:
     help="Tighter bounds, such as 'N: 1..100'. Repeatable.",
 )
 @click.option("--save", is_flag=True, help="Keep the input as a case.")
+@debug_option
 @json_option
 @limit_options
 @runner_options
 def command(
-    word: str,
-    solution: str,
+    words: tuple[str, ...],
     against: str | None,
     seconds: float,
     seed: int | None,
@@ -80,11 +82,16 @@ def command(
 
     Inputs come from the problem's input block, or else from its generators. Exits with 1 if one
     is found.
+
+    \b
+    judge stress sum greedy.py
+    judge stress main.cpp --against brute.py --generator gen.py
     """
-    outputs, problem = Outputs(arguments), load_problem(word, root)
+    outputs = Outputs(arguments)
+    problem, (solution,) = select_one(words, root)
     options = Options(**arguments)
     search = Search(
-        solution=find_solutions(problem, [solution])[0],
+        solution=solution,
         oracle=_oracle(problem, against),
         seconds=seconds,
         seed=int.from_bytes(os.urandom(3)) if seed is None else seed,
