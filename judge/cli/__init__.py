@@ -22,7 +22,7 @@ _MOST_CLEAN_UP_S = 8
 _COMMANDS = MappingProxyType(
     {
         "Solve problems": ("run", "try", "stress", "add", "listen"),
-        "Set problems": ("new", "generate", "verify", "strengthen", "statement"),
+        "Set problems": ("new", "generate", "verify", "strengthen", "statement", "export"),
         "Grade and report": ("grade", "report", "list"),
         "Set up": ("init", "doctor", "cache", "schema"),
     }
