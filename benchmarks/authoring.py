@@ -27,7 +27,7 @@ def measure(root: Path) -> Iterator[Figure]:
     done = subprocess.run([JUDGE, *words.split()], cwd=root, check=True, capture_output=True)
     found = json.loads(done.stdout)
     rate = found["iterations"] / found["seconds"]
-    yield Figure("Stress, two Python programs", rate, "/s", 100, "inputs at -j 1", True)
+    yield Figure("Stress, two Python programs", rate, "/s", 400, "inputs at -j 1", True)
 
     bounds = {"N": VariableSpec(str(_COUNT)), "b": VariableSpec("-10^4..10^4")}
     grammar = compile_block(InputBlock("N\nb[N]", bounds))

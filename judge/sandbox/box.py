@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
 from judge.errors import JudgeError, UsageError
@@ -17,7 +17,7 @@ from judge.sandbox.launch import (
 from judge.sandbox.launchers import LAUNCHERS
 from judge.sandbox.launchers.fresh import Launcher, Startup
 from judge.sandbox.policy.confinement import Confinement, rlimits, strongest
-from judge.sandbox.run import Run, RunResult
+from judge.sandbox.run import Run, RunResult, watch
 from judge.sandbox.supervisor.removal import remove_tree
 from judge.sandbox.work_folder import Stages, open_input
 
@@ -115,6 +115,16 @@ class Box:
             stages.close()
         if os.path.lexists(self._root):
             remove_tree(self._root)
+
+
+def run_together(boxes: Sequence[Box], launches: Sequence[Launch]) -> list[RunResult]:
+    def work() -> list[RunResult]:
+        runs = [box.start(launch) for box, launch in zip(boxes, launches, strict=True)]
+        while any(run.result is None for run in runs):
+            watch(*runs)
+        return [run.wait() for run in runs]
+
+    return until_undisturbed(work, *boxes)
 
 
 def until_undisturbed(work: Callable[[], T], *boxes: Box) -> T:

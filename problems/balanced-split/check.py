@@ -15,7 +15,7 @@ count, *weights = map(int, Path(sys.argv[1]).read_text().split())
 heaps = sys.stdin.buffer.read().strip()
 if len(heaps) != count or heaps.strip(b"AB"):
     reject(f"expected one word of {count} letters A and B")
-gap = abs(sum(w if heap == ord("A") else -w for w, heap in zip(weights, heaps, strict=True)))
+gap = abs(sum(w if heaps[i] == ord("A") else -w for i, w in enumerate(weights)))
 if gap > max(weights):
     reject(f"the heaps differ by {gap}, but the heaviest stone weighs {max(weights)}")
 sys.exit(ACCEPT)

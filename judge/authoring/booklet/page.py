@@ -58,7 +58,7 @@ def letter(index: int) -> str:
 
 def _article(prepared: PreparedProblem, label: str, warn: Warn) -> str:
     problem = prepared.problem
-    path = _statement_file(problem)
+    path = statement_file(problem)
 
     def warn_here(message: str) -> None:
         warn(f"{shown(path)}: {message}")
@@ -67,8 +67,8 @@ def _article(prepared: PreparedProblem, label: str, warn: Warn) -> str:
     for difference in _other_limits(text, prepared.limits):
         warn_here(difference)
     markup = Markup(text, path, problem.folder, warn_here)
-    title, text = _take_title(text, problem)
-    samples = _samples(prepared)
+    title, text = take_title(text, problem)
+    samples = printed_samples(prepared)
     if not samples and not problem.interactor:
         warn(f"{problem.id} has no samples in samples/")
     body, number = [], 0
@@ -89,7 +89,7 @@ def _article(prepared: PreparedProblem, label: str, warn: Warn) -> str:
     )
 
 
-def _statement_file(problem: Problem) -> Path:
+def statement_file(problem: Problem) -> Path:
     own = saved_as(problem.folder / STATEMENT_FILE)
     others = (path for glob in _PACKAGE_STATEMENTS for path in sorted(problem.folder.glob(glob)))
     if found := next(filter(Path.is_file, (own, *others)), None):
@@ -97,7 +97,7 @@ def _statement_file(problem: Problem) -> Path:
     raise UsageError(f"{shown(problem.archive or problem.folder)}: it has no {STATEMENT_FILE}")
 
 
-def _take_title(text: str, problem: Problem) -> tuple[str, str]:
+def take_title(text: str, problem: Problem) -> tuple[str, str]:
     """The text's own title, if the spec has none to take its place, and the rest of the text."""
     first, _, rest = text.lstrip("\n").partition("\n")
     if heading := _TITLE.match(text):
@@ -126,11 +126,11 @@ def _facts(prepared: PreparedProblem) -> Iterator[tuple[str, str]]:
         yield "Points", f"{problem.points:.10g}"
 
 
-def _samples(prepared: PreparedProblem) -> list[Sample]:
+def printed_samples(prepared: PreparedProblem) -> list[Sample]:
     # An interactor's input is its secret, and no solution ever sees it.
     if prepared.problem.interactor:
         return []
-    wanted = [case for case in prepared.problem.cases if case.name.startswith("sample")]
+    wanted = [case for case in prepared.problem.cases if case.name in prepared.problem.samples]
     samples = []
     for case in prepared.cases(wanted):
         paths = [Path(blob.path) for blob in (case.input, case.answer)]

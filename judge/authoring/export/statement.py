@@ -34,7 +34,7 @@ def add_statement(package: Package) -> str:
     """Returns the title, which may come from the text."""
     problem = package.problem
     try:
-        path = page._statement_file(problem)
+        path = page.statement_file(problem)
     except UsageError:
         title = " ".join(problem.title.split())
         if not _copy_own_latex(package):
@@ -42,10 +42,10 @@ def add_statement(package: Package) -> str:
             package.add(f"{_folder(package)}/{_NAME}", _heading(title))
         return title
     text = read_text(path, MAX_STATEMENT_BYTES)
-    own_title, rest = page._take_title(text, problem)
+    own_title, rest = page.take_title(text, problem)
     title = " ".join((own_title or problem.title).split())
     converter = _Converter(text, path, package)
-    samples = page._samples(package.prepared)
+    samples = page.printed_samples(package.prepared)
     # Otherwise all the samples follow the text.
     are_placed = not package.is_legacy and len(samples) == len(problem.samples)
     sample = "\\nextsample\n\n" * are_placed

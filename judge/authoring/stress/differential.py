@@ -13,12 +13,13 @@ from judge.errors import JudgeError
 from judge.files.text import clean_chunks
 from judge.grading.case import BuiltSolution, is_beyond_doubt, run_case
 from judge.grading.execution import Execution
-from judge.grading.kinds.batch import execute_on
+from judge.grading.kinds.batch import checked, execute_on, launch_on
 from judge.model.job import Blob, ReadyCase
 from judge.model.report import CaseResult
 from judge.model.verdict import Verdict
 from judge.prepare.problem import PreparedProblem
 from judge.programs.runner import Slot
+from judge.sandbox.box import run_together
 
 
 class Counterexample(NamedTuple):
@@ -76,11 +77,13 @@ class DifferentialTest:
 
     def _failure(self, text: bytes, case: ReadyCase) -> Counterexample | None:
         if self._oracle:
-            trusted, case = self._answered(self._oracle, case)
+            with self._prepared.runner.machine.shared():
+                trusted = execute_on(self._oracle_slot, self._oracle, case)
             if failure := trusted.failure():
                 if failure.verdict in (Verdict.TLE, Verdict.MLE):
                     raise OracleTooSlowError
                 raise trusted.error("the trusted solution", failure.message)
+            case = self._with_answer(case, trusted)
         execution, result = run_case(self._prepared.runner, self._slot, self._solution, case)
         if result.verdict is Verdict.AC and (result.share is None or result.share >= 1):
             return None
@@ -95,18 +98,21 @@ class DifferentialTest:
         solution, oracle = (each.warmed() or each for each in (self._solution, self._oracle))
         if solution is self._solution and oracle is self._oracle:
             return False
-        with contextlib.suppress(JudgeError):
-            trusted, case = self._answered(oracle, case)
+        with contextlib.suppress(JudgeError), self._prepared.runner.machine.shared():
+            # Neither run can find anything, so they may disturb each other.
+            launches = (launch_on(oracle, case), launch_on(solution, case))
+            runs = run_together((self._oracle_slot.box, self._slot.box), launches)
+            trusted, tried = map(
+                Execution, (oracle.executable, solution.executable), launches, runs
+            )
             if not trusted.failure():
-                with self._prepared.runner.machine.shared():
-                    return is_beyond_doubt(*solution.kind.run(self._slot, solution, case))
+                case = self._with_answer(case, trusted)
+                return is_beyond_doubt(*checked(self._slot, solution, case, tried))
         return False
 
-    def _answered(self, oracle: BuiltSolution, case: ReadyCase) -> tuple[Execution, ReadyCase]:
-        with self._prepared.runner.machine.shared():
-            execution = execute_on(self._oracle_slot, oracle, case)
-        with execution.output(oracle.suite.files.output) as output:
-            return execution, replace(case, answer=self._kept("answer", clean_chunks(output)))
+    def _with_answer(self, case: ReadyCase, trusted: Execution) -> ReadyCase:
+        with trusted.output(self._solution.suite.files.output) as output:
+            return replace(case, answer=self._kept("answer", clean_chunks(output)))
 
     def _kept(self, name: str, content: Iterable[bytes]) -> Blob:
         path = self._folder / name

@@ -20,6 +20,8 @@ from judge.programs.runner import Slot
 # Bad outputs are tried on a few cases, and only where the answer is short.
 _TRIED_CASES = 3
 _SHORT_BYTES = 64 * KIB
+# Few solutions print these, and most checkers in Python fail on them, so it is only a warning.
+_NOT_TEXT = "bytes that are not text"
 
 
 def try_checker(prepared: PreparedProblem) -> Iterator[Finding]:
@@ -42,7 +44,8 @@ def try_checker(prepared: PreparedProblem) -> Iterator[Finding]:
         where = f"{counted(len(lenient), 'case')}: {listed(lenient)}"
         yield Finding(problem.id, level, f"the checker accepts an empty output on {where}")
     if mishaps := [*filter(None, runner.map(partial(_mishap, checker), _varied(cases)))]:
-        yield Finding(problem.id, "fault", mishaps[0])
+        faults = [text for what, text in mishaps if what != _NOT_TEXT]
+        yield Finding(problem.id, "fault" if faults else "warning", [*faults, mishaps[0][1]][0])
 
 
 def _doubts(checker: OutputChecker, slot: Slot, case: ReadyCase) -> tuple[str, bool]:
@@ -68,15 +71,15 @@ def _varied(cases: tuple[ReadyCase, ...]) -> list[ReadyCase]:
     return [cases[n] for n in sorted(picks)]
 
 
-def _mishap(checker: OutputChecker, slot: Slot, case: ReadyCase) -> str:
-    """What the checker does on the first bad output that it does not survive."""
+def _mishap(checker: OutputChecker, slot: Slot, case: ReadyCase) -> tuple[str, str] | None:
+    """The first bad output that the checker does not survive, and what it does then."""
     with tempfile.TemporaryDirectory() as folder:
         for what, output in _bad_outputs(Path(case.answer.path).read_bytes()).items():
             try:
                 checker.check(slot, case, write_partial(Path(folder), [output]).path)
             except JudgeError as error:
-                return f"{case.name}: a solution that prints {what} would get JE: {error}"
-    return ""
+                return what, f"{case.name}: a solution that prints {what} would get JE: {error}"
+    return None
 
 
 def _bad_outputs(answer: bytes) -> dict[str, bytes]:
@@ -86,9 +89,9 @@ def _bad_outputs(answer: bytes) -> dict[str, bytes]:
         "NO": b"NO\n",
         "nothing": b"",
         "-1": b"-1\n",
-        "bytes that are not text": b"\xff\xfe\x00\x80\n",
         "the answer without its last word": but_last + b"\n",
         "the answer with its last word as junk": but_last + b" x?\n",
         "the answer with a huge last number": but_last + b" " + b"9" * 30 + b"\n",
         "the answer twice": answer + b"\n" + answer,
+        _NOT_TEXT: b"\xff\xfe\x00\x80\n",
     }

@@ -13,6 +13,7 @@ from judge.model.problem import Problem
 from judge.model.verdict import Verdict
 from judge.programs.runner import Slot
 from judge.sandbox.host import require_healthy_host
+from judge.sandbox.launch import Launch
 
 COMPARES_OUTPUTS = True
 
@@ -22,7 +23,12 @@ def needs_answers(problem: Problem) -> bool:
 
 
 def run(slot: Slot, solution: BuiltSolution, case: ReadyCase) -> tuple[Execution, Outcome]:
-    execution = execute_on(slot, solution, case)
+    return checked(slot, solution, case, execute_on(slot, solution, case))
+
+
+def checked(
+    slot: Slot, solution: BuiltSolution, case: ReadyCase, execution: Execution
+) -> tuple[Execution, Outcome]:
     if failure := execution.failure():
         return execution, failure
     files, limits = execution.run.files, solution.launch.limits
@@ -57,7 +63,11 @@ def transcript(slot: Slot, solution: BuiltSolution, case: ReadyCase, verdict: Ve
 
 
 def execute_on(slot: Slot, solution: BuiltSolution, case: ReadyCase) -> Execution:
+    return execute(slot.box, solution.executable, launch_on(solution, case))
+
+
+def launch_on(solution: BuiltSolution, case: ReadyCase) -> Launch:
     """The input is on stdin, and also in the named file where there is one."""
     launch, name, path = solution.launch_for(case), solution.suite.files.input, case.input.path
     files = (*launch.files, (name, path)) if name else launch.files
-    return execute(slot.box, solution.executable, replace(launch, stdin=path, files=files))
+    return replace(launch, stdin=path, files=files)

@@ -12,6 +12,8 @@ from . import serve
 from .lean import signal
 
 _MOST_INHERITED_FDS = 256
+_SET_BY_THE_SHELL = ("PWD", "OLDPWD", "SHLVL", "_")
+_SET_FOR_EACH_RUN = ("HOME", "TMPDIR")
 _ABC_CALLBACK = "ReferenceType._destroy"
 
 _libc = ctypes.CDLL(None)
@@ -26,39 +28,42 @@ _finalize_and_exit = ctypes.pythonapi.Py_Exit
 
 def main(loaded_at_start: set[str], *arguments: str) -> None:
     """Leave no trace of the supervisor where a script would look, and then serve."""
-    _forget_modules_but(loaded_at_start)
-    sys.path_importer_cache.pop(sys.path.pop(), None)
-    sys.path_importer_cache.pop(os.getcwd(), None)
-    # A child's collections then skip these objects, and so do not copy their pages.
-    gc.freeze()
-    serve.main(*arguments, start=lambda _, argv, env: _run_script(argv, env, loaded_at_start))
-
-
-def _forget_modules_but(kept: set[str]) -> None:
-    for name in sys.modules.keys() - kept:
+    for name in sys.modules.keys() - loaded_at_start:
         package, _, attribute = name.rpartition(".")
-        if package in kept:
+        if package in loaded_at_start:
             vars(sys.modules[package]).pop(attribute, None)
         del sys.modules[name]
+    sys.path_importer_cache.pop(sys.path.pop(), None)
+    sys.path_importer_cache.pop(os.getcwd(), None)
+    for name in _SET_BY_THE_SHELL:
+        os.environ.pop(name, None)
+    has_returned: list[bool] = []
+    # Known by number, since it is being freed that flushes them last of all.
+    streams = (id(sys.stdout), id(sys.stderr))
+    # Registered before a script's own, it runs after them.
+    atexit.register(_exit_if_nothing_is_left, has_returned, streams)
+    is_resource_new = "resource" not in loaded_at_start
+
+    def start(_: str, argv: tuple[str, ...], env: dict[str, str]) -> None:
+        if is_resource_new:
+            sys.modules.pop("resource", None)  # Waiting for a child imports it again.
+        _run_script(argv, env, has_returned)
+
+    # A child's collections then skip these objects, and so do not copy their pages.
+    gc.freeze()
+    serve.main(*arguments, start=start)
 
 
-def _run_script(argv: tuple[str, ...], env: dict[str, str], loaded_at_start: set[str]) -> None:
-    # Waiting for a child imports `resource` again.
-    _forget_modules_but(loaded_at_start)
+def _run_script(argv: tuple[str, ...], env: dict[str, str], has_returned: list[bool]) -> None:
+    """Each page that this touches must be copied, so all that can be is done before the fork."""
     _restore_signals()
     os.closerange(3, _MOST_INHERITED_FDS)
-    for name in os.environ.keys() - env.keys():
-        del os.environ[name]
-    os.environ.update(env)
+    for name in _SET_FOR_EACH_RUN:
+        os.environ[name] = env[name]
     sys.orig_argv, sys.argv = list(argv), list(argv[1:])
     if sys.path[0] == "":
-        sys.path[0] = os.path.dirname(argv[1])
+        sys.path[0] = argv[1].rpartition("/")[0]
     _replace_main_module()
-    has_returned: list[bool] = []
-    # Held by number, since it is being freed that flushes them last of all.
-    streams = (id(sys.stdout), id(sys.stderr))
-    # Registered before the script's own, it runs after them.
-    atexit.register(_exit_if_nothing_is_left, has_returned, streams)
     # The interpreter's own routines, so that it ends as it always does: late threads, `atexit`,
     # finalizers and all.
     path = os.fsencode(argv[1])

@@ -12,7 +12,7 @@ def test_a_problem_is_read_again_only_once_its_own_files_change(ws, monkeypatch)
     solution = ws.solution("add.py", ADD)
     saves = Saves(lambda: select([str(solution)]))
     with Session(saves.workspace, Options(), Observer()) as session, saves:
-        rounds, news = Rounds(session, Options()), iter(saves)
+        rounds, news = Rounds(session), iter(saves)
 
         def next_round():
             snapshot, cancellation = next(news)
