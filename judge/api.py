@@ -119,6 +119,9 @@ def _options(jobs: int | None, sandbox: SandboxMode | None, all_cases: bool) -> 
 
 
 def _solutions(problem: Problem, given: Sequence[PathLike | Code]) -> tuple[Solution, ...]:
+    for each in given:
+        if not isinstance(each, str | os.PathLike | Code):
+            raise UsageError(f"a solution is a path or a Code, got {type(each).__name__}")
     words = [os.fspath(each) for each in given if not isinstance(each, Code)]
     for word in words:
         if "\n" in word and not os.path.lexists(word):

@@ -3,24 +3,17 @@
 A solution's output, its stderr, its exception and even its time can all echo a hidden input.
 """
 
-import contextlib
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Collection, Iterator, Mapping
 
-import msgspec
 from msgspec.structs import replace
 
 from judge.classroom.gradebook import Mark, Row
 from judge.display import printable
-from judge.files.atomic import write_file
-from judge.files.cache import blob_at
 from judge.model.report import CaseResult, SolutionResult
 from judge.model.verdict import Verdict
 from judge.reports import wording
 from judge.reports.markdown import code, fenced, plain
 
-# Beside the folder, which is handed out: the name and the digest of each file that was written.
-_RECORD = ".feedback.json"
 _MEANINGS = {
     Verdict.AC: "accepted",
     Verdict.WA: "wrong answer",
@@ -35,22 +28,6 @@ _MEANINGS = {
 
 # The names of each problem's samples, by its id.
 Samples = Mapping[str, Collection[str]]
-
-
-def write_feedback(folder: Path, rows: Sequence[Row], samples: Samples) -> list[str]:
-    """Removes what an earlier run wrote for others, unless it was edited. Returns what is left."""
-    record, earlier = folder.with_name(_RECORD), {}
-    with contextlib.suppress(FileNotFoundError, msgspec.DecodeError):
-        earlier = msgspec.json.decode(record.read_bytes(), type=dict[str, str])
-    for path in folder.glob("*.md"):
-        if path.is_file() and earlier.get(path.name) == blob_at(path).digest:
-            path.unlink()
-    written = {}
-    for row in rows:
-        write_file(path := folder / f"{row.label}.md", render_feedback(row, samples))
-        written[path.name] = blob_at(path).digest
-    write_file(record, msgspec.json.encode(written))
-    return sorted(path.name for path in folder.glob("*.md") if path.name not in written)
 
 
 def render_feedback(row: Row, samples: Samples) -> bytes:

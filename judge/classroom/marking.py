@@ -16,7 +16,7 @@ from judge.classroom.matching import ProblemNames, StudentFiles
 from judge.classroom.roster import Pairing
 from judge.display import listed, printable, size
 from judge.model.job import Job
-from judge.model.problem import Program, Solution, language_of, source_name
+from judge.model.problem import Program, Reach, Solution, language_of, source_name
 from judge.model.report import Report, all_is_well
 from judge.model.verdict import Verdict
 from judge.prepare.problem import PreparedProblem
@@ -40,6 +40,8 @@ class _Question(NamedTuple):
     are_named: bool
     # The outcome, where the samples are not needed for it.
     mark: Mark | None = None
+    # Where a name chose the program: the files that the student may have meant all the same.
+    passed_over: Sequence[str] = ()
 
 
 class Marker:
@@ -49,12 +51,16 @@ class Marker:
         problems: Sequence[PreparedProblem],
         names: ProblemNames,
         scratch: Path,
+        submissions: Path,
     ) -> None:
         """`scratch` holds a copy of each program, under the names that its student gave it."""
         self._session = session
         self._problems = {each.problem.id: each for each in problems}
         self._workspace = problems[0].problem.workspace
         self._names = names
+        # No library may lead to a classmate's work.
+        inside = submissions.iterdir() if submissions.is_dir() else ()
+        self._reach = Reach(rivals=frozenset((scratch, submissions, *inside)))
         self._harnesses = {each.problem.id: each.problem.harness for each in problems}
         self._samples = {each.problem.id: each.problem.samples for each in problems}
         self._folders = (scratch / str(number) for number in itertools.count())
@@ -76,7 +82,12 @@ class Marker:
         results = tuple(self._session.judge(jobs))
         for n, result in zip(chosen, results, strict=True):
             marks[n] = marks[n]._replace(result=result)
-            if marks[n].score is None:
+            if (others := questions[n].passed_over) and result.verdict is not Verdict.AC:
+                reason = (
+                    f"{marks[n].file} gets {result.verdict}, but there is also {listed(others)}"
+                )
+                marks[n] = _unclear(marks[n].problem, reason)
+            elif marks[n].score is None:
                 marks[n] = marks[n]._replace(note=f"not judged: {cause(result)}")
         for question, mark in zip(questions, marks, strict=True):
             row = rows[question.row]
@@ -112,7 +123,9 @@ class Marker:
             except (OSError, NotAProgramError) as error:
                 reason = error.strerror if isinstance(error, OSError) else error
                 mark = _unclear(problem, f"cannot read {listed(mains)}: {reason}")
-            yield _Question(row, problem, programs, bool(named[problem]), mark)
+            by_name = mark.file if mark and named[problem] else ""
+            others = files.passed_over(by_name, problem, harness) if by_name else ()
+            yield _Question(row, problem, programs, bool(named[problem]), mark, others)
 
     def _by_names(
         self, problem: str, mains: list[str], are_named: bool, student: Student, files: StudentFiles
@@ -149,7 +162,7 @@ class Marker:
             shutil.copyfile(student.files[name].path, folder / name)
         # A Java file may have any name, if it comes alone.
         program = Program(folder, entry=source_name(main)) if names[1:] else Program(folder / main)
-        return Solution(printable(f"{label}/{main}"), program)
+        return Solution(printable(f"{label}/{main}"), replace(program, reach=self._reach))
 
     def _passing_samples(self, questions: Sequence[_Question]) -> list[list[str]]:
         """For each question that is open, the programs that pass every sample."""
@@ -181,7 +194,7 @@ def _settled(questions: Sequence[_Question], passing: Sequence[list[str]]) -> li
     fits = Counter((question.row, main) for question, mains in pairs for main in mains)
     chosen = {(q.row, mains[0]) for q, mains in pairs if len(mains) == 1 == fits[q.row, mains[0]]}
     marks = []
-    for (row, problem, programs, are_named, mark), mains in pairs:
+    for (row, problem, programs, are_named, mark, _), mains in pairs:
         left = [main for main in programs if are_named or (row, main) not in chosen]
         if mark:
             marks.append(mark)

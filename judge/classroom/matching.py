@@ -9,13 +9,14 @@ from pathlib import PurePosixPath
 from judge.classroom.exports import SentFile
 from judge.display import KIB
 from judge.model.problem import Harness, Language, language_of, source_name
-from judge.programs.entry import Entries
+from judge.programs.entry import Entries, is_test
 from judge.programs.harness import called_files, called_sources, is_called
 
 # Enough of a source to see what it imports, and whether it has a main function.
 _READ_BYTES = 256 * KIB
 _NO_HARNESS = Harness()
 _ARCHIVES = (".rar", ".7z", ".tar", ".gz", ".tgz", ".jar")
+_COMMENT = re.compile(rb"(?m)^[ \t]*(#|//).*")
 _JAVA_TYPE = re.compile(r"\b(?:class|interface|enum|record)\s+([A-Z]\w*)")
 _WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[^\W\d_]+")
 
@@ -144,7 +145,13 @@ class StudentFiles:
     def program(self, main: str, harness: Harness = _NO_HARNESS) -> list[str]:
         """The main file with its helpers, and without the programs for other problems."""
         language, problem = self._language_of[main], self._problem_of[main]
-        sources = [name for name, each in self._language_of.items() if each is language]
+        # Beside `p1.ipynb`, a `p1.py` would run in its place.
+        twins = {name for name in self._files if source_name(name) == source_name(main)} - {main}
+        sources = [
+            name
+            for name, each in self._language_of.items()
+            if each is language and name not in twins
+        ]
         stems = {_stem(name) for name in sources if self._problem_of[name] == problem}
         own = [
             name
@@ -168,6 +175,26 @@ class StudentFiles:
             apart = self._entries(own).apart_from(source_name(main))
         headers = [name for name in self._files if name.endswith(language.headers)]
         return [name for name in dict.fromkeys((*own, *headers)) if source_name(name) not in apart]
+
+    def passed_over(self, main: str, problem_id: str, harness: Harness = _NO_HARNESS) -> list[str]:
+        """Files no older than this program, that could be meant in place of it or of a part."""
+        used = self.program(main, harness)
+        parts = {PurePosixPath(name).name.casefold() for name in used}
+        is_blank = not _COMMENT.sub(b"", self._text(main)).strip()
+        return [
+            name
+            for name in self._language_of
+            if name not in used
+            and self._files[name].upload >= self._files[main].upload
+            and not is_test(name)
+            and (
+                self._problem_of[name] == problem_id
+                or (
+                    self._problem_of[name] is None
+                    and (is_blank or PurePosixPath(name).name.casefold() in parts)
+                )
+            )
+        ]
 
     def _unnamed(self) -> list[str]:
         return [name for name in self._language_of if self._problem_of[name] is None]

@@ -104,18 +104,15 @@ class Cache:
         return self.entry("blobs", digest)
 
     def store(self, content: Iterable[bytes]) -> Blob:
+        """An equal file is left alone, so that no run which reads it is disturbed."""
         partial = write_partial(self.root / "blobs", content)
-        os.replace(partial.path, path := self.blob_path(partial.digest))
-        return stamped(partial.digest, path)
-
-    def keep(self, content: bytes) -> Blob:
-        """Unlike `store`, it leaves an equal file alone, and so disturbs no run that reads it."""
-        digest = hashlib.sha256(content).hexdigest()
-        found = stamped(digest, path := self.blob_path(digest))
+        path = self.blob_path(partial.digest)
         with contextlib.suppress(FileNotFoundError):
-            if path.read_bytes() == content:
+            if (found := blob_at(path)).digest == partial.digest:
+                os.unlink(partial.path)
                 return found
-        return self.store([content])
+        os.replace(partial.path, path)
+        return stamped(partial.digest, path)
 
     def reading(self, blobs: Sequence[Blob], work: Callable[[], T]) -> T:
         """Do `work` until none of the files has changed under it."""

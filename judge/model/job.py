@@ -107,6 +107,9 @@ class Suite(Struct, frozen=True, dict=True):
             worth = self.worth(case) if self.referees else None
             return case.input.digest, case.answer.digest, files, msgpack.encode(settings), worth
 
+        if self.kind != "batch":
+            # A referee that talks may toss coins, and a case is then repeated on purpose.
+            return list(range(len(self.cases)))
         first: dict[object, int] = {}
         return [first.setdefault(essence(case), index) for index, case in enumerate(self.cases)]
 

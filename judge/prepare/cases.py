@@ -27,7 +27,7 @@ from judge.prepare.validator_programs import ValidatorPrograms
 from judge.programs.bundle import bundle
 from judge.programs.files import NotAProgramError
 from judge.programs.runner import Runner, Slot
-from judge.programs.toolchain import Executable
+from judge.programs.toolchain import Executable, MissingToolchainError
 
 
 class Toolbox:
@@ -97,11 +97,11 @@ class CaseMaker:
         return ValidatorPrograms(self._runner, problem, self._toolbox.tool)
 
     def input_recipe(self, origin: ProgramOutput | BlockOutput) -> str:
-        checks = [(_essence(each.source), each.args) for each in self.validators.tools]
+        checks = list(map(self._essence, self.validators.tools))
         if isinstance(origin, BlockOutput):
             return fingerprint(replace(origin, source=""), GENERATOR_VERSION, *checks)
         tool = self._toolbox.tool(origin.program)
-        return fingerprint(_essence(tool.source), tool.args, origin.file_names, *checks)
+        return fingerprint(self._essence(tool), origin.file_names, *checks)
 
     def make_input(
         self, slot: Slot, origin: ProgramOutput | BlockOutput, case_name: str
@@ -134,8 +134,8 @@ class CaseMaker:
     def answer_recipe(self, given: Blob, wanted_for: Path | str) -> str:
         reference = self._reference(wanted_for)
         interactor = self._problem.interactor
-        partner = interactor and _essence(self._toolbox.tool(interactor.program).source)
-        return fingerprint(_essence(reference.source), given, self._problem.files, partner)
+        partner = interactor and self._essence(self._toolbox.tool(interactor.program))
+        return fingerprint(self._essence(reference), given, self._problem.files, partner)
 
     def make_answer(self, slot: Slot, given: Blob, case_name: str) -> Iterator[bytes]:
         problem, reference = self._problem, self._reference(case_name)
@@ -172,10 +172,14 @@ class CaseMaker:
             )
         return self._toolbox.tool(self._problem.reference, trusted=False)
 
-
-def _essence(source: Source) -> object:
-    language = source.language
-    return source.files, source.main, language.build, language.run, language.env
+    def _essence(self, tool: Tool) -> object:
+        source, language, elsewhere = tool.source, tool.source.language, ""
+        # Only a workspace's own command can reach files that the user edits.
+        if language.stated.keys() & {"build", "reads"}:
+            with contextlib.suppress(MissingToolchainError):
+                elsewhere = self._runner.builder.identity(language)
+        commands = (language.build, language.run, language.env)
+        return source.files, source.main, tool.args, commands, elsewhere
 
 
 def prepare_cases(

@@ -57,6 +57,10 @@ class PreparedProblem:
         self.maker = CaseMaker(runner, problem, self.tools)
         self._options = options
         self._measure = measure
+        lacks_answers = any(case.answer is None for case in problem.cases)
+        if problem.passes > 1 and problem.reference and lacks_answers:
+            cause = "with several passes the reference writes no answers, so ANSWER may be empty"
+            runner.observer.warning(f"{problem.id}: {cause}")
         for note in problem.notes:
             runner.observer.note(note)
 
@@ -187,7 +191,7 @@ class PreparedProblem:
 
 def _with_texts_stored(problem: Problem, cache: Cache) -> Problem:
     paths: dict[object, Path] = {
-        name: Path(cache.keep(text).path) for name, text in problem.texts.items()
+        name: Path(cache.store([text]).path) for name, text in problem.texts.items()
     }
     cases = (replace(c, input=paths[c.input], answer=paths[c.answer]) for c in problem.cases)
     return replace(problem, cases=tuple(cases))

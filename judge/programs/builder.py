@@ -158,7 +158,7 @@ class Builder:
             return False
         command = (source.language.run[0], _SYNTAX_CHECK_NAME, "{sources}")
         files = [(name, source.files[name].path) for name in source.sources]
-        files.append((_SYNTAX_CHECK_NAME, self._cache.keep(_SYNTAX_CHECK).path))
+        files.append((_SYNTAX_CHECK_NAME, self._cache.store([_SYNTAX_CHECK]).path))
         launch = replace(unbuilt.command(command, limits), files=tuple(files), launcher="warm")
         with contextlib.suppress(JudgeError):
             run = box.run(launch)

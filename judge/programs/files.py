@@ -87,7 +87,7 @@ class ProgramFiles:
 
     def write(self, name: str, text: bytes) -> None:
         """The file on disk stays as it is."""
-        self.blobs[name] = self._cache.keep(text)
+        self.blobs[name] = self._cache.store([text])
 
     def _count(self, byte_count: int) -> None:
         self._room_entries -= 1

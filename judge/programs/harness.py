@@ -67,7 +67,7 @@ def _with_starter(source: Source, harness: Harness, cache: Cache) -> Source:
     call = f"\n\nstart({script!r}, {harness.function!r}, {harness.ignore_prompts})\n"
     text = Path(__file__).with_name("starter.py").read_bytes() + call.encode()
     main = os.path.join(folder, _STARTER)
-    files = source.files | {main: cache.keep(text)}
+    files = source.files | {main: cache.store([text])}
     return replace(source, files=files, main=main, harnessed=source.own_files)
 
 

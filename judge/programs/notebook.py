@@ -9,7 +9,7 @@ from judge.programs.files import NotAProgramError
 
 # Lines that speak to Jupyter, such as `%matplotlib inline` and `!pip install`.
 _COMMAND = re.compile(r"^([ \t]*)((?:%%?|! *)[A-Za-z./].*)", re.MULTILINE)
-_HARMLESS_CELL_MAGICS = ("time", "capture")
+_HARMLESS_CELL_MAGICS = ("time",)
 
 
 class _Cell(msgspec.Struct):

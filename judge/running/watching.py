@@ -19,6 +19,7 @@ from judge.errors import JudgeError, explained_os_errors
 from judge.files.cache import stamp_of
 from judge.files.names import entries, is_tool_folder
 from judge.model.problem import Problem, Program, language_of
+from judge.programs.companions import mentioned_neighbours
 from judge.programs.runner import Cancellation
 from judge.running.selection import Selection
 
@@ -117,8 +118,10 @@ class Saves:
 
     def _snapshot(self) -> Snapshot:
         selections = self._load()
-        by_problem = {problem.id: _stamps(_problem_files(problem)) for problem, _ in selections}
         stamps = _stamps([path for each in self._also for path in _files_under(each)])
+        # A problem's own programs may use a library too.
+        libraries = {path: stamp for path, stamp in stamps.items() if path not in self._also}
+        by_problem = {each.id: _stamps(_problem_files(each)) | libraries for each, _ in selections}
         for problem, solutions in selections:
             stamps |= by_problem[problem.id]
             for solution in solutions:
@@ -153,6 +156,10 @@ def _problem_files(problem: Problem) -> list[Path]:
         beside = _files_under(program.path.parent)
         paths += (each for each in beside if each.suffix == program.path.suffix != "")
         paths += _program_files(program, problem)
+        language = language_of(program.path.name, problem.workspace.languages)
+        if language and program.path.is_file():
+            named = mentioned_neighbours(program.path.read_bytes(), program.path.parent, language)
+            paths += filter(Path.is_file, named)
     if problem.reference and any(case.answer is None for case in problem.cases):
         paths += _program_files(problem.reference, problem)
     return paths + [path for each in problem.workspace.libraries for path in _files_under(each)]

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from judge.files.cache import Cache
 from tests.support.workspace import ADD, eventually, finish, needs, processes_mentioning
 
 C_VALUE = '#include <stdio.h>\n#include <value.h>\nint main(void) { printf("%d", VALUE); }'
@@ -122,3 +123,21 @@ def test_clearing_spares_a_running_judge_and_what_is_not_the_judge_s(ws):
     ws.judge("cache", "--clear").says(0, "0 bytes of at most 2048 MiB")
     assert not built(ws)
     assert foreign.read_text() == "mine"
+
+
+def test_storing_an_equal_file_leaves_the_first_as_it_was(tmp_path):
+    cache = Cache(tmp_path)
+    assert cache.store([b"YES\n"]).stamp == cache.store([b"YES\n"]).stamp
+
+
+@needs("gcc")
+def test_an_answer_is_made_again_once_a_header_of_the_reference_changes(ws, tmp_path):
+    header = ws.write("../include/k.h", "#define K 3")
+    build = f"gcc -I{tmp_path}/include -o {{binary}} {{sources}}"
+    ws.write("judge.yaml", f"languages: {{c: {{build: '{build}', reads: ['{tmp_path}/include']}}}}")
+    ws.solution("a.c", '#include <stdio.h>\n#include "k.h"\nint main() { printf("%d", K); }')
+    ws.spec("reference: a.c")
+    ws.case("cases/1", "5\n")
+    ws.run("--case=cases").says(0)
+    header.write_text("#define K 44")
+    ws.run("--case=cases").says(0)

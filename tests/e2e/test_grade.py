@@ -87,3 +87,38 @@ def test_match_picks_files_and_feedback_of_an_earlier_run_goes(ws):
     ws.judge("grade", "second", "--out=out").says(0, "not from this run: cy.md")
     assert {each.stem for each in (ws.root / "out/feedback").iterdir()} == {"ana", "cy", "di"}
     assert gradebook(ws)["ana"] == ["", "0", "0", ""]
+
+
+def test_no_mark_comes_from_another_file_than_the_one_that_is_meant(ws):
+    def notebook(code):
+        return json.dumps({"cells": [{"cell_type": "code", "source": code}]})
+
+    sent = {"ann_1_10_p.py": "print(0)", "ann_1_11_p.ipynb": notebook(ADD)}
+    sent |= {"bob_2_20_p.py": ADD, "bob_2_21_p.ipynb": notebook("print(0)")}
+    sent |= {"cy_3_30_p.py": "print(0)", "cy_3_31_p_fixed.py": ADD}
+    sent |= {"di_4_40_p.py": "# Your code here.\n", "di_4_41_add.py": ADD}
+    sent |= {
+        "ed_5_50_hw.zip": zipped({"p.py": "import u", "u.py": "print(0)"}),
+        "ed_5_51_u.py": ADD,
+    }
+    sent |= {"fay_6_60_p.py": ADD, "fay_6_61_p_draft.py": "print(0)"}
+    ws.files(sent, "in")
+    ws.judge("grade", "in", "--out=out").says(0, "p.py gets WA, but there is also p_fixed.py")
+    marks = [row[1] for row in gradebook(ws).values()]
+    assert marks == ["p", "100", "0", "", "", "", "100"]
+
+
+def test_no_library_leads_to_a_classmate(ws):
+    ws.files({"ana/p.py": ADD, "bo/p.py": "import subs.ana.p", "cy/p.py": "import shared"}, "subs")
+    ws.write("shared.py", ADD)
+    ws.judge("grade", "subs", "--out=out", "--library=.").says(0)
+    assert [row[1] for row in gradebook(ws).values()] == ["p", "100", "0", "100"]
+
+
+def test_what_the_teacher_edited_is_kept(ws):
+    ws.write("in/ana/p.py", ADD)
+    for _ in range(2):
+        assert "edited" not in ws.judge("grade", "in", "--out=out").says(0).text
+    ws.files({"gradebook.csv": "my marks", "feedback/ana.md": "Well done."}, "out")
+    ws.judge("grade", "in", "--out=out").says(0, "gradebook-1.csv", "ana-1.md")
+    assert set(snapshot(ws.root / "out/edited").values()) == {b"my marks", b"Well done."}

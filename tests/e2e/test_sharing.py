@@ -56,3 +56,11 @@ def test_equal_cases_share_a_run_and_each_has_its_row_and_its_points(ws):
     assert [case["verdict"] for case in result["cases"]] == ["AC", "AC", "AC", "WA"]
     assert result["score"] == 30
     assert len({(case["cpu_s"], case["wall_s"]) for case in result["cases"][:3]}) == 1
+
+
+def test_an_interactor_is_asked_again_for_each_equal_case(ws):
+    ws.case("samples/2", "1 2\n", "3\n")
+    ws.spec("interactor: {type: icpc, run: talk.py}")
+    talk = "import os, sys\nopen(sys.argv[3] + '/judgemessage.txt', 'w').write(str(os.getpid()))"
+    ws.write("problems/p/talk.py", talk + "\nexit(42)")
+    assert len({case["message"] for case in ws.result("a.py", "pass")["cases"]}) == 2

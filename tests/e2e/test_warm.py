@@ -100,7 +100,7 @@ def test_a_script_does_the_same_either_way(runner, tmp_path, name):
     "name", [name for name in SCRIPTS if re.search("final|unclosed|exit|late|exception", name)]
 )
 def test_a_script_ends_the_same_when_its_prompts_are_ignored(runner, tmp_path, name):
-    files = {"main.py": runner.cache.keep(SCRIPTS[name].encode())}
+    files = {"main.py": runner.cache.store([SCRIPTS[name].encode()])}
     plain = Source(load_workspace(tmp_path).languages["python"], files, "main.py", ("main.py",))
     with runner.slot() as slot:
 
@@ -121,7 +121,7 @@ def test_syntax_is_checked_warm_but_an_error_is_the_ordinary_builds(runner, tmp_
         monkeypatch.setattr(slot.box, "run", lambda go: launchers.append(go.launcher) or run(go))
 
         def build(helper):
-            files = {"a.py": runner.cache.keep(b"1 / 0"), "b.py": runner.cache.keep(helper)}
+            files = {"a.py": runner.cache.store([b"1 / 0"]), "b.py": runner.cache.store([helper])}
             source = Source(python, files, "a.py", tuple(files))
             runner.builder.build(source, slot.box, warm_limits=DEFAULT_LIMITS)
 

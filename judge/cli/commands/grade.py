@@ -7,16 +7,16 @@ from typing import Any
 import click
 
 from judge.classroom.exports import read_export
-from judge.classroom.feedback import write_feedback
+from judge.classroom.feedback import render_feedback
 from judge.classroom.gradebook import Row, render_gradebook
 from judge.classroom.marking import Marker
 from judge.classroom.matching import ProblemNames
 from judge.classroom.roster import Pairing, pair, read_roster
+from judge.classroom.saving import save_marks
 from judge.cli import console
 from judge.cli.parameters import judging_options
 from judge.display import counted, listed, printable
 from judge.errors import UsageError
-from judge.files.atomic import write_file
 from judge.formats.table import load_path
 from judge.model.options import Options
 from judge.model.problem import Problem
@@ -84,29 +84,39 @@ def command(
         )
         pairings = pair(enrolled, students) if enrolled else [Pairing(None, s) for s in students]
         (out / "feedback").mkdir(parents=True, exist_ok=True)
-        if strays:
-            observer.warning(f"these belong to no student, and were left out: {listed(strays)}")
-        if enrolled and (
-            unknown := [
-                each.student.name for each in pairings if each.student and not each.enrolled
-            ]
-        ):
-            observer.warning(f"not found on the roster, so in rows of their own: {listed(unknown)}")
+        for warning in _doubts(strays, pairings if enrolled else ()):
+            observer.warning(warning)
         prepared = [session.prepare(problem) for problem in problems]
         for mismatch in filter(None, (each.lock_mismatch() for each in prepared)):
             observer.warning(mismatch)
-        rows, report = Marker(session, prepared, names, Path(scratch).resolve()).mark(pairings)
-        write_file(out / "gradebook.csv", render_gradebook(ids, rows))
-        write_file(out / "report.json", report.to_json())
-        write_file(out / "report.html", render_html(report))
-        samples = {problem.id: problem.samples for problem in problems}
-        if others := write_feedback(out / "feedback", rows, samples):
-            observer.warning(f"{out / 'feedback'} also holds, not from this run: {listed(others)}")
+        marker = Marker(session, prepared, names, Path(scratch).resolve(), submissions.resolve())
+        rows, report = marker.mark(pairings)
+        for warning in save_marks(out, _files(problems, rows, report)):
+            observer.warning(warning)
     console.say(_summary(rows, report, out))
     return 3 if report.exit_status == 3 else 0
 
 
 command.params = [each for each in command.params if each.name not in _NOT_FOR_MARKS]
+
+
+def _doubts(strays: Sequence[str], pairings: Sequence[Pairing]) -> Iterator[str]:
+    if strays:
+        yield f"these belong to no student, and were left out: {listed(strays)}"
+    if unknown := [each.student.name for each in pairings if each.student and not each.enrolled]:
+        yield f"not found on the roster, so in rows of their own: {listed(unknown)}"
+    if unsure := [each.enrolled.name for each in pairings if each.enrolled and each.note]:
+        yield f"matched by id alone, since the export gives another name: {listed(unsure)}"
+
+
+def _files(
+    problems: Sequence[Problem], rows: Sequence[Row], report: Report
+) -> Iterator[tuple[str, bytes]]:
+    yield "gradebook.csv", render_gradebook([problem.id for problem in problems], rows)
+    yield "report.json", report.to_json().encode()
+    yield "report.html", render_html(report)
+    samples = {problem.id: problem.samples for problem in problems}
+    yield from ((f"feedback/{row.label}.md", render_feedback(row, samples)) for row in rows)
 
 
 def _names(problems: Sequence[Problem]) -> ProblemNames:
