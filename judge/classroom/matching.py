@@ -1,6 +1,7 @@
 """Find, by their names, which of a student's files are meant for which problem."""
 
 import contextlib
+import itertools
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from fnmatch import fnmatchcase
@@ -179,22 +180,23 @@ class StudentFiles:
     def passed_over(self, main: str, problem_id: str, harness: Harness = _NO_HARNESS) -> list[str]:
         """Files no older than this program, that could be meant in place of it or of a part."""
         used = self.program(main, harness)
-        parts = {PurePosixPath(name).name.casefold() for name in used}
         is_blank = not _COMMENT.sub(b"", self._text(main)).strip()
-        return [
-            name
-            for name in self._language_of
-            if name not in used
-            and self._files[name].upload >= self._files[main].upload
-            and not is_test(name)
-            and (
-                self._problem_of[name] == problem_id
-                or (
-                    self._problem_of[name] is None
-                    and (is_blank or PurePosixPath(name).name.casefold() in parts)
-                )
+        problems = (problem_id, None) if is_blank else (problem_id,)
+
+        def is_rival(name: str) -> bool:
+            is_as_new = self._files[name].upload >= self._files[main].upload
+            return is_as_new and name not in used and self._problem_of[name] in problems
+
+        def is_newer_part(name: str) -> bool:
+            namesakes = (each for each in used if _stem(each).lower() == _stem(name).lower())
+            return self._problem_of[name] is None and any(
+                self._files[each].upload < self._files[name].upload
+                and self._language_of.get(each) is self._language_of[name]
+                for each in namesakes
             )
-        ]
+
+        sources = itertools.filterfalse(is_test, self._language_of)
+        return [name for name in sources if is_rival(name) or is_newer_part(name)]
 
     def _unnamed(self) -> list[str]:
         return [name for name in self._language_of if self._problem_of[name] is None]
