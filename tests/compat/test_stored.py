@@ -11,11 +11,13 @@ import pytest
 from tests.support.workspace import Outcome
 
 STORED = Path(__file__).with_name("1.0.0")
+RELEASES = sorted(Path(__file__).parent.glob("[0-9]*"))
+FLAGS = [line for each in RELEASES for line in (each / "flags.txt").read_text().splitlines()]
 
 
-def unpack(ws, name):
+def unpack(ws, name, release=STORED):
     shutil.rmtree(ws.root)
-    shutil.copytree(STORED / name, ws.root)
+    shutil.copytree(release / name, ws.root)
 
 
 def holds(new, old):
@@ -27,12 +29,22 @@ def holds(new, old):
     return new == old
 
 
-@pytest.mark.parametrize("problem", sorted(path.name for path in STORED.glob("locks/problems/*")))
+@pytest.mark.parametrize(
+    "problem",
+    [path for each in RELEASES for path in sorted(each.glob("locks/problems/*"))],
+    ids=lambda path: path.name,
+)
 def test_a_block_generates_the_bytes_that_its_lock_pins(ws, problem):
-    unpack(ws, "locks")
-    ws.judge("generate", problem).says(0)
-    lock = f"problems/{problem}/generated.lock"
-    assert (ws.root / lock).read_bytes() == (STORED / "locks" / lock).read_bytes()
+    unpack(ws, "locks", problem.parents[2])
+    ws.judge("generate", problem.name).says(0)
+    lock = ws.root / "problems" / problem.name / "generated.lock"
+    assert lock.read_bytes() == (problem / "generated.lock").read_bytes()
+
+
+def test_a_journal_of_functions_passes_and_libraries_is_kept(ws):
+    unpack(ws, "batch", release := STORED.with_name("1.1.0"))
+    journal = shutil.copy(release / "journal.jsonl", ws.root)
+    ws.judge("run", "--resume", journal).says(0, "kept 4 of 4 ")
 
 
 @pytest.mark.parametrize(
@@ -84,7 +96,7 @@ def test_a_report_opens_whole(ws, name, status):
         assert holds(merged, json.loads(saved.read_text()))
 
 
-@pytest.mark.parametrize("line", (STORED / "flags.txt").read_text().splitlines())
+@pytest.mark.parametrize("line", FLAGS)
 def test_a_command_keeps_its_flags(ws, line):
     command, *flags = line.split()
     shown = ws.judge(command, "--help").says(0).stdout

@@ -1,0 +1,2 @@
+libraries: [lib]
+problems: ["contest/*"]

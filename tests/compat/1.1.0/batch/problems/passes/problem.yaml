@@ -1,0 +1,1 @@
+checker: {type: icpc, run: check.sh, passes: 2}
