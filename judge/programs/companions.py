@@ -4,6 +4,7 @@ They are copied into the build, so a program is never let into the folders that 
 Only source and headers are taken, and never a case, a problem's own program or another submission.
 """
 
+import filecmp
 import itertools
 import os
 import re
@@ -12,8 +13,9 @@ from pathlib import Path
 
 from judge.display import KIB
 from judge.files.names import children
+from judge.files.text import shown
 from judge.model.problem import Language, Program
-from judge.programs.files import ProgramFiles
+from judge.programs.files import NotAProgramError, ProgramFiles
 from judge.programs.imports import Import, imports_in
 
 _NEVER_COMPANIONS = ("generated", "generated.lock", "problem.yaml", "statement.md")
@@ -85,6 +87,7 @@ class Companions:
     def _add_spelled(self, wanted: Import, importer: str) -> tuple[str, str] | None:
         """The spelling that was found, and the file's name in the build."""
         files = self._files
+        passed: list[Path] = []
         for base in (files.origins[importer].parent, files.top, *self._library_roots()):
             for spelled in wanted.paths:
                 path = Path(os.path.normpath(base / spelled))
@@ -93,7 +96,9 @@ class Companions:
                         files.add_text(name, path)
                     self._names[path] = name
                 if path in self._names:
+                    self._require_no_substitute(path, passed)
                     return spelled, self._names[path]
+                passed.append(path)
         return None
 
     def _name_for(self, path: Path) -> str | None:
@@ -118,11 +123,29 @@ class Companions:
             folders = [beside]
         elif not importer.endswith(".py"):
             folders.insert(0, beside)
+        passed: list[Path] = []
         for (folder, place), spelled in itertools.product(folders, wanted.paths):
             paths = sorted(folder.glob(spelled)) if "*" in spelled else [folder / spelled]
             names = (os.path.join(place, os.path.relpath(path, folder)) for path in paths)
             if sum(map(self._take_module, paths, map(os.path.normpath, names))):
+                self._require_no_substitute(paths[0], passed)
                 return
+            if self._takes_neighbours and folder == files.top and (folder / spelled).is_file():
+                return  # It comes with the neighbours.
+            passed += paths
+
+    def _require_no_substitute(self, taken: Path, passed: list[Path]) -> None:
+        """Run by hand, the program would get the first that exists, even if it is not shared."""
+        for path in passed:
+            is_meant = path.suffix in self._code and path not in self._reach.rivals
+            if not is_meant or not _is_code(path) or not taken.is_file():
+                continue
+            if not filecmp.cmp(path, taken, shallow=False):
+                cure = "rename or remove one"
+                if path.parent == self._files.top and self._is_open(path, path.parent):
+                    cure = f"add --library {shown(path.parent)}, or {cure}"
+                cause = f"{shown(path)} is not shared, and {shown(taken)} would take its place"
+                raise NotAProgramError(f"{cause}; {cure}")
 
     def _take_module(self, path: Path, name: str) -> bool:
         """Whether the build now has it."""
