@@ -73,6 +73,8 @@ class Stress:
         self._lock = threading.Lock()
         self._found: dict[int, Counterexample] = {}
         self._iterations = 0
+        # Of the first two different inputs that were tried.
+        self._hashes: set[int] = set()
         self._checks_block = search.generator is not None
         # The numbers of the invalid inputs, and what was said of the first.
         self._invalid: list[int] = []
@@ -103,6 +105,11 @@ class Stress:
         if invalid > _MOSTLY * made:
             cause = f"only {self._iterations:,} of {made:,} inputs were valid: {self._refusal}"
             self._observer.warning(cause)
+        if self._iterations > 1 and len(self._hashes) == 1:
+            self._observer.warning(
+                f"all {self._iterations:,} inputs were the same, so only one was tried; "
+                "a generator must take a seed and use it, as in --generator 'gen.py 10 {seed}'"
+            )
 
     def _recipe_source(self, search: Search) -> Iterator[Recipe]:
         problem = self._prepared.problem
@@ -162,6 +169,8 @@ class Stress:
             return
         with self._lock:
             self._iterations += 1
+            if len(self._hashes) < 2:
+                self._hashes.add(hash(text))
             if counterexample:
                 self._found[number] = counterexample
         self._observer.status(f"{self._iterations:,} inputs tried")
