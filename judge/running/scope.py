@@ -9,7 +9,7 @@ from typing import NamedTuple
 from judge.display import head
 from judge.errors import UsageError, did_you_mean
 from judge.files.cache import fingerprint
-from judge.files.names import natural_key, saved_as
+from judge.files.names import children, natural_key, saved_as
 from judge.files.text import shown
 from judge.model.options import Options
 from judge.model.problem import Problem, Solution
@@ -121,6 +121,11 @@ def _affects_problem(paths: set[Path], problem: Problem, libraries: set[Path]) -
     own = {saved_as(problem.workspace.root / CONFIG_FILE), problem.archive or problem.folder}
     own |= {*libraries, *problem.workspace.libraries}
     own |= {program.path.parent for program in problem.tool_programs}
+    files = {path for case in problem.cases for path in (case.input, case.answer)}
+    cases = {path for path in files if isinstance(path, Path)}
+    # Git names a change by the real path, whatever link leads to it.
+    linked = (*own, *children(problem.folder), *cases, *{path.parent for path in cases})
+    own |= {Path(os.path.realpath(path)) for path in linked}
     solutions = {solution.program.path for solution in problem.solutions}
     if problem.reference and _affects_solution(paths, Solution("", problem.reference), problem):
         return True
@@ -134,8 +139,10 @@ def _affects_solution(paths: set[Path], solution: Solution, problem: Problem) ->
     headers = {
         suffix for each in languages if own.suffix in each.extensions for suffix in each.headers
     }
-    if own in paths or not (headers or own.is_dir()):
-        return own in paths
+    if own in paths or Path(os.path.realpath(own)) in paths:
+        return True
+    if not (headers or own.is_dir()):
+        return False
     # A header may have no extension, as `atcoder/all` has none.
     headers |= {""} if headers else set()
     return any(
