@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 from judge.display import counted, listed, printable
 from judge.errors import UsageError
-from judge.files.names import DOCUMENTS, entries, is_litter, is_tool_folder, natural_key
+from judge.files.names import DOCUMENTS, entries, is_litter, is_tool_folder, natural_key, saved_as
 from judge.files.text import clean_chunks, shown
 from judge.formats.pairing import Marked, is_marked_before_suffix, pair_names
 from judge.model.problem import Case, Workspace, language_of
 
 _MAX_DEPTH = 16
+_SPECS = ("problem.yaml", "problem.yml")
 _PACKED = (".zip", ".gz", ".bz2", ".xz", ".zst", ".7z", ".rar", ".tar", ".tgz")
 # How ELF and Mach-O files start.
 _MACHINE_CODE = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
@@ -66,7 +67,18 @@ def paired_folder(
     if pairing.strays:
         cause = "not judged, as no input pairs with an answer among these"
         warnings.append(f"{shown(folder)}: {cause}: {listed(pairing.strays)}")
+    for spec in _specs_among(folder, names, with_top=bool(prefix)):
+        cause = "not used here; move it up to the problem's own folder, beside test/ or samples/"
+        warnings.append(f"{shown(spec)}: {cause}")
     return PairedFolder([pairs[name] for name in sorted(pairs, key=natural_key)], warnings)
+
+
+def _specs_among(folder: Path, names: Sequence[str], *, with_top: bool) -> list[Path]:
+    """The specs in the folders that lead to these files."""
+    inner = {Path(each) for each in set(map(os.path.dirname, names))}
+    places = {each for path in inner for each in (path, *path.parents) if with_top or each.parts}
+    specs = (saved_as(folder / place / name) for place in sorted(places) for name in _SPECS)
+    return list(filter(os.path.isfile, specs))
 
 
 def _is_packed(name: str) -> bool:

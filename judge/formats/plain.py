@@ -3,16 +3,16 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
 from judge.display import listed, printable
 from judge.errors import UsageError
 from judge.files.names import children
 from judge.files.text import shown
-from judge.formats.pairing import Marked
+from judge.formats.pairing import Marked, pair_names
 from judge.formats.pairs import paired_folder
-from judge.model.problem import CaseNaming, IoFiles, Problem, Workspace, language_of
+from judge.model.problem import Case, CaseNaming, IoFiles, Problem, Workspace, language_of
 
 # What other judges keep beside their cases.
 _CONFIGS = re.compile(r"(config|task|problem)\.(ya?ml|ini|json|conf|cfg|toml)")
@@ -71,6 +71,13 @@ def _unused(folder: Path, workspace: Workspace) -> Iterator[str]:
 
 def _may_hold_a_referee(name: str) -> bool:
     return name.lower() in ("cor", "prog", "files") or _REFEREES.match(name.lower()) is not None
+
+
+def naming_after(cases: Iterable[Case], folder: Path) -> CaseNaming:
+    """How to name one more of just these cases."""
+    paths = (path for case in cases for path in (case.input, case.answer))
+    names = (os.path.relpath(path, folder) for path in paths if isinstance(path, Path))
+    return _naming([(each.inputs[0], each.answers[0]) for each in pair_names(names).matches])
 
 
 def _naming(pairs: list[tuple[Marked, Marked]]) -> CaseNaming:

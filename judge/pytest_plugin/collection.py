@@ -7,12 +7,13 @@ from typing import Any
 import pytest
 
 from judge.api import judge_solutions
+from judge.display import listed
 from judge.errors import JudgeError, explained_os_errors
 from judge.model.problem import Problem, Solution
 from judge.model.verdict import Verdict
 from judge.reports import wording
 from judge.reports.wording import failure_lines
-from judge.running.selection import load_problems
+from judge.running.selection import select
 from judge.spec.workspace import find_root, problem_folders
 
 
@@ -22,11 +23,17 @@ class Collection:
         root = find_root(start) or config.rootpath
         try:
             with explained_os_errors():
-                self._problems = load_problems((), root)
+                self._selections = select((), root)
         except JudgeError as error:
             raise pytest.UsageError(str(error)) from None
+        self._warnings = [text for each, _ in self._selections for text in each.warnings]
+        if bare := [problem.id for problem, solutions in self._selections if not solutions]:
+            cause = f"{listed(bare)} {'have' if bare[1:] else 'has'} no solutions"
+            if len(bare) == len(self._selections):
+                raise pytest.UsageError("\n".join((f"nothing to judge: {cause}", *self._warnings)))
+            self._warnings.append(cause)
         self._own_folders = {root / "solutions", root / "problems"}
-        self._own_folders.update(problem_folders(self._problems[0].workspace))
+        self._own_folders.update(problem_folders(self._selections[0].problem.workspace))
         contests = {each for folder in self._own_folders for each in folder.parents}
         contests -= {root, *root.parents}
         # pytest would import a solution that it is given, which runs it unconfined.
@@ -37,8 +44,10 @@ class Collection:
     def _is_own(self, path: Path) -> bool:
         return not self._own_folders.isdisjoint((path, *path.parents))
 
-    def pytest_report_header(self) -> list[str]:
-        return [f"judge: warning: {text}" for each in self._problems for text in each.warnings]
+    def pytest_terminal_summary(self, terminalreporter: "pytest.TerminalReporter") -> None:
+        """Unlike the header, this is shown under `-q` too."""
+        for text in dict.fromkeys(self._warnings):
+            terminalreporter.write_line(f"judge: warning: {text}", yellow=True)
 
     def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
         return self._is_own(collection_path) or None
@@ -47,8 +56,8 @@ class Collection:
     def pytest_collection_modifyitems(
         self, session: pytest.Session, items: list[pytest.Item]
     ) -> None:
-        for problem in self._problems:
-            for solution in problem.solutions:
+        for problem, solutions in self._selections:
+            for solution in solutions:
                 places = (solution.program.path, problem.folder)
                 if not self._named or any(p.is_relative_to(n) for p in places for n in self._named):
                     path = solution.program.path

@@ -10,7 +10,14 @@ from msgspec.structs import replace
 from judge.display import counted, listed
 from judge.errors import UsageError, did_you_mean
 from judge.files.text import shown
-from judge.formats.in_place import load_beside, load_folder, programs_among_cases, without_cases
+from judge.formats.in_place import (
+    holds_programs,
+    load_beside,
+    load_folder,
+    own_part,
+    self_written_answers,
+    without_cases,
+)
 from judge.formats.plain import NoCasesError
 from judge.formats.table import is_plain
 from judge.model.problem import Problem, Program, Reach, Solution, Workspace, language_of
@@ -85,7 +92,7 @@ def _load_all(folders: Sequence[Path], workspace: Workspace) -> list[Problem]:
         except NoCasesError:
             if not is_listed(folder, workspace):
                 raise
-            if programs_among_cases(folder, workspace):
+            if holds_programs(folder, workspace):
                 unjudged.append(shown(folder, workspace.root))
     if not problems:
         names = listed(shown(each, workspace.root) for each in folders)
@@ -108,7 +115,33 @@ def select(words: Sequence[str], root: Path | None = None, language: str = "") -
     else:
         problem = load_problem(words[0], root)
         selections = [Selection(problem, find_solutions(problem, words[1:], language))]
+    selections = as_judged(selections)
     return [_in_language(each, language) for each in selections] if language else selections
+
+
+def as_judged(selections: Sequence[Selection]) -> list[Selection]:
+    """Each solution with its own cases, and with a warning of any answer that it may have left."""
+    return [_with_doubts(part) for each in selections for part in _by_own_cases(each)]
+
+
+def _by_own_cases(selection: Selection) -> list[Selection]:
+    """A listed folder may hold a problem for each of its programs."""
+    problem, solutions = selection
+    if problem.is_implied or not solutions or not is_listed(problem.folder, problem.workspace):
+        return [selection]
+    parts: dict[str, Selection] = {}
+    for solution in solutions:
+        part = problem if solution.unsupported else own_part(problem, solution.program.path)
+        earlier, own = parts.get(part.id, (part, ()))
+        warnings = tuple(dict.fromkeys((*earlier.warnings, *part.warnings)))
+        parts[part.id] = Selection(replace(part, warnings=warnings), (*own, solution))
+    return list(parts.values())
+
+
+def _with_doubts(selection: Selection) -> Selection:
+    problem, solutions = selection
+    warnings = (*problem.warnings, *self_written_answers(problem, solutions))
+    return Selection(replace(problem, warnings=warnings), solutions)
 
 
 def select_alone(word: str, root: Path | None = None, language: str = "") -> Selection:

@@ -198,3 +198,53 @@ def test_the_shell_completes_commands_problems_and_solutions(ws):
     assert offered("judge run p a") == ["plain,add.py"]
     assert offered("judge stress p a") == ["plain,add.py"]
     assert offered("judge run ./") == ["file,./"]
+
+
+@pytest.mark.parametrize("spec", [{}, {"problem.yaml": "time_limit: 4s"}])
+@pytest.mark.parametrize(
+    ("own", "case", "saved"),
+    [("a", "test/{}/1", "test/a/2"), ("a", "test/{}1", "test/a2"), ("p1", "test/{}", "test/p1-1")],
+)
+def test_stress_saves_a_case_for_its_own_program(alone, spec, own, case, saved):
+    for stem in (own, "q"):
+        alone.files({f"{case.format(stem)}.in": "1 1", f"{case.format(stem)}.out": stem})
+        alone.write(f"{stem}.py", f"print('{stem}')")
+    alone.files({"gen.py": "print(8, 8)", **spec})
+    words = ("stress", f"{own}.py", "--against=main.py", "--generator=gen.py", "--save")
+    alone.judge(*words).says(1, f"saved as {saved}\n")
+    assert alone.run(f"{own}.py", "q.py").verdicts == {f"{own}.py": "WA", "q.py": "AC"}
+
+
+def test_stress_tells_of_a_generator_that_repeats_itself(alone):
+    alone.write("gen.py", "import sys; print(sys.argv[1], 1)")
+    words = ("stress", "main.py", "--against=main.py", "--seconds=1.5")
+    alone.judge(*words, "--generator=gen.py 10").says(0, "inputs were the same", "{seed}")
+    assert "the same" not in alone.judge(*words, "--generator=gen.py").says(0).text
+
+
+def test_a_library_never_stands_in_for_a_module_beside_the_solution(alone):
+    alone.files({"main.py": "import n; print(n.n)", "n.py": "n = 4", "1.in": "", "1.out": "3"}, "w")
+    alone.write("lib/n.py", "n = 3")
+    alone.run("w/main.py", "--library=lib").says(1, "CE", "w/n.py", "lib/n.py", "--library w")
+    alone.run("w/main.py", "--library=lib", "--library=w").says(1, "expected 3, got 4")
+
+
+def test_cases_and_specs_that_are_not_used_are_named(alone):
+    add_cases(alone, "", 1)
+    add_cases(alone, "extra/", 1)
+    alone.run("main.py").says(0, "in another folder: extra/1.in")
+    alone.write("problem.yaml", "")
+    alone.judge("run", "main.py").says(2, "move these into test/")
+    add_cases(alone, "test/a/", 1)
+    alone.files({"problem.yaml": "", "a/problem.yaml": ""}, "test")
+    unused = ("test/problem.yaml: not used", "test/a/problem.yaml: not used")
+    alone.run("main.py").says(0, *unused)
+    (alone.root / "problem.yaml").unlink()
+    alone.run("main.py").says(0, "extra/1.in", *unused)
+
+
+def test_an_answer_that_the_solution_may_have_written_is_doubted(alone):
+    alone.files({"input.txt": "1 2", "output.txt": "3"})
+    assert "warning" not in alone.run("main.py").says(0).text
+    alone.write("main.py", "print(3, file=open('output.txt', 'w'))")
+    alone.run("main.py").says(0, "output.txt is taken as the answer")

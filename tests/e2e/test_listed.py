@@ -68,3 +68,30 @@ def test_grade_knows_a_problem_by_the_end_of_its_path(repo):
 def test_a_bad_glob_is_refused(repo, pattern, cause):
     repo.write("judge.yaml", f"problems: ['{pattern}']")
     repo.judge("list").says(2, "judge.yaml", cause)
+
+
+def test_programs_that_share_a_listed_folder_get_their_own_cases(repo):
+    for stem in "ab":
+        files = {f"test/{stem}/1.in": "", f"test/{stem}/1.out": stem}
+        repo.files({f"{stem}.py": f"print('{stem}')", **files}, "abc3/x")
+    repo.files({"main.nim": "", "Cargo.toml": ""}, "abc3/x")
+    verdicts = {"a.py": "AC", "b.py": "AC", "main.nim": "SKIP"}
+    assert repo.run("abc3").verdicts == verdicts
+
+
+def test_changed_follows_a_link_to_the_cases(repo):
+    (repo.root / "abc1/b/test").rename(repo.root / "shared")
+    (repo.root / "abc1/b/test").symlink_to("../../shared")
+    git(repo.root, "init -q", "add .", "commit -qm start")
+    repo.write("shared/1.out", "4")
+    assert repo.run("--changed", "HEAD").verdicts == {"main.py": "WA"}
+
+
+def test_pytest_tells_of_problems_with_no_solutions(ws):
+    command = [sys.executable, "-m", "pytest", "--judge", "-q"]
+    options = {"cwd": ws.root, "env": ws.env, "capture_output": True}
+    ws.files({"1.in": "", "1.out": ""}, "problems/q/samples")
+    done = subprocess.run(command, **options)
+    assert done.returncode == 4 and b"nothing to judge" in done.stderr
+    ws.solution("add.py", ADD)
+    assert b"q has no solutions" in subprocess.run(command, **options).stdout

@@ -118,6 +118,8 @@ def _written_cases(folder: Path, workspace: Workspace, warnings: list[str]) -> I
     read = [saved_as(folder / name).name for name in (*CASE_FOLDERS, *others)]
     if outside := cases_outside(folder, workspace, read):
         cause = "not judged, as they are not in samples/ or cases/"
+        if others:
+            cause = f"not judged; beside a {SPEC_FILE}, move these into test/, samples/ or cases/"
         warnings.append(f"{shown(folder)}: {cause}: {listed(outside)}")
 
 
