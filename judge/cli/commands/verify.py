@@ -14,7 +14,7 @@ from judge.cli.parameters import judging_options
 from judge.model.options import Options
 from judge.model.report import Finding
 from judge.prepare.problem import PreparedProblem
-from judge.running.selection import Selection, load_problems
+from judge.running.selection import Selection, as_judged, load_problems
 from judge.running.session import Checks, judge_selections
 
 
@@ -30,7 +30,9 @@ def command(words: tuple[str, ...], root: Path | None, **arguments: Any) -> int:
     advice on bounds and the time limit. A fault exits with 1; advice does not.
     """
     outputs = Outputs(arguments)
-    selections = [Selection(problem, problem.solutions) for problem in load_problems(words, root)]
+    selections = as_judged(
+        [Selection(problem, problem.solutions) for problem in load_problems(words, root)]
+    )
     outputs.keep_clear_of(path for each in selections for path in each.paths())
     with progress() as observer:
         options = Options(**arguments, thorough=True)
