@@ -76,3 +76,15 @@ def test_without_a_source_of_inputs_there_is_still_a_score(ws):
     strengthen(ws).says(0, "the cases catch 1 of 1 mutant", "no new inputs were tried")
     ws.solution("right.py", "print(0)")
     strengthen(ws).says(2, "right.py is left out: it gets WA", "needs an accepted solution")
+
+
+def test_saving_a_case_that_is_in_no_group_says_so(ws):
+    ws.spec("""
+        reference: right.py
+        input: {format: x, vars: {x: 1..2}}
+        groups: [{name: g, points: 100, vars: {x: 1}}]
+    """)
+    ws.case("samples/1", "1\n", "False\n")
+    ws.case("cases/one", "1\n", "False\n")
+    ws.solution("right.py", "print(int(input()) > 1)")
+    strengthen(ws, "--save").says(0, "in no group, so failing them costs no points: cases/")

@@ -72,3 +72,10 @@ def test_many_short_lines_take_little_memory(ws):
     peak += "print(r.getrusage(r.RUSAGE_CHILDREN).ru_maxrss)"
     outcome = ws.judge("verify", wrapper=(sys.executable, "-c", peak)).says(0)
     assert int(outcome.stdout.split()[-1]) * 1024 < 100 * MIB + 4 * 4 * lines
+
+
+def test_a_case_in_no_group_gets_a_warning(ws):
+    ws.spec(SPEC + "groups: [{name: g, points: 100, cases: ['cases/*'], vars: {N: 1}}]")
+    ws.case("cases/one", "1\n7\n")
+    ws.case("cases/two", "2\n7 8\n")
+    ws.judge("verify").says(0, "in no group, so failing them costs no points: cases/two;")

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from judge.authoring.add import NewCase, add_case, case_name
 from judge.authoring.strengthen.search import NewCaseFound
+from judge.authoring.verify.inspection import ungrouped_warning
 from judge.errors import UsageError
 from judge.files.atomic import locked, write_file
 from judge.files.names import saved_as
@@ -28,6 +29,17 @@ _PLAIN_WORD = re.compile(r"[A-Za-z][\w -]*")
 
 def save(session: Session, prepared: PreparedProblem, found: Sequence[NewCaseFound]) -> list[str]:
     """The name of each case; empty for one that could not be saved, with a warning."""
+    problem, names = prepared.problem, _stored(session, prepared, found)
+    if problem.groups and any(names):
+        extended = session.prepare(load_path(problem.folder, problem.workspace))
+        if warning := ungrouped_warning(extended, filter(None, names)):
+            prepared.runner.observer.warning(f"{problem.id}: {warning}")
+    return names
+
+
+def _stored(
+    session: Session, prepared: PreparedProblem, found: Sequence[NewCaseFound]
+) -> list[str]:
     problem, warn = prepared.problem, prepared.runner.observer.warning
     names = [""] * len(found)
     for number, each in enumerate(found):

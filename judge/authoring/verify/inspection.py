@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Literal
 
@@ -23,6 +23,17 @@ def inspect_problem(prepared: PreparedProblem) -> Iterator[Finding]:
     yield from _Inspection(prepared).findings()
     if not prepared.problem.solutions:
         yield Finding(prepared.problem.id, "warning", "there are no solutions")
+
+
+def ungrouped_warning(prepared: PreparedProblem, names: Iterable[str]) -> str:
+    """About those of the cases that no score depends on; empty if there are none."""
+    if not prepared.problem.groups:
+        return ""
+    placed = prepared.problem.samples.union(*(group.cases for group in prepared.suite.groups))
+    if not (loose := [name for name in names if name not in placed]):
+        return ""
+    cause = "these cases are in no group, so failing them costs no points"
+    return f"{cause}: {listed(loose)}; widen the 'cases' or 'vars' of a group"
 
 
 class _Inspection:
@@ -65,6 +76,8 @@ class _Inspection:
             yield self._finding("advice", f"no case reaches {listed(unreached, 20)}")
 
     def _groups(self) -> Iterator[Finding]:
+        if warning := ungrouped_warning(self._prepared, (case.name for case in self._suite.cases)):
+            yield self._finding("warning", warning)
         members = {group.name: group.cases for group in self._suite.groups}
         for group in self._problem.groups:
             if group.bounds is None or self._suite.partial:
