@@ -32,7 +32,7 @@ pypy:
   # PyPy sizes its nursery by the processor's cache, and its heap by the host's memory.
   env: {<<: *python-env, PYPY_GC_NURSERY: 4MB, PYPY_GC_MAX: "{heap_mib}MB"}
   runtime_mib: 68
-  out_of_memory_pattern: '^(\w+\.)*\w*MemoryError\b|^OSError: \[Errno 12\]|^Using too much memory'
+  out_of_memory_pattern: '^(\w+\.)*\w*MemoryError\b|^OSError: \[Errno 12\]|[Uu]sing too much memory, aborting'
   install: PyPy (apt install pypy3)
 
 c:

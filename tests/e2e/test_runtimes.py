@@ -78,3 +78,10 @@ def test_memory_recursion_and_crashes(ws, suffix, cause):
     outcome = ws.run("--time-limit=10")
     assert [outcome.verdicts[name] for name in names] == ["MLE", "AC", "RE"], outcome
     assert cause in outcome.results[names[2]]["cases"][0]["message"]
+
+
+@needs("pypy3")
+@pytest.mark.usefixtures("summing")
+def test_pypy_aborting_for_lack_of_memory_is_mle(ws):
+    ws.solution("full.pypy", 'x="a"*(300*10**6)')
+    assert ws.run("--memory-limit=256", "--time-limit=10").verdicts["full.pypy"] == "MLE"
