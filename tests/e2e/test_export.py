@@ -295,3 +295,13 @@ def test_the_statement_becomes_latex_without_its_samples(ws):
         assert fragment in files["statement/problem.en.tex"]
     assert files["statement/my-plot.png"] == "picture"
     assert yaml.safe_load(files["problem.yaml"])["name"] == "The sum"
+
+
+def test_latex_keeps_numbers_and_signs_and_wraps_long_cells(ws):
+    table = f"| a | b |\n|---|---|\n| $|s|$ | {'word ' * 40}|"
+    ws.files(
+        {"statement.md": f"# T\n\n2. x\n3. $1\\lt a\\gt b\\ltimes c$\n\n{table}"}, "problems/p"
+    )
+    text = export(ws, "icpc")["statement/problem.en.tex"]
+    for fragment in (r"\item[2.] x", r"\item[3.] $1< a> b\ltimes c$", "$|s|$ & word", "{|l|p{0."):
+        assert fragment in text

@@ -70,12 +70,14 @@ def test_a_pdf_has_a_page_for_each_problem_and_reads_no_other_file(ws):
     private = ws.write("private.svg", svg.format('<text y="20">private</text>'))
     inside = f'<text y="20">drawn</text><image href="{private.as_uri()}" width="99" height="40"/>'
     ws.write("problems/p/a.svg", svg.format(inside))
-    ws.write("problems/p/statement.md", "# Сумма\n$a \\le b$ <script> \U000f0123\n\n![](a.svg)")
+    ws.write(
+        "problems/p/statement.md", "# Сумма\n$a \\le b$ <script> \U000f0123\n\n![](a.svg)\n\n7. x"
+    )
     words = ("p", REPOSITORY / "problems/balanced-split", "--out=s.pdf")
     ws.judge("statement", *words).says(0, "no font here has", "names another file")
     text = subprocess.check_output(["pdftotext", ws.root / "s.pdf", "-"], text=True)
     first, second, _ = text.split("\f")
-    assert all(each in first for each in ("A. Сумма", "<script>", "drawn", "1 2"))
+    assert all(each in first for each in ("A. Сумма", "<script>", "drawn", "1 2", "7."))
     assert "private" not in first
     assert r"\le" not in first
     assert second.startswith("B. Balanced split")

@@ -11,6 +11,7 @@ from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
+from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
@@ -39,6 +40,11 @@ _FORMULA = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _MOST_FORMULA_LINES = 100
+_CODE_OR_FORMULA = re.compile(rf"`[^`]{{1,500}}+` | {_FORMULA.pattern}", re.VERBOSE)
+_BAR = re.compile(r"(?<!\\)\|")
+_UNDER_A_HEADER = re.compile(r"(?=.*\|)(?=.*-)[-:|>\s]+")
+# The parser has replaced every NUL of the text by the time that this is used.
+_HIDDEN_BAR = "\0"
 # The only HTML that is not shown as text. Markdown has no other way to say these.
 _PLAIN_TAGS = re.compile(r"<(su[bp])>([^<]{1,200})</\1>|<br ?/?>")
 _HEADING = re.compile(r"(?m)^(?:#{1,6}[ \t]+[^\s#.]|={3,}$)")
@@ -58,6 +64,8 @@ class Markup:
         parser = MarkdownIt("commonmark", {"html": False, "breaks": self._is_plain})
         parser.enable(["table", "strikethrough"])
         parser.block.ruler.before("fence", "formula", _formula_block, {"alt": ["paragraph"]})
+        parser.core.ruler.before("block", "hide_bars", _hide_bars)
+        parser.core.ruler.after("block", "restore_bars", _restore_bars)
         parser.inline.ruler.before("escape", "formula", _formula_inline)
         parser.inline.ruler.push("plain_tags", _plain_tag)
         parser.add_render_rule("formula", lambda _, tokens, at, *__: self._formula(tokens[at]))
@@ -107,6 +115,43 @@ class Markup:
         if path.stat().st_size > _MAX_IMAGE_BYTES:
             return f"it is larger than the limit of {size(_MAX_IMAGE_BYTES)}"
         return ""
+
+
+def _hide_bars(state: StateCore) -> None:
+    """A table would end a cell at every bar, as in `$|s|$`, and drop the cells that are over."""
+    rows, columns = state.src.split("\n"), 0
+    for number, row in enumerate(rows):
+        if not row.strip("> \t"):
+            columns = 0
+        elif number and _UNDER_A_HEADER.fullmatch(row):
+            columns = _cell_count(row)
+            rows[number - 1] = _with_whole_formulas(rows[number - 1], columns)
+        elif columns:
+            rows[number] = _with_surplus_in_last_cell(_with_whole_formulas(row, columns), columns)
+    state.src = "\n".join(rows)
+
+
+def _restore_bars(state: StateCore) -> None:
+    for token in state.tokens:
+        token.content = token.content.replace(_HIDDEN_BAR, "|")
+
+
+def _cell_count(row: str) -> int:
+    return len(_BAR.split(row.lstrip("> \t").rstrip().removeprefix("|").removesuffix("|")))
+
+
+def _with_whole_formulas(row: str, columns: int) -> str:
+    """A row that fits as it is, such as `|5$|6$|`, has no formula across its bars."""
+    if _cell_count(row) == columns:
+        return row
+    return _CODE_OR_FORMULA.sub(lambda found: _BAR.sub(_HIDDEN_BAR, found[0]), row)
+
+
+def _with_surplus_in_last_cell(row: str, columns: int) -> str:
+    end = len(row.rstrip("| \t"))
+    cells, last = _BAR.split(row[:end]), columns - 1 + row.lstrip("> \t").startswith("|")
+    cells[last:] = [_HIDDEN_BAR.join(cells[last:])] if cells[last:] else []
+    return "|".join(cells) + row[end:]
 
 
 def _formula_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:

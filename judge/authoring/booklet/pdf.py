@@ -33,7 +33,9 @@ def render_pdf(problems: Sequence[PreparedProblem], warn: Warn) -> bytes:
     log, logger = BufferingHandler(_MOST_RECORDS), logging.getLogger("weasyprint")
     logger.addHandler(log)
     try:
-        content: bytes = weasyprint.HTML(string=html, url_fetcher=fetcher).write_pdf()
+        page = weasyprint.HTML(string=html, url_fetcher=fetcher)
+        # The number that a list starts at is such a hint.
+        content: bytes = page.write_pdf(presentational_hints=True)
     finally:
         logger.removeHandler(log)
     lacking = (each.args for each in log.buffer if ".notdef" in str(each.msg))

@@ -33,8 +33,12 @@ _AROUND = {
     "blockquote": ("\\begin{quote}\n", "\\end{quote}\n\n"),
     "bullet_list": ("\\begin{itemize}\n", "\\end{itemize}\n\n"),
     "ordered_list": ("\\begin{enumerate}\n", "\\end{enumerate}\n\n"),
-    "list_item": ("\\item ", ""),
 }
+# Browsers' typesetters know these commands, and LaTeX does not.
+_WEB_COMMANDS = {r"\lt": "<", r"\gt": ">"}
+_COMMAND = re.compile(r"\\(?:[A-Za-z]+|.)")
+# In characters, roughly: the width of the page, and the padding of a table's column.
+_LINE_WIDTH, _PADDING = 75, 3
 # The only HTML that a statement may have is these two, and a line break.
 _SCRIPT = re.compile(r"<(su[bp])>(.*)</\1>", re.DOTALL)
 
@@ -59,13 +63,36 @@ def latex(node: SyntaxTreeNode, image: Callable[[SyntaxTreeNode], str]) -> str:
         case "link":
             address = re.sub("[#%]", r"\\\g<0>", str(node.attrs["href"]))
             return f"\\href{{{address}}}{{{content}}}"
+        case "list_item":
+            is_offset = node.parent is not None and "start" in node.parent.attrs
+            return f"\\item{_number_of(node) if is_offset else ''} {content}"
         case "tr":
             return " & ".join(children) + " \\\\ \\hline\n"
         case "table":
-            columns = "|l" * len(node.children[0].children[0].children) + "|"
+            columns = f"|{'|'.join(_columns(node))}|"
             return f"\\begin{{tabular}}{{{columns}}}\n\\hline\n{content}\\end{{tabular}}\n\n"
     before, after = _AROUND.get(node.type, ("", ""))
     return before + content + after
+
+
+def _number_of(item: SyntaxTreeNode) -> str:
+    assert item.parent is not None
+    return f"[{int(item.parent.attrs['start']) + item.siblings.index(item)}.]"
+
+
+def _columns(table: SyntaxTreeNode) -> list[str]:
+    """If the table is wider than the page, its wide columns wrap, and share what room is left."""
+    rows = [row.children for part in table.children for row in part.children]
+    widths = [
+        _PADDING + max(len(cell.children[0].content) for cell in column)
+        for column in zip(*rows, strict=True)
+    ]
+    if sum(widths) <= _LINE_WIDTH:
+        return ["l"] * len(widths)
+    narrow = [width for width in widths if width <= _LINE_WIDTH / len(widths)]
+    room = (_LINE_WIDTH - sum(narrow)) / (len(widths) - len(narrow))
+    wrapped = f"p{{{max(1, room - _PADDING) / _LINE_WIDTH:.2f}\\textwidth}}"
+    return ["l" if width in narrow else wrapped for width in widths]
 
 
 def _leaf(node: SyntaxTreeNode) -> str | None:
@@ -78,7 +105,8 @@ def _leaf(node: SyntaxTreeNode) -> str | None:
             code = node.content.replace("\\end{verbatim}", "\\end {verbatim}")
             return f"\\begin{{verbatim}}\n{code}\\end{{verbatim}}\n\n"
         case "formula":
-            formula = f"{node.markup}{' '.join(node.content.split())}{node.markup}"
+            source = _COMMAND.sub(lambda x: _WEB_COMMANDS.get(x[0], x[0]), node.content)
+            formula = f"{node.markup}{' '.join(source.split())}{node.markup}"
             return f"{formula}\n\n" if node.block else formula
         case "html_inline":
             if (script := _SCRIPT.fullmatch(node.content)) is None:

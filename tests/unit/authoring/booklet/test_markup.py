@@ -110,3 +110,25 @@ def test_no_text_becomes_live_markup(text):
 
 def test_letters_go_on_past_z():
     assert [letter(index) for index in (0, 25, 26, 27, 52)] == ["A", "Z", "AA", "AB", "BA"]
+
+
+@pytest.mark.parametrize(
+    ("row", "cells"),
+    [
+        (r"| 2 | $|s| \le 100$ and more |", ["2", r"$|s| \le 100$ and more"]),
+        ("~|a|~ | $|b|$", ["$|a|$", "$|b|$"]),
+        (r"| $\|s\|$ | x |", ["$|s|$", "x"]),
+        ("| `a|b` | c |", ["<code>a|b</code>", "c"]),
+        ("|5$|6$|", ["5$", "6$"]),
+        ("| a | b | c | |", ["a", "b | c"]),
+    ],
+)
+def test_a_bar_in_a_table_loses_nothing(row, cells):
+    page = render(f"| $|x|$ | y |\n|---|:-:|\n{row}")[0]
+    page = re.sub(r'(?s)<span role="math" aria-label="([^"]*)">.*?</span>', r"$\1$", page)
+    assert re.findall("<t[hd](?: [^>]*)?>(.*)</t[hd]>", page) == ["$|x|$", "y", *cells]
+
+
+def test_a_table_in_a_fence_stays_as_it_is():
+    table = "a | b\n--|--\n$|s|$ | c | d\n"
+    assert table in render(f"```\n{table}```")[0]
