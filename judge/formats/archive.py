@@ -9,7 +9,7 @@ from judge.files.cache import Cache
 from judge.files.names import children
 from judge.files.text import shown
 from judge.files.zips import Unpacked, UnpackError, unpacked_package
-from judge.formats.table import load_path
+from judge.formats.table import is_plain, load_path
 from judge.model.problem import Problem, Workspace
 
 
@@ -19,7 +19,7 @@ def load_archive(path: Path, workspace: Workspace) -> Problem:
     entry, folder = unpacked(path)
     # A zip of a single folder counts as that folder.
     inner = children(folder)
-    if len(inner) == 1 and inner[0].is_dir() and inner[0].name != "data":
+    if len(inner) == 1 and inner[0].is_dir() and not _is_test_data(inner[0], workspace):
         folder = inner[0]
     problem = load_path(folder, workspace)
     return replace(
@@ -30,6 +30,12 @@ def load_archive(path: Path, workspace: Workspace) -> Problem:
         is_writable=False,
         unpacked={path: entry} | problem.unpacked,
     )
+
+
+def _is_test_data(folder: Path, workspace: Workspace) -> bool:
+    """Whether it is a problem's `data` folder, and not a problem that has this name."""
+    is_problem = is_plain(folder.parent, workspace) and not is_plain(folder, workspace)
+    return folder.name == "data" and not is_problem
 
 
 def keep_unpacked(problem: Problem, cache: Cache) -> None:

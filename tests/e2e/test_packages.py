@@ -236,3 +236,11 @@ def test_a_problem_outlives_the_eviction_of_its_zip(ws, tmp_path, monkeypatch):
 @pytest.mark.parametrize("name", ["2.in", "2.out"])
 def test_a_fault_in_a_zip_is_named_by_its_place_there(ws, name):
     assert "packages" not in zipped(ws, {f"deep/{name}": ""}).says(2, f" pk.zip/deep/{name}: ").text
+
+
+@pytest.mark.parametrize("top", ["", "data/"])
+def test_a_zipped_package_may_be_named_data(ws, top):
+    with zipfile.ZipFile(ws.root / "data.zip", "w") as archive:
+        archive.writestr(f"{top}data/secret/1.in", "1 2")
+        archive.writestr(f"{top}data/secret/1.ans", "3")
+    assert [case.name for case in load_problem(ws.root / "data.zip").cases] == ["secret/1"]
