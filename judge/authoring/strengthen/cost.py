@@ -80,7 +80,7 @@ class Climb:
         trials.runner.observer.status("looking for slow inputs")
         origin = BlockOutput(self._block, seed_for(name, 1), "", size="max", shape=shape)
         try:
-            text = generate_output(origin, partial(trials.complaint, slot), MAX_SHAPED_VALUES).text
+            text, _ = generate_output(origin, partial(trials.complaint, slot), MAX_SHAPED_VALUES)
         except GenerationError:
             return
         if not trials.is_new(text) or not trials.has_time():

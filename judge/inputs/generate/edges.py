@@ -39,7 +39,9 @@ def edge_plans(generator: Generator, seed: int) -> dict[int, int]:
             kept.append(number)
             seen.add(text)
     if failures and not kept:
-        raise failures[-1]
+        # This raises an error, unless another shape of tree can stand in.
+        kept = [EDGE_PLANS.index(_LARGEST)]
+        generator.within_limit(_LARGEST, seed + kept[0])
     # These leave gaps, because locks know the later cases by their numbers.
     twins = _twins(generator, large, seed)
     return {case: number for case, number in enumerate(kept, 1) if number not in twins}
@@ -52,7 +54,7 @@ def _if_cheap(generator: Generator, plan: Plan, seed: int) -> bytes | None:
             made = generator.plain(plan, seed, CHEAP_VALUES)
             if not made.obstacle:
                 return made.text
-        return generator.generate(plan, seed, CHEAP_VALUES)
+        return generator.as_planned(plan, seed, CHEAP_VALUES).text
     except TooLargeError:
         return None
 
@@ -75,7 +77,7 @@ def _twins(generator: Generator, large: list[int], seed: int) -> set[int]:
         with contextlib.suppress(GenerationError):
             trials = (replace(plan, size_cap=cap) for cap in (17, 18, 25, 40))
             texts = tuple(
-                generator.generate(trial, seed + 100 * number + n, CHEAP_VALUES)
+                generator.as_planned(trial, seed + 100 * number + n, CHEAP_VALUES).text
                 for n, trial in enumerate(trials)
             )
             if texts in seen:

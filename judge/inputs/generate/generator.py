@@ -4,8 +4,8 @@ import contextlib
 import io
 from collections.abc import Callable, Iterator
 from functools import cached_property, partial
-from itertools import count, islice
-from typing import NamedTuple
+from itertools import count, islice, product
+from typing import NamedTuple, get_args
 
 from msgspec.structs import replace
 
@@ -13,7 +13,7 @@ from judge.inputs.errors import ExpressionError, GenerationError, InvalidInputEr
 from judge.inputs.generate.analysis import Analysis
 from judge.inputs.generate.choosing import StuckError
 from judge.inputs.generate.plain.drafting import Draft
-from judge.inputs.generate.plan import Plan
+from judge.inputs.generate.plan import Labels, Plan
 from judge.inputs.generate.shaped.drafting import ShapedDraft
 from judge.inputs.generate.shaped.roles import Roles
 from judge.inputs.generate.stable_random import StableRandom
@@ -21,6 +21,7 @@ from judge.inputs.language.domains import Matches
 from judge.inputs.language.expressions import is_arithmetic
 from judge.inputs.language.structure import Grammar
 from judge.inputs.rendering import render
+from judge.inputs.shapes.graphs import TREES
 from judge.inputs.validate import validate_file
 
 MAX_VALUES = 20_000_000
@@ -34,6 +35,7 @@ COLLAPSE = 8
 _ATTEMPTS = 60
 _FAITHFUL_ATTEMPTS = 8
 _WASTED_VALUES = 1_000_000
+_TRIAL_TREE_SIZE = 20
 _PLAIN_PROPERTIES = ("distinct", "sorted", "permutation", "tree", "simple_graph", "connected")
 
 
@@ -41,6 +43,8 @@ class Generated(NamedTuple):
     text: bytes
     # If it is far smaller than the plan asked for: what stood in the way.
     obstacle: str = ""
+    # Whether its sizes had to be divided by COLLAPSE or more, however small they were.
+    is_shrunk: bool = False
 
 
 class Generator:
@@ -63,6 +67,51 @@ class Generator:
         return self.attempt(plan, seed, most_values).text
 
     def attempt(self, plan: Plan, seed: int, most_values: int = MAX_VALUES) -> Generated:
+        """Where the plan fails or collapses, another shape of tree may stand in."""
+        try:
+            made = self.as_planned(plan, seed, most_values)
+        except TooLargeError:
+            raise
+        except GenerationError:
+            if text := self._with_any_tree(plan, seed, most_values):
+                return Generated(text)
+            raise
+        text = (
+            self._with_any_tree(plan, seed, most_values) if made.obstacle or made.is_shrunk else b""
+        )
+        return Generated(text) if len(text) > COLLAPSE * len(made.text) else made
+
+    def _with_any_tree(self, plan: Plan, seed: int, most_values: int) -> bytes:
+        """Bounds such as `u: 1` allow one shape, which chance never finds. Empty if none fits."""
+        random = StableRandom(seed)
+        for tree, labels in self._allowed_trees:
+            forced = replace(plan, is_shaped=True, forced_tree=tree, forced_labels=labels)
+            for attempt in islice(loosened(forced, 2), 4):
+                with contextlib.suppress(TooLargeError):
+                    draft = ShapedDraft(self.roles, attempt, random, most_values)
+                    if isinstance(outcome := self._written(draft), bytes):
+                        return outcome
+        return b""
+
+    @cached_property
+    def _allowed_trees(self) -> list[tuple[str, Labels]]:
+        """Found at a small size, where a failure is cheap."""
+
+        def fits(tree: str, labels: Labels, seed: int) -> bool:
+            plan = Plan("most", _TRIAL_TREE_SIZE, "least", is_shaped=True, slack=seed)
+            plan = replace(plan, forced_tree=tree, forced_labels=labels)
+            draft = ShapedDraft(self.roles, plan, StableRandom(seed), MAX_SHAPED_VALUES)
+            with contextlib.suppress(TooLargeError):
+                return isinstance(self._written(draft), bytes)
+            return False
+
+        if not any(rule.kind == "tree" for rule in self.grammar.properties):
+            return []
+        # The random shapes come first, as they give each seed a case of its own.
+        every = product(reversed(list(TREES)), get_args(Labels))
+        return [(tree, x) for tree, x in every if any(fits(tree, x, seed) for seed in range(3))]
+
+    def as_planned(self, plan: Plan, seed: int, most_values: int) -> Generated:
         """Locks pin what `Draft` makes, so that is kept unless it fails or collapses."""
         if plan.is_shaped or not self.is_plain:
             return self._shaped(plan, seed, most_values)
@@ -82,7 +131,7 @@ class Generator:
                 raise
             return plain
         has_collapsed = len(shaped.text) > COLLAPSE * len(plain.text)
-        return shaped if has_collapsed else Generated(plain.text, shaped.obstacle)
+        return shaped if has_collapsed else shaped._replace(text=plain.text)
 
     def within_limit(self, plan: Plan, seed: int) -> Generated:
         """Where the bounds allow more than can be generated, smaller sizes stand in."""
@@ -148,7 +197,8 @@ class Generator:
             draft = ShapedDraft(self.roles, attempt, random, most_values)
             if isinstance(outcome := self._written(draft), bytes):
                 has_collapsed = largest > max(CHEAP_VALUES // 10, 2 * COLLAPSE * draft.value_count)
-                return Generated(outcome, obstacle if has_collapsed else "")
+                is_shrunk = attempt.divisor >= COLLAPSE * plan.divisor
+                return Generated(outcome, obstacle if has_collapsed else "", is_shrunk)
             obstacle, largest = outcome, max(largest, draft.value_count)
             wasted += draft.value_count
             if wasted > 20 * max(largest, _WASTED_VALUES // 10):

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from judge.inputs.errors import GenerationError
 from judge.inputs.generate.edges import EDGE_PLANS
-from judge.inputs.generate.generator import COLLAPSE, MAX_VALUES, Generated, Generator, loosened
+from judge.inputs.generate.generator import COLLAPSE, MAX_VALUES, Generator, loosened
 from judge.inputs.generate.plan import Plan
 from judge.inputs.generate.shaped.series import Parts, shaped_plan
 from judge.inputs.generate.stable_random import StableRandom
@@ -23,8 +23,11 @@ _SEED_STRIDE = 2**31
 
 def generate_output(
     origin: BlockOutput, complaint: Callable[[bytes], str], most_values: int = MAX_VALUES
-) -> Generated:
-    """`complaint` says why an input is invalid, if it is. Raises GenerationError."""
+) -> tuple[bytes, str]:
+    """The input, and what stood in the way if it collapsed. Raises GenerationError.
+
+    `complaint` says why an input is invalid, if it is.
+    """
     generator, first_size, said = Generator(compile_block(origin.block)), 0, ""
     as_planned = partial(generator.attempt, most_values=most_values)
     make = generator.within_limit if origin.is_automatic else as_planned
@@ -36,7 +39,7 @@ def generate_output(
         made = make(plan, origin.seed + draw * _SEED_STRIDE)
         if not (refusal := complaint(made.text)):
             has_collapsed = plan.divisor > 1 and first_size > COLLAPSE * len(made.text)
-            return Generated(made.text, said if has_collapsed else made.obstacle)
+            return made.text, said if has_collapsed else made.obstacle
         first_size, said = first_size or len(made.text), refusal
     raise GenerationError(f"found no valid input in {_DRAWS} tries: {said}")
 

@@ -11,6 +11,7 @@ from judge.inputs.generate.plain.graphs import Shape
 from judge.inputs.generate.stable_random import StableRandom
 
 Extent = Literal["least", "most", "random"]
+Labels = Literal["shuffled", "parent first", "child first"]
 
 _LARGEST_SMALL_SIZE = 40
 # Each small input pays for this many values of a large one, so large ones take a fixed share.
@@ -45,6 +46,10 @@ class Plan(Struct, frozen=True):
     # Sizes may stray this far from their extremes, and large ones are divided by `divisor`.
     slack: int = 0
     divisor: int = 1
+    # Trees take this shape, whatever `shape` says. Unless its labels are shuffled, they count up
+    # from the root, and each edge is written in the one direction.
+    forced_tree: str = ""
+    forced_labels: Labels = "shuffled"
 
     def narrow(self, low: int, high: int, at_least: int = 1) -> tuple[int, int]:
         if self.window is None:

@@ -156,3 +156,13 @@ def test_a_graph_is_bad_for_a_queue_based_search():
                 best[v] = best[vertex] + w
                 queue.extend({v} - set(queue))
     assert steps > 20 * len(edges)
+
+
+@pytest.mark.parametrize("narrowed", [{"u": "1"}, {"v": "1"}, {"v": "u+1"}])
+@pytest.mark.parametrize(("least", "most"), [(2, 300), (2, 60), (50, 60)])
+def test_bounds_that_allow_one_kind_of_tree_get_it_at_full_size(narrowed, least, most):
+    bounds = {"N": f"{least}..{most}", "u": "1..N", "v": "1..N"}
+    block = grammar("N/repeat N-1:/  u v", "tree(N, u, v)", narrowed=narrowed, **bounds)
+    assert largest(block, tree="binary")["N"] > 0.9 * most
+    assert max(each["N"] for each in values_of(block)) == most
+    assert edge_plans(Generator(block), 0)

@@ -27,13 +27,15 @@ class EdgeMaker:
         self._rules = [x for x in grammar.properties if x.vertices and set(x.columns) == ends]
         self._labels = self._label_range(self._rules[0] if self._rules else None)
         self._is_directed = bool(pair.kinds & {"dag", "reachable"})
+        self._is_forced = "tree" in pair.kinds and bool(context.plan.forced_tree)
         if "tree" in pair.kinds:
-            self._shape = tree_shape(context, pair.first)
+            self._shape = context.plan.forced_tree or tree_shape(context, pair.first)
         else:
             usual = _GRAPH_OF_PATTERN[context.plan.graph]
             self._shape = context.shape_of(pair.first, "graph", GRAPHS) or usual
         usual_labels = "shuffled" if self._shape == "random" else "plain"
-        self._is_shuffled = context.plan.shape.get("labels", usual_labels) == "shuffled"
+        labels = context.plan.shape.get("labels", usual_labels)
+        self._is_shuffled = self._is_forced or labels == "shuffled"
 
     @property
     def is_needed(self) -> bool:
@@ -59,6 +61,8 @@ class EdgeMaker:
             is_partial &= "connected" not in self._pair.kinds
             vertices = min(vertices, max(2 * self._count // 3, 6)) if is_partial else vertices
         edges = self._edges(vertices)
+        if self._is_forced and self._context.plan.forced_labels != "shuffled":
+            return self._from_the_root(edges), [None] * len(edges)
         distinct = ["distinct" in self._context.roles.kinds_of(x) for x in self._pair[:2]]
         # In a tree, the later end of every edge is a different vertex.
         is_upward = distinct[0] and not distinct[1] and not self._is_directed
@@ -77,6 +81,14 @@ class EdgeMaker:
         elif not is_oriented:
             us, vs = self._turned(us, vs)
         return {self._pair.first: us, self._pair.second: vs}, [edge[2] for edge in edges]
+
+    def _from_the_root(self, edges: list[Edge]) -> Values:
+        step = 1 if self._context.plan.forced_labels == "parent first" else -1
+        parents, children = self._pair[:2][::step]
+        return {
+            parents: [self._labels[parent] for parent, _, _ in edges],
+            children: [self._labels[child] for _, child, _ in edges],
+        }
 
     def _edges(self, vertices: int) -> list[Edge]:
         kinds, count = self._pair.kinds, self._count

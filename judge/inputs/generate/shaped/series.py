@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from judge.display import listed, shortened
 from judge.errors import did_you_mean
-from judge.inputs.errors import TooLargeError
+from judge.inputs.errors import GenerationError, TooLargeError
 from judge.inputs.generate.generator import CHEAP_VALUES, Generator
 from judge.inputs.generate.plan import Extent, Plan
 from judge.inputs.generate.shaped.roles import Roles
@@ -188,8 +188,16 @@ def shape_series(generator: Generator, seed: int) -> list[Shape]:
         plan = replace(shaped_plan("max", shape), size_cap=_PREVIEW_SIZE, test_cap=3)
         preview: object = tuple(shape.items())
         with contextlib.suppress(TooLargeError):
-            preview = generator.generate(plan, seed + len(kept), CHEAP_VALUES)
+            preview = _preview(generator, plan, seed + len(kept))
         if preview not in seen:
             kept.append(shape)
             seen.add(preview)
     return kept
+
+
+def _preview(generator: Generator, plan: Plan, seed: int) -> bytes:
+    """Previews decide the numbers that locks know cases by, so even a collapsed one stands."""
+    try:
+        return generator.as_planned(plan, seed, CHEAP_VALUES).text
+    except GenerationError:
+        return generator.generate(plan, seed, CHEAP_VALUES)
