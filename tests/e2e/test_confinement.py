@@ -216,7 +216,7 @@ def test_it_cannot_touch_another_process(ws, bystander):
             "resource.prlimit({}, resource.RLIMIT_CORE, (0, 0))",
             "os.sched_setaffinity({}, os.sched_getaffinity(0))",
             "os.setpriority(os.PRIO_PROCESS, {}, 19)",
-            "os.pidfd_open({})",
+            "call(libc.syscall(434, {}, 0))",  # pidfd_open
             "fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, {})",
             "call(libc.ptrace(0x4206, {}, 0, 0))",
         )
@@ -295,7 +295,7 @@ def test_children_that_nobody_waits_for_are_charged(ws):
 
 @with_each_launcher
 def test_memory_that_no_limit_would_see_is_refused(ws):
-    attempts = ["os.memfd_create('x')", "call(libc.shmget(0, 4096, 0o600))"]
+    attempts = ["call(libc.memfd_create(b'x', 0))", "call(libc.shmget(0, 4096, 0o600))"]
     attempts += ["open('/dev/zero', 'r+b')", "fcntl.fcntl(os.pipe()[1], fcntl.F_SETPIPE_SZ, 2**20)"]
     attempts += ["os.open('/dev/shm', os.O_TMPFILE | os.O_RDWR)", "call(libc.prctl(4, 0, 0, 0, 0))"]
     assert successes(ws, attempts) == []

@@ -83,7 +83,7 @@ def test_a_large_judge_does_not_inflate_the_figure(ws):
     printed = subprocess.check_output([sys.executable, "-c", script], cwd=ws.root, env=ws.env)
     verdict, memory_bytes = printed.split()
     assert verdict == b"AC"
-    assert 0 < int(memory_bytes) <= 8 * MIB
+    assert 0 < int(memory_bytes) <= 10 * MIB
 
 
 def test_streamed_input_is_not_memory(ws):

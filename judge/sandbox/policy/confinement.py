@@ -83,6 +83,8 @@ def rlimits(limits: Limits, given_bytes: int) -> tuple[tuple[int, int, int], ...
     fixed = [(kind, _within_hard_limit(kind, value)) for kind, value in ceilings.items()]
     # Solutions often raise their own stack limit, and fail if they cannot.
     hard_stack = resource.getrlimit(resource.RLIMIT_STACK)[1]
+    # The supervisor may be another Python, and the number for "no limit" changed in 3.15.
+    hard_stack = -1 if hard_stack == resource.RLIM_INFINITY else hard_stack
     stack = (resource.RLIMIT_STACK, stack_bytes(limits), hard_stack)
     return (stack, *((kind, value, value) for kind, value in fixed))
 

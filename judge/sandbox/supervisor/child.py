@@ -62,7 +62,7 @@ def _execute(launches: socket, setup_pipe: int, start: "Start") -> None:
         os.close(fd)
     for kind, soft, hard in rlimits:
         try:
-            resource.setrlimit(kind, (soft, hard))
+            resource.setrlimit(kind, (soft, resource.RLIM_INFINITY if hard < 0 else hard))
         except (OSError, ValueError):
             # macOS may refuse; the program then has the stack that the judge has.
             if kind != resource.RLIMIT_STACK:

@@ -28,6 +28,8 @@ _finalize_and_exit = ctypes.pythonapi.Py_Exit
 
 def main(loaded_at_start: set[str], *arguments: str) -> None:
     """Leave no trace of the supervisor where a script would look, and then serve."""
+    if sys.version_info >= (3, 13):
+        loaded_at_start.discard("linecache")  # The option -c imports it.
     for name in sys.modules.keys() - loaded_at_start:
         package, _, attribute = name.rpartition(".")
         if package in loaded_at_start:
