@@ -55,6 +55,11 @@ class Slot(NamedTuple):
     box: Box
     tool_box: Box
 
+    def raise_if_cancelled(self) -> None:
+        """Cancelling removes a run's files, so whatever was decided meanwhile does not count."""
+        for box in self:
+            box.raise_if_cancelled()
+
 
 class Cancellation:
     """Stops one piece of work, from any thread. Whoever waits for it gets `CancelledError`."""
@@ -137,11 +142,13 @@ class Runner:
             self.sandbox = Sandbox(mode)
             self._held = held.pop_all()
         self.sandbox.hide([self.cache.root])
+        self._is_closed = False
         self._free_slots: list[Slot] = []
         self._threads = ThreadPoolExecutor(self.jobs)
 
     def close(self) -> None:
         """Kills whatever still runs."""
+        self._is_closed = True
         self.sandbox.cancel()
         self._threads.shutdown(cancel_futures=True)
         self.sandbox.close()
@@ -186,6 +193,8 @@ class Runner:
         try:
             return self._threads.submit(in_a_slot)
         except RuntimeError as error:
+            if self._is_closed:
+                raise CancelledError("judging was cancelled") from None
             raise JudgeError(f"{error}; lower -j, or raise 'ulimit -u'") from None
 
     def map(self, work: Callable[[Slot, Item], T], items: Iterable[Item]) -> list[T]:

@@ -239,6 +239,7 @@ class _Schedule:
         try:
             self._observer.case_started(job, "building")
             solution = build_solution(self._runner, slot, job, self._counts[_language_name(job)])
+            slot.raise_if_cancelled()
             if isinstance(solution, BuiltSolution):
                 opened = _Open(number, solution, CaseQueue(job))
             else:
@@ -271,6 +272,7 @@ class _Schedule:
             case = job.suite.cases[index]
             self._observer.case_started(job, case.name)
             result = judge_case(self._runner, slot, opened.solution, case)
+            slot.raise_if_cancelled()
             with self._changed:
                 opened.case_queue.record(index, result)
         cases = opened.case_queue.results()

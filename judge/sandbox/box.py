@@ -51,9 +51,12 @@ class Box:
         if startup not in self._launchers and not self._cancelled:
             os.makedirs(self._root, 0o700, exist_ok=True)
             self._launchers[startup] = new_launcher(startup, self._root)
+        self.raise_if_cancelled()
+        return self._launchers[startup]
+
+    def raise_if_cancelled(self) -> None:
         if self._cancelled:
             raise CancelledError("judging was cancelled")
-        return self._launchers[startup]
 
     def run(self, launch: Launch) -> RunResult:
         return until_undisturbed(lambda: self.start(launch).wait(), self)
