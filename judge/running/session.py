@@ -138,9 +138,10 @@ def judge_selections(
             elif mismatch := prepared.lock_mismatch():
                 observer.warning(mismatch)
         report = judge_parts(session, parts)
-        for problem, _ in selections:
-            results = [each for each in report.results if each.problem == problem.id]
-            findings += checks.of_results(problem, results) if checks else ()
+        if checks:
+            for problem, _ in selections:
+                results = [each for each in report.results if each.problem == problem.id]
+                findings += checks.of_results(problem, results)
         order = {problem.id: index for index, (problem, _) in enumerate(selections)}
         findings.sort(key=lambda finding: (finding.level == "fault", order[finding.problem]))
         return replace(
