@@ -11,6 +11,7 @@ import pytest
 from tests.support.workspace import Outcome
 
 STORED = Path(__file__).with_name("1.0.0")
+SECOND = STORED.with_name("1.1.0")
 RELEASES = sorted(Path(__file__).parent.glob("[0-9]*"))
 FLAGS = [line for each in RELEASES for line in (each / "flags.txt").read_text().splitlines()]
 
@@ -42,9 +43,26 @@ def test_a_block_generates_the_bytes_that_its_lock_pins(ws, problem):
 
 
 def test_a_journal_of_functions_passes_and_libraries_is_kept(ws):
-    unpack(ws, "batch", release := STORED.with_name("1.1.0"))
-    journal = shutil.copy(release / "journal.jsonl", ws.root)
+    unpack(ws, "batch", SECOND)
+    journal = shutil.copy(SECOND / "journal.jsonl", ws.root)
     ws.judge("run", "--resume", journal).says(0, "kept 4 of 4 ")
+
+
+def test_a_journal_of_programs_of_several_files_is_kept(ws):
+    unpack(ws, "programs", SECOND)
+    journal = shutil.copy(SECOND / "journal-of-programs.jsonl", ws.root)
+    ws.judge("run", "--resume", journal).says(1, "kept 8 of 8 ")
+
+
+def test_a_folder_of_marks_is_graded_again_and_keeps_an_edit(ws):
+    unpack(ws, "class", SECOND)
+    marks = ws.root / "marks"
+    gradebook = (marks / "gradebook.csv").read_bytes()
+    ws.write("marks/feedback/Student Two.md", "See me.")
+    outcome = ws.judge("grade", "sent", "--roster=roster.csv", "--out=marks", "--sandbox=auto")
+    outcome.says(0, "these were edited")
+    assert (marks / "gradebook.csv").read_bytes() == gradebook
+    assert [path.read_text() for path in (marks / "edited").iterdir()] == ["See me."]
 
 
 @pytest.mark.parametrize(
@@ -87,9 +105,17 @@ def test_a_journal_of_one_result_still_counts(ws):
     ws.judge("run", "p", submission, "--resume", journal).says(0, "kept 1 of 1")
 
 
-@pytest.mark.parametrize(("name", "status"), [("report.json", 0), ("report-of-run.json", 1)])
+@pytest.mark.parametrize(
+    ("name", "status"),
+    [
+        ("1.0.0/report.json", 0),
+        ("1.0.0/report-of-run.json", 1),
+        ("1.1.0/report.json", 1),
+        ("1.1.0/class/marks/report.json", 1),
+    ],
+)
 def test_a_report_opens_whole(ws, name, status):
-    saved = STORED / name
+    saved = STORED.parent / name
     windows = ws.write("utf16.json", saved.read_text().encode("utf-16"))
     for path in (saved, windows):
         merged = ws.judge("report", path, "--json=-", "--html=r.html").says(status).report

@@ -1,0 +1,2 @@
+read -r count
+[ "$count" -gt 1 ]

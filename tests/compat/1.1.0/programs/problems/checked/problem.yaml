@@ -1,0 +1,1 @@
+checker: {type: testlib, run: check.py}

@@ -1,0 +1,4 @@
+import reading
+import solution
+
+print(solution.add(*reading.numbers()))

@@ -1,0 +1,1 @@
+driver: {python: driver.py}

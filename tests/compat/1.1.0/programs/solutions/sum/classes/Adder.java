@@ -1,0 +1,3 @@
+class Adder {
+    static int add(int a, int b) { return a + b; }
+}

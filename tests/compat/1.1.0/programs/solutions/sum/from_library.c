@@ -1,0 +1,3 @@
+#include <stdio.h>
+#include "../../lib/inline.h"
+int main(void) { int a, b; scanf("%d %d", &a, &b); printf("%d\n", add(a, b)); }

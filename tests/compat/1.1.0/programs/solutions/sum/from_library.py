@@ -1,0 +1,3 @@
+from numbers_read import numbers
+
+print(sum(numbers()))

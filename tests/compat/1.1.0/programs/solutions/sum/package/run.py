@@ -1,0 +1,3 @@
+from parts import adding
+
+print(adding.total(input()))

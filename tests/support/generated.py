@@ -1,0 +1,21 @@
+"""The series of inputs that an entry of `generate` asks for. Several tests look at each."""
+
+from judge.inputs.generate.edges import EDGE_PLANS, edge_plans
+from judge.inputs.generate.generator import Generator
+from judge.inputs.generate.plan import Plan
+from judge.inputs.generate.shaped.series import shape_series, shaped_plan
+
+
+def random_cases(block):
+    return [Generator(block).attempt(Plan(), seed) for seed in (7, 8, 9)]
+
+
+def edge_cases(block):
+    generator = Generator(block)
+    return [generator.within_limit(EDGE_PLANS[n], n) for n in edge_plans(generator, 0).values()]
+
+
+def shaped_cases(block):
+    generator = Generator(block)
+    plans = [shaped_plan("max", shape) for shape in shape_series(generator, 0)]
+    return [generator.within_limit(plan, seed) for seed, plan in enumerate(plans)]
