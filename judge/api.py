@@ -9,9 +9,11 @@ from pathlib import Path
 from typing import Self, get_args
 
 from judge.errors import UsageError, did_you_mean, explained_os_errors
+from judge.files.text import clean_text
 from judge.formats import strings
 from judge.model.options import Options
-from judge.model.problem import Problem, Program, SandboxMode, Solution
+from judge.model.problem import Problem, SandboxMode
+from judge.model.program import Program, Solution
 from judge.model.report import Report, SolutionResult
 from judge.programs.runner import Observer
 from judge.running import selection
@@ -119,24 +121,24 @@ def _options(jobs: int | None, sandbox: SandboxMode | None, all_cases: bool) -> 
 
 
 def _solutions(problem: Problem, given: Sequence[PathLike | Code]) -> tuple[Solution, ...]:
-    for each in given:
-        if not isinstance(each, str | os.PathLike | Code):
-            raise UsageError(f"a solution is a path or a Code, got {type(each).__name__}")
-    words = [os.fspath(each) for each in given if not isinstance(each, Code)]
+    for item in given:
+        if not isinstance(item, str | os.PathLike | Code):
+            raise UsageError(f"a solution is a path or a Code, got {type(item).__name__}")
+    words = [os.fspath(solution) for solution in given if not isinstance(solution, Code)]
     for word in words:
         if "\n" in word and not os.path.lexists(word):
             raise UsageError("a string is taken for a path; give source as Code(text, language)")
-    found = {each.name: each for each in find_solutions(problem, words)}
+    found = {solution.name: solution for solution in find_solutions(problem, words)}
 
     def of_path(word: str) -> Solution:
         # Twice, so that it is looked up as one of a batch, which may hold any file.
         return found[find_solutions(problem, [word, word])[0].name]
 
     return tuple(
-        _of_code(problem, each, f"code{number}" if len(given) > 1 else "code")
-        if isinstance(each, Code)
-        else of_path(os.fspath(each))
-        for number, each in enumerate(given, 1)
+        _of_code(problem, solution, f"code{number}" if len(given) > 1 else "code")
+        if isinstance(solution, Code)
+        else of_path(os.fspath(solution))
+        for number, solution in enumerate(given, 1)
     )
 
 
@@ -150,5 +152,5 @@ def _of_code(problem: Problem, code: Code, stem: str) -> Solution:
     suffix = next(iter(language.extensions), "")
     # The file is not called `code`, which is a module of Python's.
     path = strings.nowhere() / f"solution{suffix}"
-    program = Program(path, language=language, text=strings.clean_text(code.text))
+    program = Program(path, language=language, text=clean_text(code.text))
     return Solution(stem + suffix, program)

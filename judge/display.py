@@ -61,7 +61,11 @@ def error_excerpt(stderr: bytes) -> str:
         return ends(stderr, first=6, last=12)
     shown, rest = rows[start : start + 12], rows[start + 12 :]
     summary = [row for row in rest if row.startswith("SUMMARY: ")][:1]
-    return _joined([*["…"] * (start > 0), *shown, *["…"] * bool(rest), *summary], 200)
+    if start > 0:
+        shown.insert(0, "…")
+    if rest:
+        shown.append("…")
+    return _joined([*shown, *summary], 200)
 
 
 def _rows(data: bytes) -> list[str]:

@@ -1,4 +1,4 @@
-"""The failures that are not a solution's: each maps to one exit status."""
+"""The exceptions that cross layers, and the words for them."""
 
 import contextlib
 import errno
@@ -13,6 +13,14 @@ class JudgeError(Exception):
 
 class UsageError(JudgeError):
     """Bad usage or a bad workspace; the message names the file and the cause. Exit status 2."""
+
+
+class LimitError(JudgeError):
+    """A program that is trusted, and not being judged, ran out of time or memory."""
+
+
+class NotAProgramError(Exception):
+    """The message says why these files cannot be built. For a solution, that is CE."""
 
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:

@@ -11,8 +11,9 @@ from typing import NamedTuple
 from judge.errors import UsageError
 from judge.files import zips
 from judge.files.cache import Cache
-from judge.files.names import children, is_litter, is_tool_folder, natural_key
-from judge.files.text import shown
+from judge.files.names import children, natural_key
+from judge.files.places import shown
+from judge.files.roles import is_litter, is_tool_folder
 from judge.programs.files import MAX_FILES, MAX_SUBMISSION_BYTES
 
 # The most zips that are opened for one student, those inside others included.
@@ -74,7 +75,7 @@ def read_export(path: Path, is_problem: IsProblem, cache: Cache) -> Export:
     parts: dict[tuple[str, str], list[_Part]] = {}
     strays = list(opened.outside)
     # Not `children`: a student who sent only litter, such as a class file, still gets a row.
-    for entry in sorted(top.iterdir(), key=lambda each: natural_key(each.name)):
+    for entry in sorted(top.iterdir(), key=lambda child: natural_key(child.name)):
         if owned := _owned(entry):
             parts.setdefault(owned[0], []).append(owned[1])
         elif not is_litter(entry.name):
@@ -85,8 +86,8 @@ def read_export(path: Path, is_problem: IsProblem, cache: Cache) -> Export:
             "or a folder for each student"
         )
     students = [
-        _student(*who, own, is_problem, _Gathered(cache, opened.refused))
-        for who, own in parts.items()
+        _student(*who, sent, is_problem, _Gathered(cache, opened.refused))
+        for who, sent in parts.items()
     ]
     return Export(students, strays)
 
@@ -98,8 +99,8 @@ def _inside_wrappers(top: Path, is_problem: IsProblem) -> Path:
         return top
     below = _inside_wrappers(inner[0], is_problem)
     entries = children(below)
-    names = [each.stem for each in entries if _owned(each)]
-    is_export = any(_MOODLE.match(each.name) or _CANVAS.match(each.name) for each in entries)
+    names = [entry.stem for entry in entries if _owned(entry)]
+    is_export = any(_MOODLE.match(entry.name) or _CANVAS.match(entry.name) for entry in entries)
     is_project = any(name in _PROJECT_FOLDERS or is_problem(name) for name in names)
     return below if is_export or (len(names) > 1 and not is_project) else top
 
@@ -128,7 +129,7 @@ def _owned(entry: Path) -> tuple[tuple[str, str], _Part] | None:
 def _student(
     name: str, student_id: str, parts: list[_Part], is_problem: IsProblem, gathered: "_Gathered"
 ) -> Student:
-    notes = ["late"] * any(part.is_late for part in parts)
+    notes = ["late"] if any(part.is_late for part in parts) else []
     for own_name, versions in _versions(parts, is_problem).items():
         is_resent = len(versions) > 1 and versions[-1].file.upload
         if is_resent:

@@ -57,8 +57,8 @@ def _problem(mark: Mark, samples: Collection[str]) -> Iterator[str]:
         return
     if result.groups:
         yield "| Group | Points |\n|---|--:|\n" + "\n".join(
-            f"| {code(each.name)} | {wording.points(each.score)}/{wording.points(each.max_score)} |"
-            for each in result.groups
+            f"| {code(group.name)} | {wording.score_text(result, group)} |"
+            for group in result.groups
         )
     yield "| Case | Verdict |\n|---|---|\n" + "\n".join(
         f"| {code(case.name)} | {_verdict(case.verdict)} |" for case in result.cases

@@ -12,15 +12,18 @@ from msgspec.structs import replace
 
 from judge.classroom.exports import Student
 from judge.classroom.gradebook import Mark, Row
-from judge.classroom.matching import ProblemNames, StudentFiles
+from judge.classroom.matching import StudentFiles
+from judge.classroom.problem_names import ProblemNames
 from judge.classroom.roster import Pairing
 from judge.display import listed, printable, size
+from judge.errors import NotAProgramError
 from judge.model.job import Job
-from judge.model.problem import Program, Reach, Solution, language_of, source_name
+from judge.model.language import language_of, source_name
+from judge.model.program import Program, Reach, Solution
 from judge.model.report import Report, all_is_well
 from judge.model.verdict import Verdict
 from judge.prepare.problem import PreparedProblem
-from judge.programs.files import MAX_SUBMISSION_BYTES, NotAProgramError
+from judge.programs.files import MAX_SUBMISSION_BYTES
 from judge.reports.wording import cause
 from judge.running.session import Session
 
@@ -55,14 +58,16 @@ class Marker:
     ) -> None:
         """`scratch` holds a copy of each program, under the names that its student gave it."""
         self._session = session
-        self._problems = {each.problem.id: each for each in problems}
+        self._problems = {problem.problem.id: problem for problem in problems}
         self._workspace = problems[0].problem.workspace
         self._names = names
         # No library may lead to a classmate's work.
         inside = submissions.iterdir() if submissions.is_dir() else ()
         self._reach = Reach(rivals=frozenset((scratch, submissions, *inside)))
-        self._harnesses = {each.problem.id: each.problem.harness for each in problems}
-        self._samples = {each.problem.id: each.problem.samples for each in problems}
+        self._harnesses = {
+            problem.problem.id: problem.problem.rules.harness for problem in problems
+        }
+        self._samples = {problem.problem.id: problem.problem.samples for problem in problems}
         self._folders = (scratch / str(number) for number in itertools.count())
 
     def mark(self, pairings: Sequence[Pairing]) -> tuple[list[Row], Report]:
@@ -96,20 +101,24 @@ class Marker:
             ok=all_is_well(results, ()),
             host=self._session.runner.host,
             results=results,
-            problems=tuple(each.summary for each in self._problems.values()),
+            problems=tuple(problem.summary for problem in self._problems.values()),
             root=printable(str(self._workspace.root)),
         )
 
     def _questions(self, row: int, label: str, pairing: Pairing) -> Iterator[_Question]:
         if (student := pairing.student) is None:
-            note = "unclear: a namesake sent files" * pairing.is_in_doubt
+            note = "unclear: a namesake sent files" if pairing.is_in_doubt else ""
             for problem in self._problems:
                 absent = Mark(problem, note=note, is_unclear=pairing.is_in_doubt)
                 yield _Question(row, problem, {}, False, absent)
             return
         files = StudentFiles(student.files, self._names, self._workspace.languages)
-        named = {each: files.programs_for(each, self._harnesses[each]) for each in self._problems}
-        taken = {main for mains in named.values() for main in mains}
+        named = {
+            problem: files.programs_for(problem, self._harnesses[problem])
+            for problem in self._problems
+        }
+        # A file that only imports one problem's program may still be the answer to another.
+        taken = {mains[0] for mains in named.values() if len(mains) == 1}
         for problem, harness in self._harnesses.items():
             mains = named[problem] or [m for m in files.unnamed_programs(harness) if m not in taken]
             mark = self._by_names(problem, mains, bool(named[problem]), student, files)
@@ -192,7 +201,8 @@ def _settled(questions: Sequence[_Question], passing: Sequence[list[str]]) -> li
     """A program is chosen if it alone passes a problem's samples, and passes no other's."""
     pairs = list(zip(questions, passing, strict=True))
     fits = Counter((question.row, main) for question, mains in pairs for main in mains)
-    chosen = {(q.row, mains[0]) for q, mains in pairs if len(mains) == 1 == fits[q.row, mains[0]]}
+    alone = ((question.row, mains[0]) for question, mains in pairs if len(mains) == 1)
+    chosen = {program for program in alone if fits[program] == 1}
     marks = []
     for (row, problem, programs, are_named, mark, _), mains in pairs:
         left = [main for main in programs if are_named or (row, main) not in chosen]
@@ -219,8 +229,8 @@ def _rows(pairings: Sequence[Pairing]) -> list[Row]:
         name, student_id = (student.name, student.id) if student else ("", "")
         if enrolled:
             name, student_id = enrolled.name, next(iter(enrolled.ids), student_id)
-        own = (*student.notes, *student.unreadable) if student else ("no submission",)
-        notes = () if is_in_doubt else tuple(filter(None, (note, *own)))
+        remarks = (*student.notes, *student.unreadable) if student else ("no submission",)
+        notes = () if is_in_doubt else tuple(filter(None, (note, *remarks)))
         rows.append(Row(name, student_id, _file_name(name), (), notes))
     # Namesakes get their id, and then a number. Some file systems ignore letter case.
     for by_id in (True, False):

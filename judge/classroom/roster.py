@@ -12,7 +12,8 @@ from typing import NamedTuple
 from judge.classroom.exports import Student
 from judge.display import MIB
 from judge.errors import UsageError
-from judge.files.text import read_text, shown
+from judge.files.places import shown
+from judge.files.text import read_text
 
 MAX_ROSTER_BYTES = 16 * MIB
 # Headings, as `_folded` spells them.
@@ -47,7 +48,7 @@ class Pairing(NamedTuple):
 def read_roster(path: Path) -> list[Enrolled]:
     text = read_text(path, MAX_ROSTER_BYTES)
     try:
-        tables = [list(csv.reader(io.StringIO(text), delimiter=each)) for each in ",;\t"]
+        tables = [list(csv.reader(io.StringIO(text), delimiter=delimiter)) for delimiter in ",;\t"]
     except csv.Error as error:
         raise UsageError(f"{shown(path)}: not a CSV file: {error}") from None
     # A title may hold a heading too, so the header is the row with the most of them.
@@ -72,7 +73,7 @@ def _enrolled(row: dict[str, str]) -> Enrolled | None:
         return [row[heading] for heading in headings if row.get(heading)]
 
     # Moodle's grading worksheet says "Participant 123456", and a spreadsheet may say "123456.0".
-    ids = tuple(re.sub(r"^(?:Participant )?(\d+)(?:\.0+)?$", r"\1", each) for each in cells(_IDS))
+    ids = tuple(re.sub(r"^(?:Participant )?(\d+)(?:\.0+)?$", r"\1", cell) for cell in cells(_IDS))
     first, last, full = cells(_FIRST_NAME)[:1], cells(_LAST_NAME)[:1], cells(_FULL_NAME)[:1]
     # Beside only one of the two parts, "name" is the other.
     parts = [*first, *last] if first and last else [*first, *full, *last]
@@ -93,7 +94,7 @@ def _name_keys(enrolled: Enrolled) -> set[str]:
 
 def _id_keys(enrolled: Enrolled) -> set[str]:
     """A spreadsheet drops leading zeros. An address also stands for its login."""
-    return {_id_key(key) for each in enrolled.ids for key in (each, each.partition("@")[0])}
+    return {_id_key(key) for stated in enrolled.ids for key in (stated, stated.partition("@")[0])}
 
 
 def _id_key(text: str) -> str:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from judge.errors import JudgeError
-from judge.model.problem import language_of
+from judge.model.language import language_of
 from judge.running.selection import load_problem
 from judge.spec.workspace import folders_by_id, load_workspace
 
@@ -32,7 +32,9 @@ def complete_words(ctx: click.Context, _: click.Parameter, start: str) -> list["
     with contextlib.suppress(JudgeError, OSError):
         workspace = load_workspace(root)
         if words:
-            names = [each.program.path.name for each in load_problem(words[0], root).solutions]
+            names = [
+                solution.program.path.name for solution in load_problem(words[0], root).solutions
+            ]
         else:
             names = list(folders_by_id(workspace))
         if any(name.startswith(start) for name in names):

@@ -10,7 +10,6 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import click
 
-from judge.cli import console
 from judge.display import defused, printable
 from judge.model.job import Job
 from judge.model.report import SolutionResult
@@ -67,10 +66,10 @@ class LogObserver(Observer):
         self._started_at = self._logged_at = time.monotonic()
 
     def warning(self, message: str) -> None:
-        console.remark("warning", "yellow", message)
+        remark("warning", "yellow", message)
 
     def note(self, message: str) -> None:
-        console.remark("note", "cyan", message)
+        remark("note", "cyan", message)
 
     def planned(self, jobs: Sequence[Job]) -> None:
         self._total, self._done = len(jobs), 0
@@ -87,7 +86,7 @@ class LogObserver(Observer):
 
 @contextlib.contextmanager
 def progress() -> Iterator[Observer]:
-    if console.is_terminal(err=True):
+    if is_terminal(err=True):
         # rich is slow to load, and a pipe has no use for it.
         from judge.cli.live import LiveObserver
 

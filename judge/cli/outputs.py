@@ -61,7 +61,7 @@ _FORMATS = MappingProxyType(
 
 json_option = click.option("--json", metavar="FILE", help=_FORMATS["json"].help)
 output_options = together(
-    *(click.option(f"--{name}", metavar="FILE", help=each.help) for name, each in _FORMATS.items())
+    *(click.option(f"--{name}", metavar="FILE", help=kind.help) for name, kind in _FORMATS.items())
 )
 
 
@@ -133,7 +133,8 @@ def _passing_stderr(report: Report) -> Iterator[str]:
         yield from block(printable(label), text)
     if rest := said[_MOST_PASSING_STDERR:]:
         yield f"… and the stderr of {counted(len(rest), 'more case')}; choose some with --case"
-    yield from [""] * bool(said)
+    if said:
+        yield ""
 
 
 def _identity(path: Path) -> object:
@@ -154,11 +155,11 @@ def _start(path: Path) -> bytes:
 
 def _holds_other_data(path: Path) -> bool:
     start = _start(path)
-    return bool(start) and not start.startswith(tuple(each.start for each in _FORMATS.values()))
+    return bool(start) and not start.startswith(tuple(kind.start for kind in _FORMATS.values()))
 
 
 def _require_writable(path: Path, option: str) -> None:
-    nearest = next(each for each in (path, *path.absolute().parents) if each.exists())
+    nearest = next(place for place in (path, *path.absolute().parents) if place.exists())
     if path.is_dir():
         raise UsageError(f"{option}: is a folder; name a file")
     if not os.access(nearest, os.W_OK) or (nearest != path and not nearest.is_dir()):

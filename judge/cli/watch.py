@@ -11,7 +11,7 @@ import click
 from judge.cli import console
 from judge.display import listed, shortened
 from judge.errors import JudgeError, UsageError, explained_os_errors
-from judge.files.text import shown
+from judge.files.places import shown
 from judge.model.options import Options
 from judge.programs.runner import Cancellation
 from judge.running.rounds import Rounds
@@ -30,7 +30,7 @@ def on_each_save(
     """Until it is interrupted. `also` are further files whose saves count."""
     if options.journal or options.cluster or options.shard or options.changed_since:
         raise UsageError("--watch does not go with --resume, --cluster, --shard or --changed")
-    saves = Saves(load, [each.absolute() for each in (*also, *options.libraries)])
+    saves = Saves(load, options, [path.absolute() for path in also])
     with Session(saves.workspace, options, console.LogObserver()) as session, saves:
         rounds, previous = Rounds(session), None
         for snapshot, cancellation in saves:
@@ -65,4 +65,5 @@ def _rule(previous: Snapshot | None, now: Snapshot) -> str:
     width = console.terminal_width(err=True) or 0
     line = f"── {time.strftime('%H:%M:%S')} {news} "
     line = shortened(line, width).ljust(width, "─") if width else line.rstrip()
-    return "\n" * (previous is not None) + click.style(line, fg="cyan")
+    rule = click.style(line, fg="cyan")
+    return f"\n{rule}" if previous else rule

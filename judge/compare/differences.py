@@ -2,19 +2,38 @@
 
 import re
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 from judge.compare.text import Text, shared_length
 from judge.compare.unordered import Unmatched
 from judge.display import printable, shortened
-from judge.model.checking import EXCERPT_CONTEXT_LINES, EXCERPT_WIDTH, Difference
+from judge.model.checking import Difference
 
 _END = "the end of the output"
 _QUOTE_WIDTH = 40
+# An excerpt has up to this many lines on each side of the difference, and this many columns.
+_CONTEXT_LINES, _EXCERPT_WIDTH = 2, 60
 # Read on each side of the offset: far more than is shown of a line, so the cut is never seen.
 _REACH = 2048
 # Maps whitespace to " " and all else to "x", so that a token starts wherever " x" occurs.
 _SHAPES = b"".join(b" " if bytes([byte]).isspace() else b"x" for byte in range(256))
 _TOKEN_START = b" x"
+
+
+class Excerpt(NamedTuple):
+    text: str
+    # Where in the text the difference starts.
+    place: int
+
+    def span(self, is_by_token: bool) -> tuple[int, int]:
+        """The whole token at the place; or else from the place to the end of the next word."""
+        before, after = self.text[: self.place], self.text[self.place :].partition("\n")[0]
+        if is_by_token:
+            return self.place - len(re.split(r"\s", before)[-1]), self.place + len(
+                re.split(r"\s", after)[0]
+            )
+        word = re.match(r"\s*\S*", after)
+        return self.place, self.place + (word.end() if word else 0)
 
 
 def token_difference(answer: Text, output: Text, index: int) -> Difference:
@@ -60,7 +79,10 @@ def unordered_difference(answer: Text, output: Text, unmatched: Unmatched) -> Di
         wanted = line_offset(answer, unmatched.missing) or 0
         faults.append(f"missing line {line_at(answer, wanted)}")
     return Difference(
-        "; ".join(faults), line, expected=excerpt(answer, wanted), actual=excerpt(output, given)
+        "; ".join(faults),
+        line,
+        expected=excerpt(answer, wanted).text,
+        actual=excerpt(output, given).text,
     )
 
 
@@ -93,19 +115,26 @@ def _contrast(
     place = f"line {line}" if token is None else f"line {line}, token {token}"
     expected = _END if wanted is None else quote(answer, wanted)
     actual = _END if given is None else quote(output, given)
+    ours = excerpt(answer, answer.size if wanted is None else wanted)
+    theirs = excerpt(output, output.size if given is None else given)
+    is_by_token = token is not None
     return Difference(
         f"{place}: expected {expected}, got {actual}",
         line,
         token,
-        expected=excerpt(answer, answer.size if wanted is None else wanted),
-        actual=excerpt(output, output.size if given is None else given),
+        expected=ours.text,
+        actual=theirs.text,
         quotes=("" if wanted is None else expected, "" if given is None else actual),
+        spans=(
+            (0, 0) if wanted is None else ours.span(is_by_token),
+            (0, 0) if given is None else theirs.span(is_by_token),
+        ),
     )
 
 
 def token_at(source: Text, offset: int) -> str:
     before, after = _surroundings(source, offset)
-    return _window(re.split(rb"\s", before)[-1], re.split(rb"\s", after)[0], _QUOTE_WIDTH)
+    return _window(re.split(rb"\s", before)[-1], re.split(rb"\s", after)[0], _QUOTE_WIDTH).text
 
 
 def line_at(source: Text, offset: int) -> str:
@@ -116,44 +145,48 @@ def line_at(source: Text, offset: int) -> str:
     if newline or len(after) < _REACH:
         after = after.rstrip()
         before = before if after else before.rstrip()
-    return f'"{_window(before, after, _QUOTE_WIDTH)}"'
+    return f'"{_window(before, after, _QUOTE_WIDTH).text}"'
 
 
 def raw_line_at(source: Text, offset: int) -> str:
     """The line in quotes, with its ending spelled out."""
     before, after = _surroundings(source, offset)
     after, newline, _ = after.partition(b"\n")
-    text = _window(before.rpartition(b"\n")[2], after + newline, _QUOTE_WIDTH)
+    text = _window(before.rpartition(b"\n")[2], after + newline, _QUOTE_WIDTH).text
     return f'"{text}"'
 
 
-def excerpt(source: Text, offset: int) -> str:
+def excerpt(source: Text, offset: int) -> Excerpt:
     """The line that holds `offset` and the lines next to it, with a mark for any others."""
     before, after = _surroundings(source, offset)
     *above, left = before.split(b"\n")
     right, *below = after.split(b"\n")
+    starts_late, ends_early = offset > _REACH, offset + _REACH < source.size
     # The outermost lines may be only partly read.
-    if offset > _REACH:
+    if starts_late:
         above = above[1:]
-    if offset + _REACH < source.size:
+    if ends_early:
         below = below[:-1]
-    rows = [
-        *((b"", line) for line in above[-EXCERPT_CONTEXT_LINES:]),
-        (left, right) if right else (left.removesuffix(b"\r"), right),
-        *((b"", line) for line in below[:EXCERPT_CONTEXT_LINES]),
-    ]
-    shown = (_window(start, rest.removesuffix(b"\r"), EXCERPT_WIDTH) for start, rest in rows)
-    has_earlier = len(above) > EXCERPT_CONTEXT_LINES or (offset > _REACH and b"\n" in before)
-    is_cut_short = offset + _REACH < source.size and b"\n" in after
-    has_later = is_cut_short or any(line.strip() for line in below[EXCERPT_CONTEXT_LINES:])
-    return "…\n" * has_earlier + "\n".join(shown).rstrip("\n") + "\n…" * has_later
+
+    def whole_row(line: bytes) -> str:
+        return _window(b"", line.removesuffix(b"\r"), _EXCERPT_WIDTH).text
+
+    earlier = [whole_row(line) for line in above[-_CONTEXT_LINES:]]
+    if len(above) > _CONTEXT_LINES or (starts_late and b"\n" in before):
+        earlier.insert(0, "…")
+    left = left if right else left.removesuffix(b"\r")
+    middle = _window(left, right.removesuffix(b"\r"), _EXCERPT_WIDTH)
+    text = "\n".join((*earlier, middle.text, *map(whole_row, below[:_CONTEXT_LINES]))).rstrip("\n")
+    if (ends_early and b"\n" in after) or any(line.strip() for line in below[_CONTEXT_LINES:]):
+        text += "\n…"
+    return Excerpt(text, min(len(text), sum(len(row) + 1 for row in earlier) + middle.place))
 
 
 def _surroundings(source: Text, offset: int) -> tuple[bytes, bytes]:
     return source.read(offset - _REACH, offset), source.read(offset, offset + _REACH)
 
 
-def _window(before: bytes, after: bytes, width: int) -> str:
+def _window(before: bytes, after: bytes, width: int) -> Excerpt:
     """`before + after`, cut so that the place where they meet stays in view."""
     # They may meet inside a UTF-8 character, whose first bytes then move across.
     if started := re.search(rb"[\xc0-\xff][\x80-\xbf]{0,2}\Z", before):
@@ -162,7 +195,7 @@ def _window(before: bytes, after: bytes, width: int) -> str:
     room = max(width // 2, width - len(right))
     if len(left) > room:
         left = "…" + left[-(room - 1) :]
-    return shortened(left + right, width)
+    return Excerpt(shortened(left + right, width), len(left))
 
 
 def token_offset(source: Text, index: int, start: int = 0) -> int | None:

@@ -66,21 +66,21 @@ def _mismatch(comparison: Comparison, expected: object, actual: object) -> str:
         elif isinstance(wanted, dict) and isinstance(given, dict) and wanted.keys() == given.keys():
             pending += [(f"{place}[{_quoted(k)}]", wanted[k], given[k]) for k in reversed(wanted)]
         elif not _are_equal(comparison, wanted, given):
-            hint = " (does it print its result, and not return it?)" * (actual is None)
+            hint = " (does it print its result, and not return it?)" if actual is None else ""
             return f"{place}: expected {_quoted(wanted)}, got {_quoted(given)}{hint}"
     return ""
 
 
 def _unmatched_item(comparison: Comparison, expected: list[object], actual: list[object]) -> str:
     wanted, given = (
-        Counter(_key(comparison, item) for item in each) for each in (expected, actual)
+        Counter(_key(comparison, item) for item in side) for side in (expected, actual)
     )
     for items, excess, words in (
         (expected, wanted - given, "lacks"),
         (actual, given - wanted, "has an extra"),
     ):
-        for item in items if excess else ():
-            if _key(comparison, item) in excess:
+        for item in items:
+            if excess and _key(comparison, item) in excess:
                 return f"the result {words} {_quoted(item)}"
     return ""
 
@@ -88,7 +88,7 @@ def _unmatched_item(comparison: Comparison, expected: list[object], actual: list
 def _are_equal(comparison: Comparison, wanted: object, given: object) -> bool:
     if _key(comparison, wanted) == _key(comparison, given):
         return True
-    if comparison.tolerance and all(isinstance(each, Decimal | float) for each in (wanted, given)):
+    if comparison.tolerance and all(isinstance(side, Decimal | float) for side in (wanted, given)):
         tolerance = comparison.tolerance.absolute
         return numbers_match(str(wanted).encode(), str(given).encode(), tolerance)
     return False
@@ -98,9 +98,9 @@ def _key(comparison: Comparison, value: object) -> Hashable:
     """Equal for equal values. 1 is 1.0, but it is not `true`."""
     match value:
         case list():
-            return tuple(_key(comparison, each) for each in value)
+            return tuple(_key(comparison, item) for item in value)
         case dict():
-            return frozenset((name, _key(comparison, each)) for name, each in value.items())
+            return frozenset((name, _key(comparison, item)) for name, item in value.items())
         case str():
             return "text:" + (value.casefold() if comparison.ignore_case else value)
         case Decimal() | float() if not math.isnan(value):

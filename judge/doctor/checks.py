@@ -13,7 +13,9 @@ from msgspec.structs import replace
 from judge.grading.execution import execute
 from judge.model.checking import Comparison
 from judge.model.job import Job, ReadyCase, Source, Submission, Suite
-from judge.model.problem import DEFAULT_LIMITS, TOOL_LIMITS, IoFiles, Language
+from judge.model.language import Language
+from judge.model.limits import DEFAULT_LIMITS, TOOL_LIMITS
+from judge.model.problem import IoFiles
 from judge.model.verdict import Verdict
 from judge.programs.runner import Runner
 from judge.programs.toolchain import MissingToolchainError

@@ -4,7 +4,6 @@ import contextlib
 import hashlib
 import io
 import os
-import sys
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TypeVar
@@ -14,7 +13,8 @@ import msgspec
 from judge.display import KIB, MIB
 from judge.errors import JudgeError
 from judge.files.atomic import locked, partial_path, writing_to
-from judge.files.text import BYTE_ORDER_MARKS, CHUNK_BYTES, chunks, clean_chunks, shown
+from judge.files.places import cache_folder, shown
+from judge.files.text import BYTE_ORDER_MARKS, CHUNK_BYTES, chunks, clean_chunks
 from judge.model.job import Blob
 
 T = TypeVar("T")
@@ -24,13 +24,6 @@ NOTHING = Blob(hashlib.sha256().hexdigest(), os.devnull)
 _SMALL_BYTES = 64 * KIB
 _MOST_KEPT_BYTES = 16 * MIB
 _TRIES = 5
-
-
-def cache_folder() -> Path:
-    if chosen := os.environ.get("JUDGE_CACHE_DIR"):
-        return Path(chosen).expanduser().resolve()
-    usual = "~/Library/Caches" if sys.platform == "darwin" else "~/.cache"
-    return Path(os.environ.get("XDG_CACHE_HOME") or usual, "judge").expanduser().resolve()
 
 
 def fingerprint(*parts: object) -> str:
@@ -151,10 +144,12 @@ class Cache:
             while chunk and not marked and b"\r" not in chunk:
                 digest.update(chunk)
                 chunk = file.read(_SMALL_BYTES)
-            is_kept = file.tell() == len(first) <= self._room_bytes
+            is_kept = file.tell() == len(first) and len(first) <= self._room_bytes
+        if not chunk and is_kept:
+            self._room_bytes -= len(first)
+            return Blob(digest.hexdigest(), str(path), stamp, first)
         if not chunk:
-            self._room_bytes -= len(first) * is_kept
-            return Blob(digest.hexdigest(), str(path), stamp, first if is_kept else None)
+            return Blob(digest.hexdigest(), str(path), stamp)
         with path.open("rb") as file:
             is_binary = not marked and b"\0" in file.read(CHUNK_BYTES)
             file.seek(0)

@@ -50,7 +50,7 @@ def _trim_if_due(cache: Cache, most_bytes: int) -> None:
         total = most_bytes + 1
     if total > most_bytes:
         found = entries(cache.root)
-        total = sum(each.size_bytes for each in found)
+        total = sum(entry.size_bytes for entry in found)
         if total > most_bytes:
             total = _evict(cache.root, found, int(most_bytes * _SHARE_KEPT))
     # Truncating or replacing a file makes ext4 flush it to disk.
@@ -75,7 +75,7 @@ def entries(root: Path) -> list[Entry]:
 
 
 def _evict(root: Path, found: list[Entry], most_bytes: int) -> int:
-    total, in_use_since = sum(each.size_bytes for each in found), _in_use_since(root)
+    total, in_use_since = sum(entry.size_bytes for entry in found), _in_use_since(root)
     for entry in sorted(found):
         if total <= most_bytes or entry.used_at_ns >= in_use_since:
             break
@@ -103,7 +103,7 @@ def _size_bytes(path: Path) -> int:
         os.path.join(top, name) for top, subs, names in os.walk(path) for name in subs + names
     )
     total = 0
-    for each in (str(path), *inside):
+    for file in (str(path), *inside):
         with contextlib.suppress(FileNotFoundError):
-            total += os.lstat(each).st_blocks * 512
+            total += os.lstat(file).st_blocks * 512
     return total

@@ -1,34 +1,12 @@
-"""Which directory entries count, and in what order."""
+"""Find files under the names that people give them, and list a folder in natural order."""
 
 import os
 import re
 from pathlib import Path
 
-_LITTER = re.compile(
-    r"^[.#]|~$|\.(bak|orig|rej|swp|tmp|pyc|class|o)$|^(__pycache__|__MACOSX|Thumbs\.db|desktop\.ini)$"
-    r"|:Zone\.Identifier$",
-    re.IGNORECASE,
-)
+from judge.files.roles import is_litter
+
 _DIGITS = re.compile(r"([0-9]+)")
-# A folder that a package manager or a build tool fills has one of these names, or holds a marker.
-TOOL_FOLDERS = ("node_modules", "venv", "site-packages")
-TOOL_MARKERS = ("pyvenv.cfg", "conda-meta", "CACHEDIR.TAG", "CMakeCache.txt")
-# No file of these kinds is a program or a case.
-DOCUMENTS = (
-    *(".md", ".rst", ".tex", ".pdf", ".doc", ".docx", ".odt", ".html", ".png", ".jpg", ".jpeg"),
-    *(".gif", ".svg", ".yaml", ".yml", ".toml", ".ini", ".cfg", ".lock", ".log", ".exe"),
-)
-
-
-def is_litter(name: str) -> bool:
-    """Whether an editor, a file manager or an interpreter left this behind."""
-    return _LITTER.search(name) is not None
-
-
-def is_tool_folder(path: Path) -> bool:
-    return path.name in TOOL_FOLDERS or any(
-        os.path.lexists(f"{path}/{marker}") for marker in TOOL_MARKERS
-    )
 
 
 def saved_as(path: Path) -> Path:

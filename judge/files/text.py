@@ -8,14 +8,13 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import IO
 
-from judge.display import MIB, printable, size
+from judge.display import MIB, size
 from judge.errors import UsageError
+from judge.files.places import shown
 
 CHUNK_BYTES = MIB
 _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 BYTE_ORDER_MARKS = (codecs.BOM_UTF8, *_UTF16_MARKS)
-# Where `zips.py` puts a package: in the cache, under the zip's name and then the problem's.
-_UNPACKED = re.compile(r".*/packages/[0-9a-f]{32}/([^/]+\.(?:zip|kpp))/[^/]+", re.IGNORECASE)
 
 
 def chunks(file: IO[bytes]) -> Iterator[bytes]:
@@ -55,6 +54,13 @@ def read_clean(file: IO[bytes], name: str, most_bytes: int) -> bytes:
     return content.getvalue()
 
 
+def clean_text(text: str | bytes) -> bytes:
+    """As it would be read from a file."""
+    content = text.encode(errors="surrogatepass") if isinstance(text, str) else text
+    is_binary = b"\0" in content and not content.startswith(BYTE_ORDER_MARKS)
+    return content if is_binary else b"".join(clean_chunks(io.BytesIO(content)))
+
+
 def read_text(path: Path, most_bytes: int) -> str:
     with path.open("rb") as file:
         return decoded(read_clean(file, shown(path), most_bytes), shown(path))
@@ -66,17 +72,6 @@ def decoded(content: bytes, name: str) -> str:
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise UsageError(f"{name}:{line}: not valid UTF-8; save the file as UTF-8") from None
-
-
-def shown(path: Path, base: Path | None = None) -> str:
-    """A path for a message: relative to `base`, or to the current folder, if it lies inside.
-
-    A file that was unpacked into the cache is shown as lying in its zip.
-    """
-    if not (base and path.is_relative_to(base)) and (unpacked := _UNPACKED.match(str(path))):
-        return printable(unpacked[1] + str(path)[unpacked.end() :])
-    base = base or Path.cwd()
-    return printable(str(path.relative_to(base) if path.is_relative_to(base) else path))
 
 
 def with_constants(text: bytes, constants: Mapping[str, str]) -> bytes:

@@ -8,6 +8,7 @@ import shutil
 import stat
 import zipfile
 import zlib
+from collections.abc import Callable
 from itertools import takewhile
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
@@ -17,8 +18,8 @@ import msgspec
 from judge.display import MIB, printable, shortened, size
 from judge.files.cache import Cache, blob_at, fingerprint
 from judge.files.checked import checked_folder
-from judge.files.names import TOOL_FOLDERS, TOOL_MARKERS, is_litter
-from judge.files.text import shown
+from judge.files.places import PACKAGES, place_of_package, shown
+from judge.files.roles import TOOL_FOLDERS, TOOL_MARKERS, is_litter
 
 MAX_ENTRIES = 100_000
 MAX_UNPACKED_BYTES = 4096 * MIB
@@ -30,8 +31,9 @@ _MAX_RATIO = 500
 _MAX_ENTRY_BYTES, _MAX_DENSE_ENTRY_BYTES = 256 * MIB, 16 * MIB
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError),
-    *(FileExistsError, NotADirectoryError, IsADirectoryError),
+    *(OSError, OverflowError, MemoryError),
 )
+_HOST_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EMFILE, errno.EACCES, errno.EROFS)
 
 
 class UnpackError(Exception):
@@ -45,9 +47,7 @@ class Unpacked(NamedTuple):
 
 
 def unpacked_package(archive: Path, cache: Cache) -> Unpacked:
-    """The folders are named so that `shown` can tell the zip, and a loader the problem's id."""
-    stem = archive.stem.removesuffix("$linux").removesuffix("$windows").lstrip(".") or "package"
-    place = Path(archive.name, stem)
+    place = place_of_package(archive)
     return _unpacked(archive, cache, place, MAX_ENTRIES, MAX_UNPACKED_BYTES, with_litter=True)
 
 
@@ -82,11 +82,7 @@ def unpacked_in_part(archive: Path, cache: Cache) -> Salvaged:
         (target / "faults.json").write_bytes(msgspec.json.encode(faults))
         return ()
 
-    entry = cache.entry("packages", fingerprint(blob_at(archive), "in part")[:32])
-    try:
-        checked_folder(entry, unpack)
-    except _DAMAGE as error:
-        raise UnpackError(f"cannot unpack: {error}") from None
+    entry = _cached(archive, "in part", cache, unpack)
     folder, faults = entry / "files", msgspec.json.decode((entry / "faults.json").read_bytes())
     refused = {folder / place: cause for place, _, cause in faults if place}
     return Salvaged(folder, refused, [name for place, name, _ in faults if not place])
@@ -114,11 +110,8 @@ def _extract_each(
             if cause := _fault_of(entry):
                 raise ValueError(cause)
             _extract(source, [entry], top)
-        except (*_DAMAGE, OSError) as error:
-            if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
-                raise
-            cause = getattr(error, "strerror", None) or str(error)
-            faults.append((entry, printable(cause)))
+        except _DAMAGE as error:
+            faults.append((entry, _cause_of(error)))
     # Last, so that a stand-in takes no good entry's place.
     return [
         (_stand_in(_path_of(entry), top), shortened(printable(entry.filename), 100), cause)
@@ -159,12 +152,27 @@ def _unpacked(
             _extract(source, entries, (target / place).resolve())
         return ()
 
-    entry = cache.entry("packages", fingerprint(blob_at(archive), place)[:32])
+    entry = _cached(archive, place, cache, unpack)
+    return Unpacked(entry, entry / place)
+
+
+def _cached(archive: Path, way: object, cache: Cache, unpack: Callable[[Path], tuple[()]]) -> Path:
+    """The entry that holds the zip as it is unpacked in this `way`."""
+    entry = cache.entry(PACKAGES, fingerprint(blob_at(archive), way)[:32])
     try:
         checked_folder(entry, unpack)
     except _DAMAGE as error:
-        raise UnpackError(f"cannot unpack: {error}") from None
-    return Unpacked(entry, entry / place)
+        raise UnpackError(f"cannot unpack: {_cause_of(error)}") from None
+    return entry
+
+
+def _cause_of(error: Exception) -> str:
+    """Raises the error again if the fault is the host's, and not the zip's."""
+    if isinstance(error, OSError) and error.errno in _HOST_FAULTS:
+        raise error
+    if isinstance(error, MemoryError):
+        return "it is damaged, or asks for more memory than there is"
+    return printable(getattr(error, "strerror", None) or str(error) or "it is cut short")
 
 
 def _path_of(entry: zipfile.ZipInfo) -> PurePosixPath:

@@ -2,19 +2,18 @@
 
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from judge.errors import UsageError
 from judge.files.cache import Cache
 from judge.files.names import children
-from judge.files.text import shown
+from judge.files.places import shown
+from judge.files.roles import ZIPS
 from judge.files.zips import Unpacked, UnpackError, unpacked_package
 from judge.formats.table import is_plain, load_path
 from judge.model.problem import Problem, Workspace
 
 
 def load_archive(path: Path, workspace: Workspace) -> Problem:
-    if path.suffix.lower() not in (".zip", ".kpp"):
+    if path.suffix.lower() not in ZIPS:
         raise UsageError(f"{shown(path)}: not a problem; use: judge run PROBLEM SOLUTION")
     entry, folder = unpacked(path)
     # A zip of a single folder counts as that folder.
@@ -22,14 +21,9 @@ def load_archive(path: Path, workspace: Workspace) -> Problem:
     if len(inner) == 1 and inner[0].is_dir() and not _is_test_data(inner[0], workspace):
         folder = inner[0]
     problem = load_path(folder, workspace)
-    return replace(
-        problem,
-        archive=path,
-        generated_folder=None,
-        lock_file=None,
-        is_writable=False,
-        unpacked={path: entry} | problem.unpacked,
-    )
+    zips = {path: entry} | problem.origin.unpacked
+    problem = problem.with_origin(archive=path, is_writable=False, unpacked=zips)
+    return problem.with_authoring(generated_folder=None, lock_file=None)
 
 
 def _is_test_data(folder: Path, workspace: Workspace) -> bool:
@@ -40,7 +34,7 @@ def _is_test_data(folder: Path, workspace: Workspace) -> bool:
 
 def keep_unpacked(problem: Problem, cache: Cache) -> None:
     """The cache may have evicted its files since it was loaded. From here on it will not."""
-    for archive, entry in problem.unpacked.items():
+    for archive, entry in problem.origin.unpacked.items():
         kept = cache.entry(entry.parent.name, entry.name)
         if not kept.is_dir() and unpacked(archive).entry != entry:
             raise UsageError(f"{shown(archive)} has changed since it was read; load it again")

@@ -16,8 +16,10 @@ from judge.files.names import natural_key, saved_as
 from judge.formats.archive import unpacked
 from judge.formats.package import Package
 from judge.formats.pairs import files_under, paired_folder, unused_name
+from judge.model.case import Case, CaseSettings, Group
 from judge.model.checking import Comparison, Referee, Tolerance
-from judge.model.problem import Case, CaseSettings, Group, Problem, Program, Workspace
+from judge.model.problem import Authoring, Origin, Problem, Rules, Workspace
+from judge.model.program import Program
 from judge.spec.document import Document, Keys, Node
 from judge.spec.scalars import Pattern, Points
 
@@ -107,11 +109,11 @@ class _Reader:
     def problem(self) -> Problem:
         init, package = self._init, self._package
         listed = init.test_cases if isinstance(init.test_cases, list) else self._guessed()
-        pretests = [replace(each, points=Points(0)) for each in init.pretest_test_cases]
+        pretests = [replace(case, points=Points(0)) for case in init.pretest_test_cases]
         groups = self._groups([*pretests, *listed], len(pretests))
         if not self._cases:
             raise self._document.error(("test_cases",), "there are no cases")
-        if any(each != self._checkers[0] for each in self._checkers):
+        if any(referee != self._checkers[0] for referee in self._checkers):
             raise package.unsupported(self._document.name, "a 'checker' that differs between cases")
         if init.output_limit_length < 1:
             raise self._document.error(("output_limit_length",), "must be at least 1")
@@ -130,17 +132,20 @@ class _Reader:
             workspace=package.workspace,
             limits=replace(package.workspace.limits, output_bytes=init.output_limit_length),
             cases=tuple(self._cases.values()),
-            adds_final_newlines=True,
-            unpacked=self._unpacked,
             points=math.fsum(group.points for group in groups),
-            groups=groups,
-            comparison=comparison,
-            checkers=(self._referee(checker.args, ("testlib", "default")),) if is_bridged else (),
-            interactor=interactor,
-            kind="interactive" if interactor else "batch",
-            answers_may_be_hints=True,
             warnings=tuple(package.warnings),
             notes=tuple(f"{name}: {note}" for note in self._notes),
+            origin=Origin(adds_final_newlines=True, unpacked=self._unpacked),
+            rules=Rules(
+                groups=groups,
+                comparison=comparison,
+                checkers=(self._referee(checker.args, ("testlib", "default")),)
+                if is_bridged
+                else (),
+                interactor=interactor,
+                kind="interactive" if interactor else "batch",
+            ),
+            authoring=Authoring(answers_may_be_hints=True),
         )
 
     def _check_keys(self, node: Node, keys: Keys) -> None:
@@ -151,7 +156,7 @@ class _Reader:
         if not isinstance(node.value, dict):
             return
         kinds: list[type[Struct]] = [_Entry, _Patterns, _Checker, _Arguments] if keys else [_Init]
-        known = [each.encode_name for kind in kinds for each in fields(kind)]
+        known = [key.encode_name for kind in kinds for key in fields(kind)]
         known += _IGNORED_IN_TOOLS if keys[-1:] in (("args",), ("interactive",)) else ()
         for key, item in node.value.items():
             is_on = item.value and str(item.value).lower() not in ("false", "no", "null", "~")
@@ -173,8 +178,8 @@ class _Reader:
             self._init.test_cases if isinstance(self._init.test_cases, _Patterns) else _Patterns()
         )
         entries = []
-        for batch, own in itertools.groupby(self._found(stated), lambda found: found[0]):
-            cases = [entry for _, entry in own]
+        for batch, members in itertools.groupby(self._found(stated), lambda found: found[0]):
+            cases = [entry for _, entry in members]
             entries += cases if batch is None else [_Entry(batched=cases)]
         if stated.case_points is None:
             return entries
@@ -208,7 +213,7 @@ class _Reader:
         )
         places = {*inputs, *answers}
         for place in sorted(
-            places, key=lambda each: natural_key(f"{each[0] or ''}/{each[1]}".lstrip("/"))
+            places, key=lambda key: natural_key(f"{key[0] or ''}/{key[1]}".lstrip("/"))
         ):
             yield place[0], _Entry(inputs.get(place), answers.get(place))
 
@@ -219,10 +224,13 @@ class _Reader:
         gates: tuple[str, ...] = ()
         for index, entry in enumerate(entries):
             points = float(
-                next(each for each in (entry.points, self._init.points, 1) if each is not None)
+                next(
+                    stated for stated in (entry.points, self._init.points, 1) if stated is not None
+                )
             )
-            names = tuple(self._case(each, entry, points) for each in entry.batched or [entry])
-            title = "cases" if points else "pretests" if index < pretest_count else "unscored"
+            names = tuple(self._case(member, entry, points) for member in entry.batched or [entry])
+            unpaid_title = "pretests" if index < pretest_count else "unscored"
+            title = "cases" if points else unpaid_title
             group = Group(title, points, names, "sum" if points else "all", gates)
             if entry.batched and index >= pretest_count:
                 needed = [self._batch(batches, number) for number in entry.dependencies]
@@ -234,9 +242,10 @@ class _Reader:
                 last = groups.pop()
                 group = replace(last, points=last.points + points, cases=last.cases + names)
             else:
-                group = replace(group, name=unused_name(title, [each.name for each in groups]))
+                group = replace(group, name=unused_name(title, [group.name for group in groups]))
             groups.append(group)
-            gates = gates if points or group.name in gates else (*gates, group.name)
+            if not points and group.name not in gates:
+                gates = (*gates, group.name)
         return tuple(groups)
 
     def _batch(self, earlier: list[Group], number: int) -> Group:
@@ -251,9 +260,11 @@ class _Reader:
         if entry is not parent and entry.batched:
             raise self._package.unsupported(self._document.name, "a batch inside a batch")
         levels = (entry, parent, self._init)
-        given = next((each.input for each in levels if each.input), "")
-        wanted = next((each.out for each in levels if each.out), "")
-        self._checkers.append(next((each.checker for each in levels if each.checker), "standard"))
+        given = next((level.input for level in levels if level.input), "")
+        wanted = next((level.out for level in levels if level.out), "")
+        self._checkers.append(
+            next((level.checker for level in levels if level.checker), "standard")
+        )
         paths = [
             self._file(name, self._data) if name else Path(os.devnull) for name in (given, wanted)
         ]
@@ -265,14 +276,11 @@ class _Reader:
         if checker.name in _ERROR_MODES:
             if not 0 <= checker.args.precision <= 300:
                 raise self._document.error(("checker",), "'precision' must be between 0 and 300")
-            mode, error = (
-                _ERROR_MODES[checker.name] or checker.args.error_mode,
-                10.0**-checker.args.precision,
-            )
-            tolerance = Tolerance(
-                error * (mode != "relative"), error * (mode != "absolute"), "binary"
-            )
-            return Comparison(tolerance=tolerance, unit="rows")
+            mode = _ERROR_MODES[checker.name] or checker.args.error_mode
+            error = 10.0**-checker.args.precision
+            absolute = 0.0 if mode == "relative" else error
+            relative = 0.0 if mode == "absolute" else error
+            return Comparison(tolerance=Tolerance(absolute, relative, "binary"), unit="rows")
         if checker.name not in _COMPARISONS:
             raise self._package.unsupported(self._document.name, f"the checker '{checker.name}'")
         is_by_token = checker.name == "sorted" and checker.args.split_on == "whitespace"

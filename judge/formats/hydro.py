@@ -17,20 +17,11 @@ from judge.files.names import saved_as
 from judge.formats.package import Package
 from judge.formats.pairs import paired_folder, unused_name
 from judge.formats.plain import load_plain
+from judge.model.case import Case, CaseSettings, Group, combine, with_indirect_requirements
 from judge.model.checking import Comparison, Referee, Tolerance
-from judge.model.problem import (
-    Case,
-    CaseSettings,
-    Group,
-    IoFiles,
-    Limits,
-    Problem,
-    Program,
-    Validator,
-    Workspace,
-    combine,
-    with_indirect_requirements,
-)
+from judge.model.limits import Limits
+from judge.model.problem import Authoring, IoFiles, Problem, Rules, Validator, Workspace
+from judge.model.program import Program
 from judge.spec.document import Document, Node
 from judge.spec.scalars import ByteCount, FileName, Points, Seconds
 
@@ -145,7 +136,9 @@ class _Reader:
         if config.type not in ("default", "interactive"):
             raise package.unsupported(self._document.name, f"the type '{config.type}'")
         subtasks = [_Subtask(type="sum", cases=config.cases)] if config.cases else config.subtasks
-        subtasks = subtasks if any(each.cases for each in subtasks) else self._guessed(subtasks)
+        subtasks = (
+            subtasks if any(subtask.cases for subtask in subtasks) else self._guessed(subtasks)
+        )
         groups = self._groups(subtasks)
         is_interactive = config.type == "interactive"
         check = Comparison() if is_interactive else self._check()
@@ -161,18 +154,22 @@ class _Reader:
             limits=self._limits(subtasks),
             cases=tuple(self._cases.values()),
             points=math.fsum(group.points for group in groups),
-            groups=groups,
-            files=IoFiles(f"{stem}.in", f"{stem}.out") if stem else IoFiles(),
-            comparison=check if isinstance(check, Comparison) else Comparison(),
-            checkers=(check,) if isinstance(check, Referee) else (),
-            interactor=Referee("testlib", self._tool("interactor")) if is_interactive else None,
-            kind="interactive" if is_interactive else "batch",
-            validators=(Validator(self._tool("validator"), (0,)),) if config.validator else (),
-            overlays={"": extras},
-            places_submission=bool(extras),
-            answers_may_be_hints=True,
             warnings=tuple(package.warnings),
             notes=tuple(self._notes),
+            rules=Rules(
+                groups=groups,
+                files=IoFiles(f"{stem}.in", f"{stem}.out") if stem else IoFiles(),
+                comparison=check if isinstance(check, Comparison) else Comparison(),
+                checkers=(check,) if isinstance(check, Referee) else (),
+                interactor=Referee("testlib", self._tool("interactor")) if is_interactive else None,
+                kind="interactive" if is_interactive else "batch",
+                overlays={"": extras},
+                places_submission=bool(extras),
+            ),
+            authoring=Authoring(
+                validators=(Validator(self._tool("validator"), (0,)),) if config.validator else (),
+                answers_may_be_hints=True,
+            ),
         )
 
     def _file(self, name: str) -> Path:
@@ -208,7 +205,7 @@ class _Reader:
         paired = paired_folder(self._package.folder, self._package.workspace)
         self._package.warnings += paired.warnings
         self._notes.append(f"{self._document.name} lists no cases: {paired.summary()}")
-        by_id = {each.id: each for each in stated}
+        by_id = {subtask.id: subtask for subtask in stated}
         for _, given, wanted in paired.pairs:
             if wanted is None and self._config.type != "interactive":
                 raise self._document.error((), f"{given.name}: an input with no answer")
@@ -219,7 +216,9 @@ class _Reader:
         return list(by_id.values())
 
     def _groups(self, subtasks: Sequence[_Subtask]) -> tuple[Group, ...]:
-        numbered = {n if each.id is None else each.id: each for n, each in enumerate(subtasks, 1)}
+        numbered = {
+            n if stated.id is None else stated.id: stated for n, stated in enumerate(subtasks, 1)
+        }
         if not subtasks or len(numbered) < len(subtasks):
             raise self._document.error((), "two subtasks share an id" if subtasks else "no cases")
         ordered = sorted(numbered.items())
@@ -230,14 +229,14 @@ class _Reader:
             if not subtask.cases or not numbered.keys() >= set(subtask.requires):
                 cause = "an 'if' that names no subtask" if subtask.cases else "no cases"
                 raise self._document.error(("subtasks",), f"subtask {number} has {cause}")
-            own = [case.score for case in subtask.cases]
+            scores = [case.score for case in subtask.cases]
             worth = (
-                list(_shares(score, own))
+                list(_shares(score, scores))
                 if subtask.type == "sum"
-                else [one or score for one in own]
+                else [one or score for one in scores]
             )
             names = tuple(map(self._case, subtask.cases, worth))
-            requires = tuple(f"subtask {each}" for each in subtask.requires)
+            requires = tuple(f"subtask {required}" for required in subtask.requires)
             groups.append(
                 Group(
                     f"subtask {number}", combine(subtask.type, worth), names, subtask.type, requires
@@ -263,9 +262,12 @@ class _Reader:
     def _limits(self, subtasks: Sequence[_Subtask]) -> Limits:
         config, where = self._config, self._document.name
         stated = {
-            (case.time or each.time or config.time, case.memory or each.memory or config.memory)
-            for each in subtasks
-            for case in each.cases
+            (
+                case.time or subtask.time or config.time,
+                case.memory or subtask.memory or config.memory,
+            )
+            for subtask in subtasks
+            for case in subtask.cases
         }
         try:
             limits = {
@@ -290,10 +292,10 @@ class _Reader:
 def _shares(total: float, stated: Sequence[float | None]) -> Iterator[float]:
     """Those with no score share what is left in whole points, and the last get the odd ones."""
     left = max(0, int(total - math.fsum(filter(None, stated))))
-    waiting = sum(not each for each in stated)
-    for each in stated:
-        if each:
-            yield float(each)
+    waiting = sum(not score for score in stated)
+    for score in stated:
+        if score:
+            yield float(score)
         else:
             yield (share := left // waiting)
             left, waiting = left - share, waiting - 1

@@ -1,34 +1,24 @@
 """What the loaders of packages have in common."""
 
-import ast
 import os
-import re
-import warnings
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from judge.display import KIB, listed
+from judge.display import listed
 from judge.errors import UsageError
-from judge.files.cache import cache_folder
 from judge.files.names import saved_as
-from judge.files.text import shown
+from judge.files.places import cache_folder, shown
+from judge.files.roles import language_by_shebang
 from judge.formats.pairs import files_under
-from judge.model.problem import (
-    FIRST_LANGUAGES,
-    Case,
-    Language,
-    Program,
-    Solution,
-    Workspace,
-    language_of,
-)
+from judge.model.case import Case
+from judge.model.language import Language, languages_among
+from judge.model.problem import Workspace
+from judge.model.program import Program, Solution
 from judge.model.verdict import Expectation
+from judge.sources import python
 from judge.spec.document import Document, Keys, Node
-
-_PYTHON_2_NAMES = frozenset(("raw_input", "xrange"))
-_PRINT_STATEMENT = re.compile(rb"\bprint[ \t]+[\w\"']")
 
 
 class Package:
@@ -66,7 +56,9 @@ class Package:
         node = document.root
         for key in keys:
             node = node.value.get(str(key), Node("", 0)) if isinstance(node.value, dict) else node
-        for name in node.value if isinstance(node.value, dict) else ():
+        if not isinstance(node.value, dict):
+            return
+        for name in node.value:
             if name not in known:
                 self.warn(document.remark((*keys, name), "unknown key, which is ignored"))
 
@@ -92,7 +84,7 @@ class Package:
         if isinstance(language := self.language_of(path), str):
             raise self.unsupported(shown(path), f"this program ({language})")
         return Program(
-            path, language=language, overlays={"": {each.name: each for each in helpers}}
+            path, language=language, overlays={"": {helper.name: helper for helper in helpers}}
         )
 
     def solution(self, path: Path, program: Program | str, expectation: Expectation) -> Solution:
@@ -100,7 +92,7 @@ class Package:
         if isinstance(program, str):
             return Solution(self.name_of(path), Program(path), expectation, program)
         language = program.language
-        is_rare = bool(language and language.name not in FIRST_LANGUAGES and not language.stated)
+        is_rare = bool(language and not language.conventions.is_common and not language.stated)
         return Solution(self.name_of(path), program, expectation, is_optional=is_rare)
 
     def cpp_standard(self, standard: str) -> Language:
@@ -117,39 +109,14 @@ class Package:
         """The language of a file or a folder, or else why it is not one that runs here."""
         files = [path for _, path in files_under(program)] if program.is_dir() else [program]
         files = [path for path in files if not path.name.startswith("-")] or files
-        found = {
-            each.name: each for path in files if (each := language_of(path.name, self.languages))
-        }
-        if "python" in found and any(map(_is_python_2, files)):
+        if any(path.suffix == ".py" and python.is_python_2(path.read_bytes()) for path in files):
             return self.python_2()
-        if found:
-            usual = (each for name, each in found.items() if name in FIRST_LANGUAGES)
-            return found.get("cpp") or next(usual, None) or next(iter(found.values()))
-        if len(files) == 1 and re.match(rb"#!.*python3", _start_of(files[0])):
-            return self.languages["python"]
+        if found := languages_among([path.name for path in files], self.languages):
+            # A jury's folder may hold a script of its own too, so a second language is no fault.
+            common = [language for language in found if language.conventions.is_common]
+            compiled = [language for language in common if language.headers]
+            return (compiled or common or found)[0]
+        if len(files) == 1 and (language := language_by_shebang(files[0], self.languages)):
+            return language
         suffix = next((path.suffix for path in files if path.suffix), "")
         return f"no language has the extension {suffix}" if suffix else "it is not source code"
-
-
-def _start_of(path: Path) -> bytes:
-    with path.open("rb") as file:
-        return file.read(128 * KIB)
-
-
-def _is_python_2(path: Path) -> bool:
-    if path.suffix != ".py":
-        return False
-    text = _start_of(path)
-    if version := re.match(rb"#!.*(?:python|pypy)([23])", text):
-        return version[1] == b"2"
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(path.read_bytes())
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return _PRINT_STATEMENT.search(text) is not None
-    used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
-    # A program that defines these names, or is ready for their absence, runs on either version.
-    return any(
-        not re.search(rf"def {name}|{name} *=[^=]|NameError|version_info".encode(), text)
-        for name in used & _PYTHON_2_NAMES
-    )

@@ -65,19 +65,19 @@ class Marked(NamedTuple):
         name = re.sub(r"(?i)\.txt$", "", self._spelled("\0"))
         name = re.sub(r"(?:^|(?<=/))(?:\0[/._ -]?)+|[._ -]?\0(?![^/._ -])", "", name)
         name = name.replace("\0", "")
-        return name + "input" * (not name or name.endswith("/"))
+        return f"{name}input" if not name or name.endswith("/") else name
 
     def _spelled(self, mark: str) -> str:
         pieces = enumerate(self.pieces)
-        return "".join(mark.format(each) if n in self.marks else each for n, each in pieces)
+        return "".join(mark.format(piece) if n in self.marks else piece for n, piece in pieces)
 
     def strict_key(self) -> object:
         return self._spelled("\0")
 
     def loose_key(self) -> object:
         """Without regard to letter case, separators, leading zeros or `.txt`."""
-        kept = (each for n, each in enumerate(self.pieces) if n not in self.marks)
-        words = [word for each in kept if (word := each.lower().strip(_SEPARATORS))]
+        kept = (piece for n, piece in enumerate(self.pieces) if n not in self.marks)
+        words = [word for piece in kept if (word := piece.lower().strip(_SEPARATORS))]
         words = words[:-1] if words[-1:] == ["txt"] else words
         return tuple(word.lstrip("0") if word.isdigit() else word for word in words)
 
@@ -120,8 +120,8 @@ def pair_names(names: Iterable[str]) -> Pairing:
     """The names are relative paths. Their order does not matter."""
     left = sorted(names, key=natural_key)
     matches: list[Match] = []
-    for each in _ROUNDS:
-        left = _pair(left, each, matches)
+    for rules in _ROUNDS:
+        left = _pair(left, rules, matches)
     return _with_leftovers(matches, left)
 
 
@@ -137,8 +137,8 @@ def _pair(names: list[str], rules: _Round, matches: list[Match]) -> list[str]:
     taken: set[str] = set()
     # The fewer the marks, the closer the names.
     for match in sorted(whole, key=lambda match: len(match.answers[0].marks)):
-        answers = {each.name: each for each in match.answers if each.name not in taken}
-        inputs = {each.name: each for each in match.inputs if each.name not in taken}
+        answers = {marked.name: marked for marked in match.answers if marked.name not in taken}
+        inputs = {marked.name: marked for marked in match.inputs if marked.name not in taken}
         for name in inputs.keys() & answers.keys():
             del (answers if len(answers) > 1 else inputs)[name]
         if inputs and answers:
@@ -182,17 +182,25 @@ def _with_leftovers(matches: list[Match], left: list[str]) -> Pairing:
     pairing = Pairing(matches, [], [], [])
     sides = ((INPUT, pairing.lone_inputs), (ANSWER, pairing.lone_answers))
     paired = [
-        [each for match in matches for each in match[side]] if left else [] for side in (0, 1)
+        [marked for match in matches for marked in match[side]] if left else [] for side in (0, 1)
     ]
-    patterns = [{each.pattern for each in side if each.marks} for side in paired]
-    bare = {_shape(each.name) for each in paired[0] if not each.marks}
+    patterns = [{marked.pattern for marked in side if marked.marks} for side in paired]
+    bare = {_shape(marked.name) for marked in paired[0] if not marked.marks}
     for name in left:
         for side, (words, lone) in enumerate(sides):
-            readings = [each for rules in _ROUNDS[:-3:-1] for each in _readings(name, words, rules)]
+            readings = [
+                reading
+                for rules in reversed(_ROUNDS[-2:])
+                for reading in _readings(name, words, rules)
+            ]
             # The last mark of a name is its extension, where it has one.
-            fitting = [each for each in reversed(readings) if _is_unmistakable(each, words)]
-            fitting += (each for each in readings if each.pattern in patterns[side])
-            fitting += (each for each in readings if not each.marks and _shape(name) in bare)
+            fitting = [
+                reading for reading in reversed(readings) if _is_unmistakable(reading, words)
+            ]
+            fitting += (reading for reading in readings if reading.pattern in patterns[side])
+            fitting += (
+                reading for reading in readings if not reading.marks and _shape(name) in bare
+            )
             if fitting:
                 lone.append(fitting[0])
                 break
@@ -220,7 +228,9 @@ def _is_unmistakable(reading: Marked, words: Words) -> bool:
 def _looks_like_a_case(name: str) -> bool:
     words = {word.lower() for word in _WORD.findall(name)}
     is_numbered = re.search(r"[0-9][^/]*$", name) is not None
-    return is_numbered or bool(words & _PLAIN) or _extension(name) in INPUT[1] | ANSWER[1]
+    return (
+        is_numbered or bool(words & _PLAIN) or _extension(name) in INPUT.doubtful | ANSWER.doubtful
+    )
 
 
 def is_mark(name: str) -> bool:

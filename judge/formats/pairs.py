@@ -3,21 +3,22 @@
 import os
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from judge.display import counted, listed, printable
 from judge.errors import UsageError
-from judge.files.names import DOCUMENTS, entries, is_litter, is_tool_folder, natural_key, saved_as
-from judge.files.text import clean_chunks, shown
+from judge.files.names import entries, natural_key, saved_as
+from judge.files.places import shown
+from judge.files.roles import Role, is_archive, is_built, is_litter, is_tool_folder, role_of
+from judge.files.text import clean_chunks
 from judge.formats.pairing import Marked, is_marked_before_suffix, pair_names
-from judge.model.problem import Case, Workspace, language_of
+from judge.model.case import Case
+from judge.model.problem import Workspace
 
 _MAX_DEPTH = 16
 _SPECS = ("problem.yaml", "problem.yml")
-_PACKED = (".zip", ".gz", ".bz2", ".xz", ".zst", ".7z", ".rar", ".tar", ".tgz")
-# How ELF and Mach-O files start.
-_MACHINE_CODE = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 
 
 class Pair(NamedTuple):
@@ -38,7 +39,7 @@ class PairedFolder(NamedTuple):
     def summary(self) -> str:
         """Which pairing was used."""
         used = Counter(
-            (each.input.pattern, each.answer.pattern) for each in self.pairs if each.answer
+            (pair.input.pattern, pair.answer.pattern) for pair in self.pairs if pair.answer
         )
         told = (f"{one} with {other} ({counted(n, 'case')})" for (one, other), n in used.items())
         return f"paired {listed(told)}"
@@ -49,19 +50,19 @@ def paired_folder(
 ) -> PairedFolder:
     """The cases at any depth, named `prefix` plus their path. An input may lack its answer."""
     names = data_names(folder, workspace, skipped)
-    pairing = pair_names(name for name in names if not _is_packed(name))
+    pairing = pair_names(name for name in names if not is_archive(name))
     for answer in pairing.lone_answers:
         cause = "an answer with no input; add its input or remove it"
         raise UsageError(f"{shown(folder / answer.name)}: {cause}")
-    found = [(_one(folder, each.inputs), _one(folder, each.answers)) for each in pairing.matches]
+    found = [(_one(folder, match.inputs), _one(folder, match.answers)) for match in pairing.matches]
     pairs: dict[str, Pair] = {}
-    for given, wanted in (*found, *((each, None) for each in pairing.lone_inputs)):
+    for given, wanted in (*found, *((lone, None) for lone in pairing.lone_inputs)):
         name = prefix + printable(given.case_name)
         name = unused_name(prefix + printable(given.name) if name in pairs else name, pairs)
         case = Case(name, folder / given.name, folder / wanted.name if wanted else None)
         pairs[name] = Pair(case, given, wanted)
     warnings = []
-    if packed := sorted(filter(_is_packed, names), key=natural_key):
+    if packed := sorted(filter(is_archive, names), key=natural_key):
         cause = "not opened; unpack any that hold cases"
         warnings.append(f"{shown(folder)}: {cause}: {listed(packed)}")
     if pairing.strays:
@@ -75,19 +76,15 @@ def paired_folder(
 
 def _specs_among(folder: Path, names: Sequence[str], *, with_top: bool) -> list[Path]:
     """The specs in the folders that lead to these files."""
-    inner = {Path(each) for each in set(map(os.path.dirname, names))}
-    places = {each for path in inner for each in (path, *path.parents) if with_top or each.parts}
+    inner = {Path(name) for name in set(map(os.path.dirname, names))}
+    places = {place for path in inner for place in (path, *path.parents) if with_top or place.parts}
     specs = (saved_as(folder / place / name) for place in sorted(places) for name in _SPECS)
     return list(filter(os.path.isfile, specs))
 
 
-def _is_packed(name: str) -> bool:
-    return name.lower().endswith(_PACKED)
-
-
 def unused_name(name: str, taken: Collection[str]) -> str:
     numbered = (f"{name} ({number})" for number in range(2, len(taken) + 2))
-    return next(each for each in numbered if each not in taken) if name in taken else name
+    return next(free for free in numbered if free not in taken) if name in taken else name
 
 
 def cases_outside(folder: Path, workspace: Workspace, skipped: Collection[str]) -> list[str]:
@@ -100,17 +97,18 @@ def cases_outside(folder: Path, workspace: Workspace, skipped: Collection[str]) 
 
 
 def data_names(folder: Path, workspace: Workspace, skipped: Collection[str] = ()) -> list[str]:
-    """The relative names of the files that may be inputs or answers."""
-    languages = workspace.languages
-    never = {*DOCUMENTS, *(each for one in languages.values() for each in one.headers)}
+    """The relative names of the files that may be inputs or answers, or archives of them."""
+
+    @cache
+    def may_be_a_case(suffixes: str) -> bool:
+        role = role_of(f"x{suffixes}", workspace.languages)
+        return role in (Role.DATA, Role.UNKNOWN, Role.ARCHIVE)
 
     def is_data(name: str) -> bool:
-        suffix = os.path.splitext(name)[1].lower()
-        if suffix in ("", ".o", ".out", ".a") and _is_built(folder / name):
-            return False
-        return is_marked_before_suffix(name) or not (
-            suffix in never or language_of(name, languages)
-        )
+        # A folder may have thousands of files, but few kinds of ending.
+        suffixes = "".join(os.path.basename(name).partition(".")[1:])
+        is_plausible = may_be_a_case(suffixes) or is_marked_before_suffix(name)
+        return is_plausible and not is_built(folder, name)
 
     return list(filter(is_data, _names_under(folder, "", skipped)))
 
@@ -122,7 +120,7 @@ def _names_under(top: Path, prefix: str, skipped: Collection[str]) -> Iterator[s
         return
     with os.scandir(folder) as found:
         # `1.o` may be an answer. An object file is known by its content.
-        kept = [each for each in found if not is_litter(each.name.removesuffix(".o"))]
+        kept = [entry for entry in found if not is_litter(entry.name.removesuffix(".o"))]
     for entry in kept:
         if prefix + entry.name in skipped:
             continue
@@ -131,14 +129,6 @@ def _names_under(top: Path, prefix: str, skipped: Collection[str]) -> Iterator[s
             yield prefix + entry.name
         elif not is_tool_folder(folder / entry.name):
             yield from _names_under(top, f"{prefix}{entry.name}/", skipped)
-
-
-def _is_built(path: Path) -> bool:
-    """A compiler's default output is not the answer to a case called `a`."""
-    if path.name == "a.out" and os.access(path, os.X_OK) and not path.with_suffix(".in").exists():
-        return True
-    with open(path, "rb", buffering=0) as file:
-        return file.read(4) in _MACHINE_CODE
 
 
 def files_under(folder: Path, prefix: str = "") -> Iterator[tuple[str, Path]]:
@@ -164,7 +154,7 @@ def _require_regular(entry: os.DirEntry[str]) -> None:
 
 def _one(folder: Path, rivals: Sequence[Marked]) -> Marked:
     """Several files may stand for one input or one answer only if they agree."""
-    first, *others = (folder / each.name for each in rivals)
+    first, *others = (folder / rival.name for rival in rivals)
     for other in others:
         if _text(first) != _text(other):
             raise UsageError(f"{shown(first)} and {shown(other)} differ; remove one")

@@ -9,14 +9,14 @@ from pathlib import Path
 from judge.display import listed, printable
 from judge.errors import UsageError
 from judge.files.names import children
-from judge.files.text import shown
+from judge.files.places import shown
+from judge.files.roles import is_judges_config, is_named_like_a_referee
 from judge.formats.pairing import Marked, pair_names
 from judge.formats.pairs import paired_folder
-from judge.model.problem import Case, CaseNaming, IoFiles, Problem, Workspace, language_of
+from judge.model.case import Case, CaseNaming
+from judge.model.language import language_of
+from judge.model.problem import IoFiles, Origin, Problem, Rules, Workspace
 
-# What other judges keep beside their cases.
-_CONFIGS = re.compile(r"(config|task|problem)\.(ya?ml|ini|json|conf|cfg|toml)")
-_REFEREES = re.compile(r"check|chk|spj|interact|scorer|communicator|manager|correttore")
 # Such as the `.1a` of `x.in.1a`.
 _NUMBERING = re.compile(r"[._-]?[0-9]+(?:[a-z](?![a-z]))?(?=[^0-9]*$)")
 
@@ -37,7 +37,7 @@ def load_plain(folder: Path, workspace: Workspace, skipped: Collection[str] = ()
             "like 1.in with 1.out or input1.txt with output1.txt, or a problem package"
         )
         raise NoCasesError("\n".join((f"{shown(folder)}: {cause}", *paired.warnings)))
-    whole = [(each.input, each.answer) for each in paired.pairs if each.answer]
+    whole = [(pair.input, pair.answer) for pair in paired.pairs if pair.answer]
     name = printable(folder.name)
     return Problem(
         id=name,
@@ -46,23 +46,22 @@ def load_plain(folder: Path, workspace: Workspace, skipped: Collection[str] = ()
         workspace=workspace,
         limits=workspace.limits,
         cases=tuple(paired.cases),
-        is_writable=True,
-        naming=_naming(whole),
-        implied_files=_implied_files(whole),
         warnings=(*paired.warnings, *_unused(folder, workspace)),
         notes=(f"{name}: {paired.summary()}",) if whole else (),
+        origin=Origin(is_writable=True, is_plain=True, naming=_naming(whole)),
+        rules=Rules(implied_files=_implied_files(whole)),
     )
 
 
 def _unused(folder: Path, workspace: Workspace) -> Iterator[str]:
     """A checker may lie one level down, as in `check/checker.cpp`."""
     top = children(folder)
-    inner = (each for path in top if _may_hold_a_referee(path.name) for each in children(path))
-    found = [path for path in top if _CONFIGS.fullmatch(path.name.lower())]
+    inner = (child for path in top if _may_hold_a_referee(path.name) for child in children(path))
+    found = [path for path in top if is_judges_config(path.name)]
     found += (
         path
         for path in (*top, *inner)
-        if _REFEREES.match(path.name.lower()) and language_of(path.name, workspace.languages)
+        if is_named_like_a_referee(path.name) and language_of(path.name, workspace.languages)
     )
     if found:
         names = listed(shown(path, folder) for path in found)
@@ -70,14 +69,14 @@ def _unused(folder: Path, workspace: Workspace) -> Iterator[str]:
 
 
 def _may_hold_a_referee(name: str) -> bool:
-    return name.lower() in ("cor", "prog", "files") or _REFEREES.match(name.lower()) is not None
+    return name.lower() in ("cor", "prog", "files") or is_named_like_a_referee(name)
 
 
 def naming_after(cases: Iterable[Case], folder: Path) -> CaseNaming:
     """How to name one more of just these cases."""
     paths = (path for case in cases for path in (case.input, case.answer))
     names = (os.path.relpath(path, folder) for path in paths if isinstance(path, Path))
-    return _naming([(each.inputs[0], each.answers[0]) for each in pair_names(names).matches])
+    return _naming([(match.inputs[0], match.answers[0]) for match in pair_names(names).matches])
 
 
 def _naming(pairs: list[tuple[Marked, Marked]]) -> CaseNaming:
@@ -103,9 +102,10 @@ def _naming(pairs: list[tuple[Marked, Marked]]) -> CaseNaming:
 
 def _implied_files(pairs: list[tuple[Marked, Marked]]) -> IoFiles | None:
     """`x.in1` and `01/x.in` both show that the task read `x.in`."""
-    whole = [tuple(os.path.basename(each.name) for each in pair) for pair in pairs]
+    whole = [tuple(os.path.basename(marked.name) for marked in pair) for pair in pairs]
     unnumbered = [tuple(_NUMBERING.sub("", name) for name in pair) for pair in whole]
-    for names in (whole, unnumbered)[len(pairs) < 2 :]:
+    # With a single case, its whole name shows nothing: it would always be the commonest.
+    for names in (whole, unnumbered) if len(pairs) > 1 else (unnumbered,):
         for (given, wanted), count in Counter(names).most_common(1):
             if 2 * count > len(names) and given != wanted and re.fullmatch(r"[^.]+\.\w+", given):
                 return IoFiles(given, re.sub(r"(?i)\.ans$", ".out", wanted))

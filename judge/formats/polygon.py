@@ -15,26 +15,15 @@ from msgspec.structs import replace
 from judge.display import MIB, printable
 from judge.errors import UsageError
 from judge.files.names import saved_as
-from judge.files.text import read_text, shown
+from judge.files.places import shown
+from judge.files.text import read_text
 from judge.formats.package import Package
+from judge.model.case import Case, CaseSettings, Group, ProgramOutput, with_indirect_requirements
 from judge.model.checking import Referee, Scale
-from judge.model.problem import (
-    Case,
-    CaseSettings,
-    Driver,
-    Group,
-    Harness,
-    IoFiles,
-    Language,
-    Limits,
-    Problem,
-    Program,
-    ProgramOutput,
-    Solution,
-    Validator,
-    Workspace,
-    with_indirect_requirements,
-)
+from judge.model.language import Language
+from judge.model.limits import Limits
+from judge.model.problem import Authoring, IoFiles, Origin, Problem, Rules, Validator, Workspace
+from judge.model.program import Driver, Harness, Program, Solution
 from judge.model.verdict import ANYTHING, Expectation, Verdict
 from judge.spec.scalars import FileName
 
@@ -115,7 +104,7 @@ class _Reader:
         self._package = package
         self._xml = xml
         self._root = xml.root
-        testsets = {each.get("name"): each for each in xml.root.findall("judging/testset")}
+        testsets = {element.get("name"): element for element in xml.root.findall("judging/testset")}
         if not testsets:
             raise xml.error("there is no <testset> under <judging>")
         self._testset = testsets.pop("tests" if "tests" in testsets else next(iter(testsets)))
@@ -123,9 +112,9 @@ class _Reader:
             package.warn(f"the testset '{name}' is not judged; only the main one is")
         self._tests = self._testset.findall("tests/test")
         self._grader_files = [
-            each
-            for each in xml.root.findall("files/resources/file")
-            if each.find("assets/asset[@name='solution']") is not None
+            element
+            for element in xml.root.findall("files/resources/file")
+            if element.find("assets/asset[@name='solution']") is not None
         ]
 
     def problem(self) -> Problem:
@@ -138,7 +127,9 @@ class _Reader:
         mains = root.findall("assets/solutions/solution[@tag='main']/source")
         checkers = self._referees("assets/checker/source", is_scored=bool(groups))
         interactors = self._referees("assets/interactor/source", is_scored=bool(groups))
-        names = {each.get("language"): each.get("value") for each in root.findall("names/name")}
+        names = {
+            element.get("language"): element.get("value") for element in root.findall("names/name")
+        }
         problem_id = printable(root.get("short-name") or self._package.folder.name)
         needs_reference = any(case.answer is None for case in cases)
         reference = self._tool(mains[0]) if mains and needs_reference else None
@@ -152,30 +143,44 @@ class _Reader:
             limits=self._limits(),
             cases=cases,
             solutions=solutions,
-            reference=reference,
             points=math.fsum(group.points for group in groups) if groups else 100.0,
-            files=IoFiles(
-                *(self._file_name(judging, f"{side}-file") for side in ("input", "output"))
-            ),
-            checkers=checkers,
-            interactor=next(iter(interactors), None),
-            kind="interactive" if interactors else "batch",
-            answers_may_be_hints=True,
-            groups=groups,
-            validators=validators,
-            harness=Harness(dict(self._graders()), allows_programs=True),
-            marked_samples=tuple(c.name for test, c in marked if test.get("sample") == "true"),
             warnings=tuple(self._package.warnings),
+            origin=Origin(
+                marked_samples=tuple(c.name for test, c in marked if test.get("sample") == "true")
+            ),
+            rules=Rules(
+                files=IoFiles(
+                    *(self._file_name(judging, f"{side}-file") for side in ("input", "output"))
+                ),
+                checkers=checkers,
+                interactor=next(iter(interactors), None),
+                kind="interactive" if interactors else "batch",
+                groups=groups,
+                harness=Harness(dict(self._graders()), allows_programs=True),
+            ),
+            authoring=Authoring(
+                reference=reference,
+                answers_may_be_hints=True,
+                validators=validators,
+            ),
         )
 
     def _graders(self) -> Iterator[tuple[str, Driver]]:
         for name, compilers in _COMPILERS.items():
             language = self._package.languages[name]
-            own = [each for each in self._grader_files if _serves(each, *compilers)]
-            paths = [self._package.file(each.get("path", ""), self._xml.name) for each in own]
-            suffixes = (".py",) if name == "pypy" else language.extensions
-            sources = [path for path in paths if path.suffix in suffixes]
-            mains = [p for p, each in zip(paths, own, strict=True) if each.get("main") == "true"]
+            resources = [
+                resource for resource in self._grader_files if _serves(resource, *compilers)
+            ]
+            paths = [
+                self._package.file(resource.get("path", ""), self._xml.name)
+                for resource in resources
+            ]
+            sources = [path for path in paths if language.is_source(path.name)]
+            mains = [
+                p
+                for p, resource in zip(paths, resources, strict=True)
+                if resource.get("main") == "true"
+            ]
             mains += [path for path in sources if path.stem.lower() == "grader"]
             mains += [path for path in sources if re.search(rb"main(__|\s*\()", path.read_bytes())]
             if paths:
@@ -184,9 +189,9 @@ class _Reader:
 
     def _headers(self, language: Language) -> dict[str, Path]:
         resources = self._root.findall("files/resources/file")
-        paths = (self._path(each.get("path", "")) for each in resources)
+        paths = (self._path(resource.get("path", "")) for resource in resources)
         return {
-            each.name: each for each in paths if each.suffix in language.headers and each.is_file()
+            path.name: path for path in paths if path.suffix in language.headers and path.is_file()
         }
 
     def _limits(self) -> Limits:
@@ -234,8 +239,8 @@ class _Reader:
     def _referees(self, xpath: str, *, is_scored: bool) -> tuple[Referee[Program], ...]:
         holders = (self._testset, *self._root.findall("judging"))
         is_percent = any(
-            each.get("treat-points-from-checker-as-percent", "").lower() == "true"
-            for each in holders
+            holder.get("treat-points-from-checker-as-percent", "").lower() == "true"
+            for holder in holders
         )
         scale: Scale = "percent" if is_percent else "points" if is_scored else "share"
         sources = self._root.findall(xpath)
@@ -303,22 +308,25 @@ class _Reader:
         members: dict[str, list[Case]] = {}
         for test, case in zip(self._tests, cases, strict=True):
             members.setdefault(test.get("group") or "tests", []).append(case)
-        stated = {each.get("name"): each for each in self._testset.findall("groups/group")}
+        stated = {element.get("name"): element for element in self._testset.findall("groups/group")}
         groups = []
-        for name, own in members.items():
+        for name, tests in members.items():
             element = stated.get(name, Element("group"))
-            points = math.fsum(case.settings.points or 0 for case in own)
+            points = math.fsum(case.settings.points or 0 for case in tests)
             is_whole = element.get("points-policy") == "complete-group"
             if is_whole:
                 points = self._xml.number(element.get("points", "0"), "points") or points
             required = (
-                each.get("group", "") for each in element.findall("dependencies/dependency")
+                dependency.get("group", "")
+                for dependency in element.findall("dependencies/dependency")
             )
-            requires = tuple(each for each in required if each in members)
-            names = tuple(case.name for case in own)
+            requires = tuple(other for other in required if other in members)
+            names = tuple(case.name for case in tests)
             groups.append(Group(name, points, names, "all" if is_whole else "sum", requires))
         try:
-            return with_indirect_requirements(groups) if any(each.points for each in groups) else ()
+            return (
+                with_indirect_requirements(groups) if any(group.points for group in groups) else ()
+            )
         except CycleError as error:
             raise self._xml.error(
                 f"the groups depend on each other in a cycle: {error.args[1]}"

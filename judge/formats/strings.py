@@ -1,7 +1,6 @@
 """A problem that is given as strings, and is in no files."""
 
 import functools
-import io
 import json
 import os
 import reprlib
@@ -9,13 +8,18 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from judge.errors import UsageError
-from judge.files.cache import cache_folder
-from judge.files.text import clean_chunks
-from judge.formats.native.problem import comparison
-from judge.model.problem import DEFAULT_LIMITS, Case, Harness, Language, Problem, Workspace
+from judge.files.places import cache_folder
+from judge.files.text import clean_text
+from judge.formats.native.referees import comparison
+from judge.model.case import Case
+from judge.model.language import Language
+from judge.model.limits import DEFAULT_LIMITS
+from judge.model.problem import Origin, Problem, Rules, Workspace
+from judge.model.program import Harness
 from judge.spec.document import Document, Keys, parse
 from judge.spec.keys import CheckerSpec, ProblemSpec
-from judge.spec.workspace import limits_over, load_languages
+from judge.spec.languages import load_languages
+from judge.spec.workspace import limits_over
 
 _ID = "problem"
 
@@ -59,21 +63,17 @@ def problem_of(pairs: Iterable[object], keys: Mapping[str, object]) -> Problem:
         workspace=default_workspace(),
         limits=limits_over(DEFAULT_LIMITS, spec),
         cases=tuple(cases),
-        comparison=comparison(spec, document),
-        harness=Harness(function=str(spec.function or "")),
-        texts=texts,
+        origin=Origin(texts=texts),
+        rules=Rules(
+            comparison=comparison(spec, document),
+            harness=Harness(function=str(spec.function or "")),
+        ),
     )
 
 
 def nowhere() -> Path:
     """A folder that never exists, for the paths that only name a text."""
     return cache_folder() / "strings"
-
-
-def clean_text(text: str | bytes) -> bytes:
-    """As it would be read from a file."""
-    content = text.encode(errors="surrogatepass") if isinstance(text, str) else text
-    return content if b"\0" in content else b"".join(clean_chunks(io.BytesIO(content)))
 
 
 def default_workspace() -> Workspace:

@@ -55,7 +55,7 @@ FORMATS = (
 
 
 def _format_of(path: Path, workspace: Workspace) -> Format:
-    return next(each for each in FORMATS if each.detect(path, workspace))
+    return next(row for row in FORMATS if row.detect(path, workspace))
 
 
 def is_plain(path: Path, workspace: Workspace) -> bool:

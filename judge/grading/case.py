@@ -13,7 +13,8 @@ from judge.errors import JudgeError, os_error_text
 from judge.grading.execution import Execution, Outcome, breach_of
 from judge.grading.output_checker import OutputChecker
 from judge.model.job import ReadyCase, Suite
-from judge.model.problem import Limits, Problem
+from judge.model.limits import Limits
+from judge.model.problem import Problem
 from judge.model.report import CaseResult, Evidence
 from judge.model.verdict import Verdict
 from judge.programs.runner import Runner, Slot
@@ -106,7 +107,7 @@ def run_case(
     runner: Runner, slot: Slot, solution: BuiltSolution, case: ReadyCase
 ) -> tuple[Execution, CaseResult]:
     """The result is that of the very files that were hashed, and of a toolchain that works."""
-    built = (solution.executable, *(each.executable for each in solution.checker.referees))
+    built = (solution.executable, *(referee.executable for referee in solution.checker.referees))
     blobs = (case.input, case.answer, *case.files.values(), *(b for e in built for b in e.files))
     execution, result = runner.cache.reading(blobs, lambda: _timed(runner, slot, solution, case))
     if result.verdict is Verdict.RE:

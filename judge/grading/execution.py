@@ -12,10 +12,11 @@ from typing import BinaryIO, NamedTuple
 from msgspec.structs import replace
 
 from judge.display import KIB, error_excerpt, printable, shortened, size
-from judge.errors import JudgeError
+from judge.errors import JudgeError, LimitError
 from judge.grading.sanitizers import finding
 from judge.model.checking import Difference
-from judge.model.problem import Language, Limits
+from judge.model.language import Language
+from judge.model.limits import Limits
 from judge.model.verdict import Verdict
 from judge.programs.toolchain import Executable
 from judge.sandbox.box import Box
@@ -123,7 +124,8 @@ class Execution(NamedTuple):
 
     def require_success(self, who: str) -> None:
         if failure := self.failure():
-            raise self.error(who, failure.message)
+            error = self.error(who, failure.message)
+            raise LimitError(str(error)) if failure.verdict in (Verdict.TLE, Verdict.MLE) else error
 
     def output(self, file_name: str = "") -> BinaryIO:
         return open(self.run.files.output_path(file_name), "rb")

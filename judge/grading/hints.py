@@ -47,7 +47,7 @@ def library_hint(said: str) -> str:
 
 
 def build_hint(said: str, source: Source | Refusal) -> str:
-    if isinstance(source, Source) and source.harnessed and _SECOND_MAIN.search(said):
+    if isinstance(source, Source) and source.renamed and _SECOND_MAIN.search(said):
         return "the problem's driver has the main function; remove the one in the solution"
     return library_hint(said)
 
@@ -68,8 +68,8 @@ def failure_hint(suite: Suite, source: Source, failure: CaseResult) -> str:
 
 def _code_of(source: Source) -> str:
     texts = []
-    own = source.own_files
-    for name in [each for each in source.sources if each in own][:20]:
+    own_files = source.own_files
+    for name in [file_name for file_name in source.sources if file_name in own_files][:20]:
         with contextlib.suppress(OSError), open(source.files[name].path, "rb") as file:
             texts.append(file.read(256 * KIB).decode(errors="replace"))
     return "\n".join(texts)
@@ -92,7 +92,7 @@ def _files_hint(suite: Suite, source: Source, code: str, output: str) -> str:
     ):
         return ""
     stem = next(iter(_STEM.findall(code)), "NAME")
-    names = [stem + each if each.startswith(".") else each for each in _FILE_NAME.findall(code)]
+    names = [stem + found if found.startswith(".") else found for found in _FILE_NAME.findall(code)]
     given = {suite.files.input, suite.files.output}
     given |= {name for case in suite.cases[:1] for name in case.files}
     given |= source.files.keys() if suite.places_submission else set()

@@ -1,22 +1,21 @@
 """Decide whether an output is right: by a built-in comparison, or a testlib or ICPC program."""
 
 import copy
-import math
 import os
 import re
 import sys
-from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple, Self
 
 from msgspec.structs import replace
 
 from judge.compare.checkers import compare
+from judge.compare.protocols import ProtocolError, arguments, read_ruling, share_of
 from judge.display import KIB, head, tail
 from judge.grading.execution import Execution, Outcome, breach_of, execute, tool_launch
-from judge.model.checking import Difference, Protocol, Referee
+from judge.model.checking import Difference, Referee
 from judge.model.job import ReadyCase, Suite, Tool
-from judge.model.problem import Limits
+from judge.model.limits import Limits
 from judge.model.verdict import Verdict
 from judge.programs.runner import Runner, Slot
 from judge.programs.toolchain import Executable
@@ -24,100 +23,10 @@ from judge.sandbox.launch import Launch
 
 # The files that a referee finds in its working folder.
 INPUT, ANSWER, OUTPUT, FEEDBACK = "case.in", "case.ans", "case.out", "feedback/"
-NEXT_PASS = "nextpass.in"
 # Each is a name in a working folder, and the path to copy there.
 Placed = tuple[tuple[str, str], ...]
 
-# Wrong answer, wrong format, output left over, and output cut short.
-_TESTLIB_REJECTIONS = (1, 2, 4, 8)
-_TESTLIB_FAIL = 3
-_TESTLIB_POINTS = 7
-_TESTLIB_PARTIAL = re.compile(r"^partially correct \((\d{1,9})\)", re.MULTILINE)
-# Runtimes report an uncaught exception with status 1 or 2, which testlib uses to reject.
-_CRASH = re.compile(
-    r'^Traceback \(most recent call last\):|^Exception in thread "|^goroutine \d+ \['
-    r"|^Node\.js v\d|^\S+: line \d+: ",
-    re.MULTILINE,
-)
 _ACCEPTED = Outcome(Verdict.AC)
-
-
-class ProtocolError(Exception):
-    """The program broke its protocol, or said that the problem is at fault."""
-
-
-class Ruling(NamedTuple):
-    accepted: bool
-    message: str
-    # A number on the referee's scale, or else a plain fraction of the case's points.
-    score: float | None = None
-    fraction: float | None = None
-    # It asks for another pass.
-    goes_on: bool = False
-
-
-def _arguments(protocol: Protocol) -> tuple[str, ...]:
-    """A testlib interactor writes to OUTPUT, and an ICPC checker reads the output on stdin."""
-    return (INPUT, OUTPUT, ANSWER) if protocol == "testlib" else (INPUT, ANSWER, FEEDBACK)
-
-
-def _ruling(
-    protocol: Protocol, status: int, stderr: str, feedback: Callable[[str], str | None]
-) -> Ruling:
-    """`feedback` reads a file of the feedback folder, if it is there."""
-    if protocol == "testlib":
-        return _testlib(status, stderr.strip())
-    return _icpc(status, stderr.strip(), feedback)
-
-
-def _testlib(status: int, message: str) -> Ruling:
-    # The statuses of partial results overlap all the others, so the text decides.
-    if (partial := _TESTLIB_PARTIAL.search(message)) and int(partial[1]) <= 100:
-        return Ruling(int(partial[1]) > 0, message, fraction=int(partial[1]) / 100)
-    if partial:
-        raise ProtocolError("a partial result is a percentage, at most 100")
-    if status == 0:
-        return Ruling(True, message)
-    if status == _TESTLIB_POINTS:
-        stated = re.search(r"^points (\S+)", message, re.MULTILINE)
-        points = _number(stated[1] if stated else "", "what follows 'points'")
-        return Ruling(points > 0, message, score=points)
-    if status in _TESTLIB_REJECTIONS and not _CRASH.search(message):
-        return Ruling(False, message)
-    if status == _TESTLIB_FAIL:
-        raise ProtocolError("it reports a fault in the problem")
-    is_crash = status in _TESTLIB_REJECTIONS
-    raise ProtocolError(
-        "it crashed" if is_crash else f"exit status {status} is not one of testlib's"
-    )
-
-
-def _icpc(status: int, stderr: str, feedback: Callable[[str], str | None]) -> Ruling:
-    if status not in (42, 43):
-        raise ProtocolError(f"exit status {status}, where 42 accepts and 43 rejects")
-    goes_on = feedback(NEXT_PASS) is not None
-    if goes_on and status == 43:
-        raise ProtocolError(f"it rejects, yet writes {NEXT_PASS}")
-    said = (feedback(name) or "" for name in ("judgemessage.txt", "teammessage.txt"))
-    message = "\n".join(dict.fromkeys(filter(None, map(str.strip, said)))) or stderr
-    if status == 43 or goes_on:
-        return Ruling(goes_on, message, goes_on=goes_on)
-    score, multiplier = feedback("score.txt"), feedback("score_multiplier.txt")
-    if multiplier is None:
-        return Ruling(True, message, None if score is None else _number(score, "score.txt"))
-    if score is not None or (fraction := _number(multiplier, "score_multiplier.txt")) > 1:
-        raise ProtocolError("score_multiplier.txt must be at most 1, and come without score.txt")
-    return Ruling(True, message, fraction=fraction)
-
-
-def _number(text: str, what: str) -> float:
-    try:
-        number = float(text)
-    except ValueError:
-        number = math.nan
-    if not 0 <= number < math.inf:
-        raise ProtocolError(f"{what} is not a number of at least 0")
-    return number
 
 
 class BuiltReferee(NamedTuple):
@@ -134,7 +43,7 @@ class BuiltReferee(NamedTuple):
         """It gets copies of the files, so it needs no access to where they are kept."""
         protocol = self.referee.protocol
         args = (
-            *_arguments(protocol),
+            *arguments(protocol, INPUT, OUTPUT, ANSWER, FEEDBACK),
             *self.referee.program.args,
             *case.settings.checker_args,
         )
@@ -173,34 +82,18 @@ class BuiltReferee(NamedTuple):
         stderr = execution.run.files.stderr_ends()[1].decode(errors="replace")
         try:
             feedback = partial(_feedback, execution)
-            ruling = _ruling(self.referee.protocol, run.status, stderr, feedback)
+            ruling = read_ruling(self.referee.protocol, run.status, stderr, feedback)
             if ruling.goes_on and not self.may_go_on:
                 raise ProtocolError("it asks for another pass, but the problem is not multi-pass")
             if ruling.goes_on:
                 return Outcome(Verdict.AC, handover=run)
-            share = self._share(ruling, worth)
+            share = share_of(ruling, self.referee.scale, worth)
         except ProtocolError as error:
             raise execution.error(who, str(error)) from None
         message = tail(ruling.message.encode())
         if not ruling.accepted:
             return Outcome(Verdict.WA, message or f"rejected by the {self.role}")
         return Outcome(Verdict.AC, message, share=None if share == 1 else share)
-
-    def _share(self, ruling: Ruling, worth: float) -> float | None:
-        score, scale = ruling.score, self.referee.scale
-        if score is None and scale == "open" and worth and ruling.accepted:
-            raise ProtocolError("it accepts without writing score.txt")
-        if score is None:
-            return ruling.fraction
-        if scale == "none":
-            raise ProtocolError("it gives a score, but the problem does not ask for one")
-        fixed = {"fraction": 1, "percent": 100, "share": 1 if score <= 1 else 100}
-        if not (most := fixed.get(scale, worth)):
-            return None
-        share = round(score / most, 9)
-        if share > 1 + 1e-6 and scale != "open":
-            raise ProtocolError(f"it gives {score:g} points out of {most:g}")
-        return share if scale == "open" else min(share, 1)
 
 
 def _feedback(execution: Execution, name: str) -> str | None:
@@ -245,10 +138,16 @@ class OutputChecker:
                 return outcome._replace(difference=Difference(outcome.message, None, None, *starts))
         return outcome
 
+    def without_checkers(self) -> Self:
+        """For a reference that talks to the interactor in order to write an answer."""
+        unchecked = copy.copy(self)
+        unchecked.checkers = []
+        return unchecked
+
     def carrying(self, feedback: Placed) -> Self:
         """For the next pass, in which the referee finds these files again."""
         later = copy.copy(self)
-        later.checkers = [each._replace(carried=feedback) for each in self.checkers]
+        later.checkers = [referee._replace(carried=feedback) for referee in self.checkers]
         later.interactor = self.interactor and self.interactor._replace(carried=feedback)
         return later
 

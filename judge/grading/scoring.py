@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from judge.display import listed
 from judge.files.cache import NOTHING
 from judge.grading.hints import build_hint, failure_hint
+from judge.model.case import Group, combine
 from judge.model.job import Job, Source, Suite
-from judge.model.problem import Group, combine
 from judge.model.report import CaseResult, GroupResult, Location, SolutionResult
 from judge.model.verdict import ANYTHING, CaseRule, Expectation, Verdict
 
@@ -23,18 +23,13 @@ def conclude(job: Job, cases: tuple[CaseResult, ...], host: str) -> SolutionResu
 
 def _with_hint(job: Job, cases: tuple[CaseResult, ...]) -> tuple[CaseResult, ...]:
     """On the first failure."""
-    failure, source = (
-        next((each for each in cases if each.verdict.is_failure), None),
-        job.submission.source,
-    )
-    if (
-        failure
-        and isinstance(source, Source)
-        and (hint := failure_hint(job.suite, source, failure))
-    ):
-        explained = replace(failure, message=f"{failure.message}; {hint}")
-        return tuple(explained if each is failure else each for each in cases)
-    return cases
+    failure = next((case for case in cases if case.verdict.is_failure), None)
+    if failure is None or not isinstance(source := job.submission.source, Source):
+        return cases
+    if not (hint := failure_hint(job.suite, source, failure)):
+        return cases
+    explained = replace(failure, message=f"{failure.message}; {hint}")
+    return tuple(explained if case is failure else case for case in cases)
 
 
 def conclude_unrun(job: Job, verdict: Verdict, message: str, host: str = "") -> SolutionResult:
@@ -154,7 +149,9 @@ def tidy(points: float) -> float:
 
 def describe(expectation: Expectation) -> str:
     parts = [] if expectation == ANYTHING else [" or ".join(expectation.verdicts)]
-    parts += [_describe_score(expectation.score), "some points but not all" * expectation.partial]
+    parts.append(_describe_score(expectation.score))
+    if expectation.partial:
+        parts.append("some points but not all")
     parts += map(_describe_rule, expectation.rules)
     return ", ".join(filter(None, parts)) or "any verdict"
 

@@ -47,7 +47,7 @@ def faults(grammar: Grammar, rule: Property, values: Values) -> Faults:
     elif rule.kind == "subset":
         pool = set(arguments[0] or ())
         yield from (
-            (i, f"{text(i)} is not among them") for i, x in enumerate(items) if x not in pool
+            (i, f"{text(i)} is not among them") for i, item in enumerate(items) if item not in pool
         )
     elif rule.kind == "connected_cells":
         if (parts := len(regions(items, arguments[0]))) > 1:

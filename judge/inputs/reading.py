@@ -85,11 +85,8 @@ class Reader:
         self._path.append(0)
         while self._goes_on(item, done) if count is None else done < count:
             self._path[-1], table = done, None
-            if (
-                layout
-                and done >= unusual_until
-                and (count or done + 99) - done >= _LEAST_TABLE_LINES
-            ):
+            is_worth_a_table = count is None or count - done >= _LEAST_TABLE_LINES
+            if layout and done >= unusual_until and is_worth_a_table:
                 table, steps = self._table(item, layout, done, count)
                 unusual_until = done + steps
             if table is None:
@@ -170,13 +167,13 @@ class Reader:
             if variable.domain.takes_rest and tokens[used:]:
                 tokens[used:] = [" ".join(tokens[used:])]
             count = self._count(variable.name) if variable.is_array else 1
-            own = tokens[used : used + min(count, len(tokens))]
-            if not own and count == 1 and self._may_be_empty(variable):
-                own = [""]
-            if len(own) < count:
+            words = tokens[used : used + min(count, len(tokens))]
+            if not words and count == 1 and self._may_be_empty(variable):
+                words = [""]
+            if len(words) < count:
                 wanted = f"{counted(count, 'value')} of " if variable.is_array else ""
-                raise self._fault(f"expected {wanted}{variable.name}, found {len(own) or end}")
-            self._take(variable, own)
+                raise self._fault(f"expected {wanted}{variable.name}, found {len(words) or end}")
+            self._take(variable, words)
             used += count
         if used < len(tokens):
             cause = f"expected {counted(used, 'value')}, found {len(tokens):,}"
@@ -204,7 +201,11 @@ class Reader:
         """Single values and then an array, of which no more than a piece is ever a list."""
         if self._kept is None or len(text) <= _PIECE_BYTES or b"  " in text or b"\t" in text:
             return False
-        if [each.is_array for each in variables] != [False] * (len(variables) - 1) + [True]:
+        if (
+            not variables
+            or not variables[-1].is_array
+            or any(single.is_array for single in variables[:-1])
+        ):
             return False
         *singles, array = variables
         if (found := text.count(b" ") + 1 - len(singles)) < 1 or text.startswith(b" "):
@@ -290,7 +291,7 @@ class LineFinder(Reader):
         self.found = 1
 
     def _passed(self, line: Line | Either, steps: int) -> None:
-        if self._names.isdisjoint(each.name for each in line.variables):
+        if self._names.isdisjoint(variable.name for variable in line.variables):
             return
         depth, path = len(self._path), self._path
         if len(self._wanted) < depth or not depth:

@@ -38,15 +38,19 @@ def _repeat(grammar: Grammar, item: Repeat, values: Values) -> Iterator[bytes]:
 
 
 def _table(line: Line | Either, values: Values) -> bytes:
-    if all(type(each.domain) is Domain for each in line.variables):
-        table = list(zip(*(values[each.name] for each in line.variables), strict=True))
+    if all(type(variable.domain) is Domain for variable in line.variables):
+        table = list(zip(*(values[variable.name] for variable in line.variables), strict=True))
         return msgspec.json.encode(table)[2:-2].replace(b"],[", b"\n").replace(b",", b" ")
-    texts = {each.name: _texts(each.domain, values[each.name]) for each in line.variables}
+    texts = {
+        variable.name: _texts(variable.domain, values[variable.name]) for variable in line.variables
+    }
     found: Any = zip(*texts.values(), strict=True)
     if isinstance(line, Either):
         words = texts[line.selector.name]
         variants = {
-            word: list(zip(words, *(texts[each.name] for each in variant.variables), strict=True))
+            word: list(
+                zip(words, *(texts[variable.name] for variable in variant.variables), strict=True)
+            )
             for word, variant in line.lines.items()
         }
         found = (variants[word][step] for step, word in enumerate(words))

@@ -9,11 +9,11 @@ from judge.inputs.editing import Refitter, item_at, leaves, mapped, paths, ranks
 from judge.inputs.errors import ExpressionError, GenerationError, InvalidInputError
 from judge.inputs.generate.generator import Generator
 from judge.inputs.generate.plan import small_plan
-from judge.inputs.generate.stable_random import StableRandom
 from judge.inputs.language.domains import Choices, Domain, Strings
 from judge.inputs.language.expressions import Expression, Name, Values
 from judge.inputs.language.structure import Grammar, Position, Property, Variable
 from judge.inputs.rendering import render
+from judge.inputs.stable_random import StableRandom
 from judge.inputs.validate import validate
 
 # Passes that try every pair of values are for lists no longer than this.
@@ -173,9 +173,13 @@ class Shrinker:
                 self._try(changes, gone - first, {rule.axis: row or 0})
 
     def _simplify(self) -> None:
-        variables = [each for each in self._grammar.stated if each.name not in self._sizes]
-        numeric = [each for each in variables if not isinstance(each.domain, Strings | Choices)]
-        for together in (numeric, *([each] for each in numeric)):
+        variables = [
+            variable for variable in self._grammar.stated if variable.name not in self._sizes
+        ]
+        numeric = [
+            variable for variable in variables if not isinstance(variable.domain, Strings | Choices)
+        ]
+        for together in (numeric, *([alone] for alone in numeric)):
             self._move_together(together)
         for variable in self._grammar.stated:
             is_whole_list = variable.place and (variable.is_array or not variable.is_optional)
@@ -194,8 +198,8 @@ class Shrinker:
 
         def changed(change: Callable[[int], int]) -> Values:
             return {
-                each.name: _recoded(self._values[each.name], each.domain, change)
-                for each in variables
+                variable.name: _recoded(self._values[variable.name], variable.domain, change)
+                for variable in variables
             }
 
         def towards_zero(step: int) -> Callable[[int], int]:
@@ -205,8 +209,12 @@ class Shrinker:
             return lambda code: code // divisor if code > 0 else -(-code // divisor)
 
         def magnitudes() -> list[int]:
-            values = ((each, x) for each in variables for x in leaves(self._values[each.name]))
-            return [abs(each.domain.code(value)) for each, value in values] or [0]
+            values = (
+                (variable, leaf)
+                for variable in variables
+                for leaf in leaves(self._values[variable.name])
+            )
+            return [abs(variable.domain.code(value)) for variable, value in values] or [0]
 
         # Every step that succeeds costs real runs, so the longest come first.
         least = min(magnitudes())

@@ -56,17 +56,24 @@ def _columns(
     width, text = len(variables), b" ".join(lines)
     if set(map(bytes.count, lines, repeat(b" "))) != {width - 1}:
         raise ValueError("another number of values")
-    numbers = integers(text) if all(type(each.domain) is Domain for each in variables) else None
+    numbers = (
+        integers(text) if all(type(variable.domain) is Domain for variable in variables) else None
+    )
     if numbers and len(numbers) == width * len(lines):
-        table = {each.name: numbers[i::width] for i, each in enumerate(variables)}
+        table = {variable.name: numbers[i::width] for i, variable in enumerate(variables)}
     elif "" in (tokens := text.decode().split(" ")):
         raise ValueError("an empty value")
     else:
-        table = {x.name: x.domain.parse_all(tokens[i::width]) for i, x in enumerate(variables)}
+        table = {
+            variable.name: variable.domain.parse_all(tokens[i::width])
+            for i, variable in enumerate(variables)
+        }
     table |= indices
-    for each in variables:
-        low, high = each.domain.codes_along(values | table, table)
-        if not within_bounds(each.name, each.domain.codes_of(table[each.name]), low, high, reached):
+    for variable in variables:
+        low, high = variable.domain.codes_along(values | table, table)
+        if not within_bounds(
+            variable.name, variable.domain.codes_of(table[variable.name]), low, high, reached
+        ):
             raise ValueError("out of bounds")
     return table
 
@@ -75,14 +82,14 @@ def _variants(
     layout: Either, lines: list[bytes], values: Values, indices: Values, reached: Reached
 ) -> Values:
     words, _, rests = zip(*map(bytes.partition, lines, repeat(b" ")), strict=True)
-    table: Values = {each.name: [None] * len(lines) for each in layout.variables}
+    table: Values = {variable.name: [None] * len(lines) for variable in layout.variables}
     for word, line in layout.lines.items():
         is_own = list(map(word.encode().__eq__, words))
-        steps, own = list(compress(range(len(lines)), is_own)), list(compress(rests, is_own))
-        columns = {layout.selector.name: [word] * len(own)}
-        if any(own) or (own and line.variables):
+        steps, chosen = list(compress(range(len(lines)), is_own)), list(compress(rests, is_own))
+        columns = {layout.selector.name: [word] * len(chosen)}
+        if any(chosen) or (chosen and line.variables):
             given = {name: list(compress(column, is_own)) for name, column in indices.items()}
-            columns |= _columns(line.variables, own, values, given, reached)
+            columns |= _columns(line.variables, chosen, values, given, reached)
         for name in columns.keys() - indices:
             column = table[name]
             for step, value in zip(steps, columns[name], strict=True):

@@ -87,7 +87,11 @@ def _needed_columns(grammar: Grammar) -> set[str]:
 def _listed_in_bounds(grammar: Grammar) -> set[str]:
     """The names of which a bound or a count needs more than the current value."""
     bounds = [axis.count for axis in grammar.axes.values()]
-    bounds += (end for x in grammar.variables.values() for end in (x.domain.low, x.domain.high))
+    bounds += (
+        end
+        for variable in grammar.variables.values()
+        for end in (variable.domain.low, variable.domain.high)
+    )
     every = (part for bound in bounds for part in parts(bound))
     return names_in(*(part for part in every if isinstance(part, Aggregate | Element | Count)))
 
@@ -95,7 +99,9 @@ def _listed_in_bounds(grammar: Grammar) -> set[str]:
 def every_bound(grammar: Grammar) -> list[str]:
     """The bounds that a good set of cases reaches, in words."""
     sides = ("minimum", "maximum")
-    bounds = [_bound_name(grammar, each.name, side) for each in grammar.stated for side in sides]
+    bounds = [
+        _bound_name(grammar, variable.name, side) for variable in grammar.stated for side in sides
+    ]
     return bounds + [text for text, *_ in _budgets(grammar)]
 
 
@@ -165,7 +171,7 @@ def _why_not(test: Expression, values: Values) -> str:
     except ExpressionError as error:
         return str(error)
     single = (part for part in parts(test) if isinstance(part, Name | Length))
-    known = {x.name: x for x in single if isinstance(values[x.name], int | str)}
+    known = {rule.name: rule for rule in single if isinstance(values[rule.name], int | str)}
     return ", ".join(f"{name} = {_shown(Name(name), values)}" for name in known) or "it is false"
 
 

@@ -12,10 +12,6 @@ Protocol = Literal["testlib", "icpc"]
 Scale = Literal["share", "fraction", "percent", "points", "open", "none"]
 P = TypeVar("P")
 
-# An excerpt of a difference has up to this many lines on each side, and this many columns.
-EXCERPT_CONTEXT_LINES = 2
-EXCERPT_WIDTH = 60
-
 
 class Tolerance(Struct, frozen=True):
     """Two numbers match if they are within either error, inclusive."""
@@ -62,3 +58,5 @@ class Difference(Struct, frozen=True, omit_defaults=True):
     actual: str = ""
     # What the answer and the output have at that place. Unordered lines have no common place.
     quotes: tuple[str, str] | None = None
+    # Where that is in `expected` and in `actual`: the start and the end, in characters.
+    spans: tuple[tuple[int, int], tuple[int, int]] | None = None

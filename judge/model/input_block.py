@@ -2,8 +2,8 @@
 
 from msgspec import Struct
 
-# Locks record this. Raise it with any change to the bytes that a block and a seed give.
-GENERATOR_VERSION = 1
+# The last row of `inputs/generate/versions.py`. A problem with no lock gets it.
+NEWEST_GENERATOR = 1
 
 
 class VariableSpec(Struct, frozen=True, omit_defaults=True):
@@ -37,6 +37,8 @@ class BlockOutput(Struct, frozen=True):
     seed: int
     # Where the spec asks for it, for messages.
     source: str
+    # Of the generator.
+    version: int
     # The number of a boundary plan, or None for a random input.
     edge: int | None = None
     # "max", "min" or "random"; empty if the entry does not say.

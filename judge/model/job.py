@@ -5,8 +5,11 @@ from functools import cached_property
 from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
+from judge.model.case import CaseSettings, Group
 from judge.model.checking import Comparison, Referee
-from judge.model.problem import CaseSettings, Group, IoFiles, Language, Limits
+from judge.model.language import Language
+from judge.model.limits import Limits
+from judge.model.problem import IoFiles
 from judge.model.verdict import Expectation, Verdict
 
 
@@ -40,17 +43,18 @@ class Source(Struct, frozen=True, tag=True):
     # The fully qualified class that holds `main`, for languages that start from one.
     main_class: str = ""
     is_folder: bool = False
-    # Under a harness: the solution's own files, its main one first, each with its author's name.
-    harnessed: dict[str, str] = {}
+    # Where the build has other names or more files than the author gave, as under a harness: the
+    # solution's own files, its main one first, each with its author's name.
+    renamed: dict[str, str] = {}
 
     @property
     def own_files(self) -> dict[str, str]:
-        """As `harnessed`, for any program."""
-        return self.harnessed or {name: name for name in (self.main, *self.files)}
+        """As `renamed`, for any program."""
+        return self.renamed or {name: name for name in (self.main, *self.files)}
 
     @property
     def own_main(self) -> str:
-        return next(iter(self.harnessed), self.main)
+        return next(iter(self.renamed), self.main)
 
 
 class Tool(Struct, frozen=True):
@@ -150,4 +154,7 @@ class Job(Struct, frozen=True):
         """Those that it takes to judge it."""
         if isinstance(source := self.submission.source, Refusal):
             return []
-        return [source.language, *(each.program.source.language for each in self.suite.referees)]
+        return [
+            source.language,
+            *(referee.program.source.language for referee in self.suite.referees),
+        ]

@@ -44,4 +44,4 @@ class Options(Struct, frozen=True, kw_only=True):
         }
         given = (*flags.items(), *(("--library", folder) for folder in self.libraries))
         words = [word for flag, value in given if value for word in (flag, str(value))]
-        return words + ["--debug"] * self.debug
+        return [*words, "--debug"] if self.debug else words

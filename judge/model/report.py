@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct, json
 
 from judge.model.checking import Difference
-from judge.model.problem import Limits
+from judge.model.limits import Limits
 from judge.model.verdict import Verdict
 
 REPORT_FORMAT = 1
@@ -35,6 +35,11 @@ class CaseResult(Struct, frozen=True, omit_defaults=True, gc=False):
     @classmethod
     def not_run(cls, name: str, verdict: Verdict = Verdict.SKIP, message: str = "") -> "CaseResult":
         return cls(name, verdict, 0.0, 0.0, 0, message)
+
+    @property
+    def has_passed(self) -> bool:
+        """With all of its points."""
+        return self.verdict is Verdict.AC and (self.share is None or self.share >= 1)
 
 
 class GroupResult(Struct, frozen=True):
@@ -75,6 +80,10 @@ class SolutionResult(Struct, frozen=True):
     worker: str = ""
     # The lowest and the highest score that was expected, if one was stated.
     expected_score: tuple[float, float] | None = None
+    # As `reproduce`, but for all the cases.
+    reproduce_all: str = ""
+    # How many of the problem's cases `--case` left out. With any, `score` is not the solution's.
+    cases_left_out: int = 0
 
     @property
     def first_failure(self) -> CaseResult | None:

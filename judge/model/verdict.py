@@ -48,7 +48,9 @@ class Expectation(Struct, frozen=True):
     def tolerable(self) -> tuple[Verdict, ...]:
         """The verdicts that no claim about all the cases rules out."""
         claims = [self.verdicts, *(rule.permitted for rule in self.rules if rule.cases is None)]
-        return tuple(each for each in Verdict if all(each in claim for claim in claims if claim))
+        return tuple(
+            verdict for verdict in Verdict if all(verdict in claim for claim in claims if claim)
+        )
 
     def is_undecided_after(self, failure: Verdict) -> bool:
         """Whether later cases must run to tell if the rules hold."""
@@ -60,4 +62,6 @@ class Expectation(Struct, frozen=True):
         )
 
 
-ANYTHING = Expectation(tuple(each for each in Verdict if each not in (Verdict.JE, Verdict.SKIP)))
+ANYTHING = Expectation(
+    tuple(verdict for verdict in Verdict if verdict not in (Verdict.JE, Verdict.SKIP))
+)

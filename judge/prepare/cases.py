@@ -11,73 +11,23 @@ from msgspec.structs import replace
 
 from judge.display import KIB, head
 from judge.errors import JudgeError, UsageError
-from judge.files.cache import NOTHING, Cache, blob_at, fingerprint
+from judge.files.cache import NOTHING, blob_at, fingerprint
 from judge.files.derived import DerivedFiles, open_derived_files
-from judge.files.text import chunks, clean_chunks, shown
-from judge.formats.native.generated import generate_from_block
+from judge.files.places import shown
+from judge.files.text import chunks, clean_chunks
 from judge.grading.case import BuiltSolution
 from judge.grading.execution import execute, tool_launch
 from judge.grading.kinds import KINDS
 from judge.grading.output_checker import OutputChecker
-from judge.model.checking import Referee
-from judge.model.input_block import GENERATOR_VERSION, BlockOutput
-from judge.model.job import Blob, ReadyCase, Source, Suite, Tool
-from judge.model.problem import Case, Problem, Program, ProgramOutput
+from judge.model.case import Case, ProgramOutput
+from judge.model.input_block import BlockOutput
+from judge.model.job import Blob, ReadyCase, Tool
+from judge.model.limits import Limits
+from judge.model.problem import Problem
+from judge.prepare.toolbox import Toolbox
 from judge.prepare.validator_programs import ValidatorPrograms
-from judge.programs.bundle import bundle
-from judge.programs.files import NotAProgramError
 from judge.programs.runner import Runner, Slot
 from judge.programs.toolchain import Executable, MissingToolchainError
-
-
-class Toolbox:
-    """A problem's own programs. Each one's files are read once, however many cases use it."""
-
-    def __init__(self, problem: Problem, cache: Cache) -> None:
-        self._problem = problem
-        self._cache = cache
-        self._sources: dict[object, Source] = {}
-
-    def tool(self, program: Program, *, trusted: bool = True) -> Tool:
-        """The reference is not `trusted`: it sees no more than it does when it is judged."""
-        name = shown(program.path, self._problem.folder if self._problem.archive else None)
-        # Arguments matter only where they may name a data file.
-        key = (program.path, trusted, *(word for word in program.args if not word.isdigit()))
-        if key not in self._sources:
-            languages = self._problem.workspace.languages
-            try:
-                self._sources[key] = bundle(program, languages, self._cache, trusted=trusted)
-            except NotAProgramError as error:
-                raise UsageError(f"{name}: {error}") from None
-        return Tool(name, self._sources[key], program.args)
-
-    def trial_suite(self, *cases: ReadyCase) -> Suite:
-        """The problem's way of judging, over these cases alone: it has no groups, and is partial.
-
-        It serves cases that are not part of the problem, or not yet. With none, it is enough
-        to build a solution or a checker.
-        """
-        problem = self._problem
-
-        def gathered(referee: Referee[Program]) -> Referee[Tool]:
-            return Referee(referee.protocol, self.tool(referee.program), referee.scale)
-
-        return Suite(
-            problem=problem.id,
-            cases=cases,
-            points=problem.points,
-            files=problem.files,
-            comparison=problem.comparison,
-            groups=(),
-            tool_limits=problem.tool_limits,
-            checkers=tuple(map(gathered, problem.checkers)),
-            interactor=gathered(problem.interactor) if problem.interactor else None,
-            partial=True,
-            kind=problem.kind,
-            passes=problem.passes,
-            places_submission=problem.places_submission,
-            limits_all_output=problem.limits_all_output,
-        )
 
 
 class CaseMaker:
@@ -91,15 +41,15 @@ class CaseMaker:
     @cached_property
     def validators(self) -> ValidatorPrograms:
         """Those that a generated input must pass. A package's cases are taken as they come."""
-        problem = (
-            self._problem if self._problem.lock_file else replace(self._problem, validators=())
-        )
+        problem = self._problem
+        if not problem.authoring.lock_file:
+            problem = problem.with_authoring(validators=())
         return ValidatorPrograms(self._runner, problem, self._toolbox.tool)
 
     def input_recipe(self, origin: ProgramOutput | BlockOutput) -> str:
         checks = list(map(self._essence, self.validators.tools))
         if isinstance(origin, BlockOutput):
-            return fingerprint(replace(origin, source=""), GENERATOR_VERSION, *checks)
+            return fingerprint(replace(origin, source=""), *checks)
         tool = self._toolbox.tool(origin.program)
         return fingerprint(self._essence(tool), origin.file_names, *checks)
 
@@ -107,17 +57,11 @@ class CaseMaker:
         self, slot: Slot, origin: ProgramOutput | BlockOutput, case_name: str
     ) -> Iterator[bytes]:
         if isinstance(origin, BlockOutput):
-            text, obstacle = generate_from_block(
-                origin, partial(self.validators.complaint_about, slot)
-            )
-            if obstacle:
-                cause = f"{case_name} is far smaller than its bounds allow: {obstacle}"
-                self._runner.observer.warning(origin.source + cause)
-            yield text
+            yield self._from_block(slot, origin, case_name)
             return
         tool = self._toolbox.tool(origin.program)
         executable = self._runner.build_tool(tool, slot.box)
-        launch = tool_launch(executable, self._problem.tool_limits, tool.args)
+        launch = tool_launch(executable, self._problem.rules.tool_limits, tool.args)
         execution = execute(slot.box, executable, launch)
         execution.require_success(
             f"{case_name}: the generator {shlex.join((tool.name, *tool.args))}"
@@ -131,46 +75,58 @@ class CaseMaker:
         with open(path, "rb") as output:
             yield from clean_chunks(output)
 
+    def _from_block(self, slot: Slot, origin: BlockOutput, case_name: str) -> bytes:
+        from judge.inputs.errors import GenerationError, TooLargeError
+        from judge.inputs.generate.outputs import generate_output
+
+        try:
+            text, obstacle = generate_output(origin, partial(self.validators.complaint_about, slot))
+        except GenerationError as error:
+            advice = "; narrow it with 'vars'" if isinstance(error, TooLargeError) else ""
+            raise UsageError(f"{origin.source}{error}{advice}") from None
+        if obstacle:
+            cause = f"{case_name} is far smaller than its bounds allow: {obstacle}"
+            self._runner.observer.warning(origin.source + cause)
+        return text
+
     def answer_recipe(self, given: Blob, wanted_for: Path | str) -> str:
         reference = self._reference(wanted_for)
-        interactor = self._problem.interactor
+        interactor = self._problem.rules.interactor
         partner = interactor and self._essence(self._toolbox.tool(interactor.program))
-        return fingerprint(self._essence(reference), given, self._problem.files, partner)
+        return fingerprint(self._essence(reference), given, self._problem.rules.files, partner)
 
     def make_answer(self, slot: Slot, given: Blob, case_name: str) -> Iterator[bytes]:
         problem, reference = self._problem, self._reference(case_name)
         executable = self.build_reference(slot, case_name)
-        # An answer must not depend on this host's speed; judging holds the reference to the limits.
-        generous = replace(
-            problem.tool_limits,
-            time_s=max(problem.tool_limits.time_s / 3, 3 * problem.limits.time_s),
-            memory_bytes=max(problem.tool_limits.memory_bytes, problem.limits.memory_bytes),
-        )
-        kind, case = KINDS[problem.kind], ReadyCase(case_name, given, NOTHING)
+        kind, case = KINDS[problem.rules.kind], ReadyCase(case_name, given, NOTHING)
         unchecked = OutputChecker(
             self._runner, slot, replace(self._toolbox.trial_suite(), checkers=())
         )
-        built = BuiltSolution(kind, unchecked, executable, executable.launch(generous))
+        built = BuiltSolution(
+            kind, unchecked, executable, executable.launch(answering_limits(problem))
+        )
 
         def run() -> Iterator[bytes]:
             # The run is over by the first chunk, and the rest comes from its own files.
             answer = kind.answer(slot, built, case, f"{case_name}: the reference {reference.name}")
             return chain([next(answer, b"")], answer)
 
-        builds = (executable, *(each.executable for each in unchecked.referees))
-        return self._runner.cache.reading([given, *(x for each in builds for x in each.files)], run)
+        builds = (executable, *(referee.executable for referee in unchecked.referees))
+        return self._runner.cache.reading(
+            [given, *(blob for build in builds for blob in build.files)], run
+        )
 
     def build_reference(self, slot: Slot, wanted_for: str) -> Executable:
         return self._runner.build_tool(self._reference(wanted_for), slot.box)
 
     def _reference(self, wanted_for: Path | str) -> Tool:
-        if self._problem.reference is None:
+        if self._problem.authoring.reference is None:
             name = shown(wanted_for) if isinstance(wanted_for, Path) else wanted_for
             raise UsageError(
                 f"{name}: no answer, and {self._problem.id} has no reference to write one; "
                 "add the answer, or set 'reference' in problem.yaml"
             )
-        return self._toolbox.tool(self._problem.reference, trusted=False)
+        return self._toolbox.tool(self._problem.authoring.reference, trusted=False)
 
     def _essence(self, tool: Tool) -> object:
         source, language, elsewhere = tool.source, tool.source.language, ""
@@ -180,6 +136,16 @@ class CaseMaker:
                 elsewhere = self._runner.builder.identity(language)
         commands = (language.build, language.run, language.env)
         return source.files, source.main, tool.args, commands, elsewhere
+
+
+def answering_limits(problem: Problem) -> Limits:
+    """An answer must not depend on this host's speed; judging holds the reference to the limits."""
+    tool_limits = problem.rules.tool_limits
+    return replace(
+        tool_limits,
+        time_s=max(tool_limits.time_s / 3, 3 * problem.limits.time_s),
+        memory_bytes=max(tool_limits.memory_bytes, problem.limits.memory_bytes),
+    )
 
 
 def prepare_cases(
@@ -200,7 +166,7 @@ def _stores(
 ) -> dict[str, DerivedFiles]:
     """Where each case that has derived files keeps them."""
     private = runner.cache.entry("cases", fingerprint(problem.folder)[:32])
-    public = problem.generated_folder or private
+    public = problem.authoring.generated_folder or private
     by_folder: dict[Path, list[Case]] = {public: []} if public.is_dir() else {}
     for case in problem.cases:
         if case.is_generated:
@@ -295,7 +261,7 @@ class _Preparation:
     def _find_answer(self, case: Case, given: Blob) -> Blob | None:
         if case.answer:
             return self._cache.text(case.answer)
-        if not KINDS[self._problem.kind].needs_answers(self._problem):
+        if not KINDS[self._problem.rules.kind].needs_answers(self._problem):
             return NOTHING
         return self._stored(case, _file_names(case)[1], self._answer_recipe(case, given))
 

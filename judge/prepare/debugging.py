@@ -4,8 +4,8 @@ from msgspec.structs import replace
 
 from judge.display import MIB
 from judge.model.job import Source
-from judge.model.problem import Limits
-from judge.spec.workspace import BUILD_PLACEHOLDER
+from judge.model.limits import Limits
+from judge.spec.languages import BUILD_PLACEHOLDER
 
 _TIME_FACTOR = 10
 _MEMORY_FACTOR = 3
@@ -21,8 +21,8 @@ def for_debugging(source: Source, limits: Limits) -> tuple[Source, Limits]:
     if language.debug:
         build = tuple(
             word
-            for each in language.debug
-            for word in (language.build if each == BUILD_PLACEHOLDER else (each,))
+            for debug_word in language.debug
+            for word in (language.build if debug_word == BUILD_PLACEHOLDER else (debug_word,))
         )
         env = {key: f"{ours}:{language.env.get(key, '')}" for key, ours in _SANITIZER_OPTIONS}
         language = replace(language, build=build, env=language.env | env)

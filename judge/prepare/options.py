@@ -3,47 +3,60 @@
 import os
 import re
 from pathlib import Path
+from typing import TypeVar
 
 from msgspec.structs import replace
 
 from judge.errors import UsageError
+from judge.model.case import Group
 from judge.model.checking import Referee
 from judge.model.job import Source
 from judge.model.options import Options
-from judge.model.problem import Group, IoFiles, Problem, Program, Reach
+from judge.model.problem import IoFiles, Problem, Validator
+from judge.model.program import Program, Reach
+
+_Tool = TypeVar("_Tool", Referee[Program], Validator)
 
 
 def with_options(problem: Problem, options: Options) -> Problem:
-    if options.files and problem.interactor:
+    if options.files and problem.rules.interactor:
         raise UsageError(f"--files: {problem.id} is interactive, so it uses stdin and stdout alone")
-    if options.scoring and problem.groups:
+    if options.scoring and problem.rules.groups:
         raise UsageError(f"--scoring: {problem.id} has groups, which say how it is scored")
     if options.files:
-        problem = replace(problem, files=options.files, implied_files=None)
-    if options.scoring or problem.scoring:
+        problem = problem.with_rules(files=options.files, implied_files=None)
+    if options.scoring or problem.rules.scoring:
         every = tuple(case.name for case in problem.cases)
-        problem = replace(problem, groups=(Group("cases", problem.points, every, "sum"),))
-    libraries = (*(each.resolve() for each in options.libraries), *problem.workspace.libraries)
+        problem = problem.with_rules(groups=(Group("cases", problem.points, every, "sum"),))
+    libraries = (*(folder.resolve() for folder in options.libraries), *problem.workspace.libraries)
     return _with_libraries(problem, libraries) if libraries else problem
 
 
 def _with_libraries(problem: Problem, libraries: tuple[Path, ...]) -> Problem:
     """Checkers get them too: some judges supply `testlib.h`, so their packages lack it."""
 
-    def served(program: Program) -> Program:
-        return replace(program, reach=Reach(libraries))
+    def served(tool: _Tool) -> _Tool:
+        return replace(tool, program=replace(tool.program, reach=Reach(libraries)))
 
-    def referee(each: Referee[Program]) -> Referee[Program]:
-        return replace(each, program=served(each.program))
+    rules, validators = problem.rules, problem.authoring.validators
+    problem = replace(problem, workspace=replace(problem.workspace, libraries=libraries))
+    return problem.with_authoring(validators=tuple(map(served, validators))).with_rules(
+        checkers=tuple(map(served, rules.checkers)),
+        interactor=rules.interactor and served(rules.interactor),
+    )
 
+
+def as_submitted(program: Program, problem: Problem, reach: Reach) -> Program:
+    """With all that the problem adds to a solution, and asks of it. `reach` is from `reach_of`."""
+    rules = problem.rules
     return replace(
-        problem,
-        workspace=replace(problem.workspace, libraries=libraries),
-        checkers=tuple(map(referee, problem.checkers)),
-        interactor=problem.interactor and referee(problem.interactor),
-        validators=tuple(
-            replace(each, program=served(each.program)) for each in problem.validators
-        ),
+        program,
+        overlays=program.overlays or rules.overlays,
+        overlay_constants=rules.constants,
+        reach=replace(reach, rivals=program.reach.rivals),
+        meant_for=problem.id,
+        harness=rules.harness,
+        most_bytes=rules.code_limit_bytes,
     )
 
 
@@ -51,26 +64,27 @@ def reach_of(problem: Problem) -> Reach:
     """What a solution may include or import."""
     root = problem.workspace.root
     # A plain folder may be all that the user has, with the solution and its helpers in it.
-    own = () if problem.naming else (problem.folder,)
+    private = () if problem.origin.is_plain else (problem.folder,)
     paths = [
-        *(each.program.path for each in problem.solutions),
-        *(each.program.path for each in problem.referees),
-        *(each.program.path for each in problem.validators),
-        *(path for case in problem.cases for path in (case.input, case.answer)),
-        *(path for case in problem.cases for path in case.files.values()),
+        *(solution.program.path for solution in problem.solutions),
+        *(referee.program.path for referee in problem.rules.referees),
+        *(validator.program.path for validator in problem.authoring.validators),
+        *problem.case_files,
     ]
     # Any other is no source or header, so it is never gathered; and there may be very many.
     code = {""}.union(
-        *(each.extensions + each.headers for each in problem.workspace.languages.values())
+        *(
+            language.extensions + language.headers
+            for language in problem.workspace.languages.values()
+        )
     )
-    files = (each for each in paths if isinstance(each, Path))
     return Reach(
         libraries=problem.workspace.libraries,
-        private_folders=(*own, root / "problems", root / "solutions"),
+        private_folders=(*private, root / "problems", root / "solutions"),
         private_files=frozenset(
-            Path(os.path.realpath(each))
-            for each in files
-            if each.suffix in code or each.is_symlink() or each.is_dir()
+            Path(os.path.realpath(path))
+            for path in paths
+            if path.suffix in code or path.is_symlink() or path.is_dir()
         ),
     )
 

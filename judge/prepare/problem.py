@@ -10,23 +10,26 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from judge.display import listed
-from judge.errors import UsageError
+from judge.errors import NotAProgramError, UsageError
 from judge.files.cache import NOTHING, Cache
-from judge.files.text import chunks, shown
-from judge.formats.native.generated import input_checker
+from judge.files.places import shown
+from judge.files.text import chunks
 from judge.grading.kinds import KINDS
+from judge.model.case import Case, CaseSettings, Group
 from judge.model.job import Blob, Job, ReadyCase, Refusal, Source, Submission, Suite
+from judge.model.limits import Limits
 from judge.model.options import Options
-from judge.model.problem import Case, CaseSettings, Group, Limits, Problem, Program, Solution
+from judge.model.problem import Problem
+from judge.model.program import Solution
 from judge.model.report import ProblemSummary
 from judge.model.verdict import Verdict
-from judge.prepare.cases import CaseMaker, Toolbox, prepare_cases
+from judge.prepare.cases import CaseMaker, prepare_cases
 from judge.prepare.debugging import for_debugging
 from judge.prepare.lock import lock_mismatch
-from judge.prepare.options import files_as_spelled, reach_of, with_options
+from judge.prepare.options import as_submitted, files_as_spelled, reach_of, with_options
 from judge.prepare.time_limit import MEASURING_LIMIT_S, Measure, derived_time_s
+from judge.prepare.toolbox import Toolbox
 from judge.programs.bundle import bundle
-from judge.programs.files import NotAProgramError
 from judge.programs.runner import Runner
 from judge.spec.workspace import SPEC_FILE
 
@@ -40,25 +43,26 @@ class PreparedProblem:
     def __init__(
         self, problem: Problem, runner: Runner, options: Options, measure: Measure
     ) -> None:
-        if problem.unpacked:
+        if problem.origin.unpacked:
             from judge.formats.archive import keep_unpacked
 
             keep_unpacked(problem, runner.cache)
-        if problem.texts:
+        if problem.origin.texts:
             problem = _with_texts_stored(problem, runner.cache)
         problem = with_options(problem, options)
         self._reach = reach_of(problem)
-        if problem.reference:
-            problem = replace(problem, reference=self._as_submitted(problem.reference, problem))
+        if problem.authoring.reference:
+            reference = as_submitted(problem.authoring.reference, problem, self._reach)
+            problem = problem.with_authoring(reference=reference)
         self.problem = problem
         self.runner = runner
-        self.kind = KINDS[problem.kind]
+        self.kind = KINDS[problem.rules.kind]
         self.tools = Toolbox(problem, runner.cache)
         self.maker = CaseMaker(runner, problem, self.tools)
         self._options = options
         self._measure = measure
         lacks_answers = any(case.answer is None for case in problem.cases)
-        if problem.passes > 1 and problem.reference and lacks_answers:
+        if problem.rules.passes > 1 and problem.authoring.reference and lacks_answers:
             cause = "with several passes the reference writes no answers, so ANSWER may be empty"
             runner.observer.warning(f"{problem.id}: {cause}")
         for note in problem.notes:
@@ -91,14 +95,15 @@ class PreparedProblem:
 
     def cases(self, wanted: Sequence[Case], *, afresh: bool = False) -> tuple[ReadyCase, ...]:
         """`afresh` makes every derived file again, stale or not."""
-        for case in wanted if self.problem.naming else ():
-            if case.answer is None and isinstance(case.input, Path):
+        for case in wanted:
+            if self.problem.origin.is_plain and not case.answer and isinstance(case.input, Path):
                 cause = "an input with no answer; add one, or leave the case out with --case"
                 raise UsageError(f"{shown(case.input)}: {cause}")
         ready = prepare_cases(self.runner, self.problem, self.maker, wanted, afresh=afresh)
-        for each in ready if self.problem.harness.function else ():
-            _require_json(self.problem, each)
-        if not self.problem.adds_final_newlines:
+        if self.problem.rules.harness.function:
+            for ready_case in ready:
+                _require_json(self.problem, ready_case)
+        if not self.problem.origin.adds_final_newlines:
             return ready
         ended = partial(_with_final_newline, self.runner.cache)
         return tuple(replace(c, input=ended(c.input), answer=ended(c.answer)) for c in ready)
@@ -107,69 +112,61 @@ class PreparedProblem:
         """One that is not the problem's own. It has the arguments of the last of those."""
         settings = self.problem.cases[-1].settings if self.problem.cases else CaseSettings()
         case = ReadyCase(name, given, answer, replace(settings, points=None))
-        if self.problem.harness.function:
+        if self.problem.rules.harness.function:
             _require_json(self.problem, case)
         return case
 
     def job(self, solution: Solution, suite: Suite | None = None) -> Job:
         suite = suite or self.suite
         submission = self._submission(solution, self.limits, self._options)
-        if (implied := self.problem.implied_files) and isinstance(submission.source, Source):
+        if (implied := self.problem.rules.implied_files) and isinstance(submission.source, Source):
             files = files_as_spelled(implied, submission.source)
             suite = suite if files == suite.files else replace(suite, files=files)
         return Job(suite, submission)
 
     def lock_mismatch(self) -> str:
         """How the selected cases depart from the lock, in words; empty if they do not."""
-        path = self.problem.lock_file
+        path = self.problem.authoring.lock_file
         if path and (path.exists() or any(case.is_generated for case in self.problem.cases)):
             return lock_mismatch(self.problem, self.suite.cases)
         return ""
 
     def _derived_time_s(self) -> float | None:
         """No option bears on it, and no result of the measuring is kept."""
-        if (rule := self.problem.derived_limit) is None:
+        if (rule := self.problem.rules.derived_limit) is None:
             return None
         suite = self._suite_of(self.problem.cases) if self.suite.partial else self.suite
         generous = replace(self.problem.limits, time_s=MEASURING_LIMIT_S)
         jobs = [
-            Job(suite, self._submission(each, generous, Options(skip_missing=True)))
-            for each in self.problem.solutions
-            if each.name in rule.solutions
+            Job(suite, self._submission(solution, generous, Options(skip_missing=True)))
+            for solution in self.problem.solutions
+            if solution.name in rule.solutions
         ]
         return derived_time_s(rule, suite, jobs, self.runner, self._measure)
 
     def _suite_of(self, cases: Sequence[Case]) -> Suite:
         ready = self.cases(cases)
         is_partial = len(cases) < len(self.problem.cases)
-        groups = tuple(_with_members(group, ready) for group in self.problem.groups)
+        groups = tuple(_with_members(group, ready) for group in self.problem.rules.groups)
         for group in groups:
             if not group.cases and not is_partial:
                 cause = f"no case lies within the bounds of the group '{group.name}'"
                 raise UsageError(f"{shown(self.problem.folder / SPEC_FILE)}: groups: {cause}")
         return replace(self.tools.trial_suite(*ready), groups=groups, partial=is_partial)
 
-    def _as_submitted(self, program: Program, problem: Problem) -> Program:
-        return replace(
-            program,
-            overlays=program.overlays or problem.overlays,
-            overlay_constants=problem.constants,
-            reach=replace(self._reach, rivals=program.reach.rivals),
-            meant_for=problem.id,
-            harness=problem.harness,
-            most_bytes=problem.code_limit_bytes,
-        )
-
     def _source(self, solution: Solution) -> Source | Refusal:
         if solution.unsupported:
             return Refusal(Verdict.SKIP, solution.unsupported)
-        problem, program = self.problem, self._as_submitted(solution.program, self.problem)
+        problem, program = self.problem, as_submitted(solution.program, self.problem, self._reach)
         try:
             source = bundle(program, problem.workspace.languages, self.runner.cache, trusted=False)
         except NotAProgramError as error:
             return Refusal(Verdict.CE, str(error))
-        if problem.languages is not None and source.language.name not in problem.languages:
-            cause = f"the problem's 'languages' allows only {listed(problem.languages)}"
+        if (
+            problem.rules.languages is not None
+            and source.language.name not in problem.rules.languages
+        ):
+            cause = f"the problem's 'languages' allows only {listed(problem.rules.languages)}"
             return Refusal(Verdict.CE, f"{cause}, not {source.language.name}")
         return source
 
@@ -191,7 +188,7 @@ class PreparedProblem:
 
 def _with_texts_stored(problem: Problem, cache: Cache) -> Problem:
     paths: dict[object, Path] = {
-        name: Path(cache.store([text]).path) for name, text in problem.texts.items()
+        name: Path(cache.store([text]).path) for name, text in problem.origin.texts.items()
     }
     cases = (replace(c, input=paths[c.input], answer=paths[c.answer]) for c in problem.cases)
     return replace(problem, cases=tuple(cases))
@@ -203,7 +200,7 @@ def _require_json(problem: Problem, case: ReadyCase) -> None:
 
     lines = enumerate(Path(case.input.path).read_bytes().split(b"\n"), 1)
     texts = {f"line {number} of the input": line for number, line in lines if line.strip()}
-    if not problem.checkers and case.answer.path != os.devnull:
+    if not problem.rules.checkers and case.answer.path != os.devnull:
         texts["the answer"] = Path(case.answer.path).read_bytes()
     for what, text in texts.items():
         try:
@@ -226,7 +223,7 @@ def _with_final_newline(cache: Cache, text: Blob) -> Blob:
 def _with_members(group: Group, cases: tuple[ReadyCase, ...]) -> Group:
     if group.bounds is None:
         return group
-    is_valid = input_checker(group.bounds)
+    from judge.prepare.validator import cases_within
+
     candidates = (case for case in cases if case.name in group.cases)
-    members = (case.name for case in candidates if is_valid(Path(case.input.path).read_bytes()))
-    return replace(group, cases=tuple(members), bounds=None)
+    return replace(group, cases=cases_within(group.bounds, candidates), bounds=None)

@@ -9,7 +9,7 @@ from judge.errors import UsageError
 from judge.files.atomic import write_file
 from judge.files.cache import fingerprint
 from judge.model.job import Job, Suite
-from judge.model.problem import DerivedLimit
+from judge.model.limits import DerivedLimit
 from judge.model.report import SolutionResult
 from judge.model.verdict import Verdict
 from judge.programs.runner import Runner
@@ -31,17 +31,22 @@ def derived_time_s(
         origin = "an earlier measurement of"
     except (FileNotFoundError, msgspec.DecodeError):
         measured = measure(jobs)
-        times = [each.cpu_s for each in measured if each.cpu_s and each.verdict is not Verdict.TLE]
+        times = [
+            result.cpu_s
+            for result in measured
+            if result.cpu_s and result.verdict is not Verdict.TLE
+        ]
         if not times:
             reasons = (
-                each.message or getattr(each.first_failure, "message", "") for each in measured
+                result.message or getattr(result.first_failure, "message", "")
+                for result in measured
             )
             raise UsageError(
                 f"{suite.problem} states no time limit, and no accepted solution runs here to "
                 f"derive one from; give --time-limit\n{next(reasons, '')}".strip()
             ) from None
         slowest_s, origin = max(times), "measuring"
-        if all(each.verdict is not Verdict.JE for each in measured):
+        if all(result.verdict is not Verdict.JE for result in measured):
             write_file(memo, msgspec.json.encode([slowest_s]))
     time_s = max(1, math.ceil(slowest_s * rule.multiplier / rule.resolution_s)) * rule.resolution_s
     runner.observer.note(

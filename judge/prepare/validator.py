@@ -1,21 +1,24 @@
 """Check an input against a problem's `input:` block and its validator programs."""
 
 from collections.abc import Iterable
+from pathlib import Path
 
 from judge.inputs.errors import InvalidInputError
 from judge.inputs.language.compiler import compile_block
-from judge.inputs.validate import bounds_of, every_bound, validate_file
+from judge.inputs.validate import bounds_of, every_bound, is_valid, validate_file
 from judge.model.input_block import InputBlock
 from judge.model.job import ReadyCase
 from judge.model.problem import Problem
-from judge.prepare.cases import Toolbox
+from judge.prepare.toolbox import Toolbox
 from judge.prepare.validator_programs import ValidatorPrograms
 from judge.programs.runner import Runner, Slot
 
 
 class InputValidator:
     def __init__(self, runner: Runner, problem: Problem, toolbox: Toolbox) -> None:
-        self._grammar = compile_block(problem.input_block) if problem.input_block else None
+        self._grammar = (
+            compile_block(problem.authoring.input_block) if problem.authoring.input_block else None
+        )
         self.programs = ValidatorPrograms(runner, problem, toolbox.tool)
         self._reached: set[str] = set()
 
@@ -45,3 +48,10 @@ def unreached_by_group(bounds: InputBlock, members: Iterable[ReadyCase]) -> list
                 reached = validate_file(grammar, file)
             unreached = [bound for bound in unreached if bound not in reached]
     return unreached
+
+
+def cases_within(bounds: InputBlock, cases: Iterable[ReadyCase]) -> tuple[str, ...]:
+    grammar = compile_block(bounds)
+    return tuple(
+        case.name for case in cases if is_valid(grammar, Path(case.input.path).read_bytes())
+    )

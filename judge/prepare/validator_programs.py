@@ -9,25 +9,27 @@ from msgspec.structs import replace
 from judge.display import head
 from judge.files.cache import NOTHING, write_partial
 from judge.grading.execution import breach_of, execute, tool_launch
+from judge.model.case import CaseSettings
 from judge.model.job import ReadyCase, Tool
-from judge.model.problem import CaseSettings, Problem, Program
+from judge.model.problem import Problem
+from judge.model.program import Program
 from judge.programs.runner import Runner, Slot
 
 
 class ValidatorPrograms:
     def __init__(self, runner: Runner, problem: Problem, tool: Callable[[Program], Tool]) -> None:
         self._runner = runner
-        self._limits = problem.tool_limits
-        self._validators = problem.validators
-        self.tools = [tool(each.program) for each in problem.validators]
+        self._limits = problem.rules.tool_limits
+        self._validators = problem.authoring.validators
+        self.tools = [tool(validator.program) for validator in problem.authoring.validators]
 
     def complaint(self, slot: Slot, case: ReadyCase) -> str:
         """Why the case's input is invalid; empty if it is valid."""
         path, by_name = case.input.path, case.settings.validator_args
         for validator, tool in zip(self._validators, self.tools, strict=True):
             executable = self._runner.build_tool(tool, slot.box)
-            own = by_name.get(validator.program.path.stem, by_name.get("", ()))
-            launch = tool_launch(executable, self._limits, (*tool.args, *own, *case.settings.args))
+            args = by_name.get(validator.program.path.stem, by_name.get("", ()))
+            launch = tool_launch(executable, self._limits, (*tool.args, *args, *case.settings.args))
             launch = replace(launch, stdin=path, files=(*launch.files, *case.placed_files()))
             execution = execute(slot.box, executable, launch)
             if breach_of(execution.run, self._limits):

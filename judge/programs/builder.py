@@ -16,8 +16,8 @@ from judge.errors import JudgeError
 from judge.files.cache import Cache, fingerprint
 from judge.files.checked import CheckedFolder, checked_folder
 from judge.model.job import Source
-from judge.model.problem import DEFAULT_LIMITS, Language, Limits
-from judge.programs.harness import PYTHONS
+from judge.model.language import Language
+from judge.model.limits import DEFAULT_LIMITS, Limits
 from judge.programs.shared import SHARED_BUILDS, SharedBuild
 from judge.programs.toolchain import (
     HEADER_LIST,
@@ -31,6 +31,7 @@ from judge.sandbox.box import Box
 from judge.sandbox.host import refusal_hint, require_healthy_host
 from judge.sandbox.launch import Launch
 from judge.sandbox.run import RunResult
+from judge.sources import python
 
 # The statuses with which a shell or the loader gives up on a command.
 _CANNOT_START = (126, 127)
@@ -135,11 +136,11 @@ class Builder:
         unbuilt = Executable(source, self.toolchain(source.language), ".")
 
         def make(folder: Path) -> list[str]:
-            own = {name: Path(blob.path) for name, blob in source.files.items()}
+            given = {name: Path(blob.path) for name, blob in source.files.items()}
             if not source.language.build or self._passes_warm(unbuilt, box, warm_limits):
-                return _keep(own, folder)
+                return _keep(given, folder)
             run, inherited = self._compile_sharing(unbuilt, box, companions)
-            return _keep(own | _regular_files(Path(run.files.work)), folder, run) + inherited
+            return _keep(given | _regular_files(Path(run.files.work)), folder, run) + inherited
 
         blobs = tuple(source.files.values())
         key = self._key(source.language, box, source.files, source.main, source.sources)
@@ -154,7 +155,7 @@ class Builder:
         source = unbuilt.source
         if not limits or unbuilt.quickest_launcher != "warm" or "build" in source.language.stated:
             return False
-        if source.language.name not in PYTHONS:
+        if source.language.family != python.FAMILY:
             return False
         command = (source.language.run[0], _SYNTAX_CHECK_NAME, "{sources}")
         files = [(name, source.files[name].path) for name in source.sources]
@@ -205,8 +206,8 @@ class Builder:
             name = "shared" + language.extensions[0]
             words = [
                 w
-                for each in language.build
-                for w in (recipe.sources if each in _SOURCES else [each])
+                for word in language.build
+                for w in (recipe.sources if word in _SOURCES else [word])
             ]
             text = self._cache.store([recipe.text.encode()])
             source = Source(replace(language, build=tuple(words)), {name: text}, name, (name,))

@@ -1,33 +1,32 @@
 """Make one program of a file, a folder or a zip: its language, its files and where it starts."""
 
+import contextlib
 import os
-import re
 from collections.abc import Mapping
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from msgspec.structs import replace
 
 from judge.display import KIB, listed, size
+from judge.errors import NotAProgramError
 from judge.files.cache import Cache
 from judge.files.names import children
+from judge.files.roles import language_by_shebang
 from judge.files.text import with_constants
 from judge.model.job import Source
-from judge.model.problem import FIRST_LANGUAGES, Language, Program, language_of
-from judge.programs import java
+from judge.model.language import Language, language_of, languages_among
+from judge.model.program import Program
 from judge.programs.companions import Companions
-from judge.programs.entry import Entries, named, parsed_python
 from judge.programs.files import MAX_FILES, MAX_SUBMISSION_BYTES, ProgramFiles
-from judge.programs.files import NotAProgramError as NotAProgramError
 from judge.programs.harness import (
-    PYTHONS,
     called_files,
     called_sources,
     harnessed,
     is_called,
     require_served,
 )
-
-_CODING_LINE = re.compile(rb"(.*\n)?[ \t\f]*#.*?coding[:=][ \t]*(?!utf-?8)[-\w.]+", re.IGNORECASE)
+from judge.sources import java, python
+from judge.sources.entry import Entries, named
 
 
 def bundle(
@@ -40,6 +39,24 @@ def bundle(
     except OSError as error:
         name = os.path.basename(error.filename or program.path)
         raise NotAProgramError(f"cannot read {name}: {error.strerror}") from None
+
+
+def needed_paths(
+    program: Program, languages: Mapping[str, Language], cache: Cache, *, trusted: bool
+) -> set[Path]:
+    """The files and folders whose change could change what `bundle` makes of the program.
+
+    Among them are those that an import sought in vain, as one may appear, or may have just gone.
+    """
+    paths = {program.path}
+    with contextlib.suppress(NotAProgramError, OSError):
+        gathering = _Bundle(_unzipped(program, cache), languages, cache, trusted)
+        try:
+            gathering.source()
+        finally:
+            paths.update(gathering.files.origins.values(), gathering.files.sought)
+    paths.update(path for files in program.overlays.values() for path in files.values())
+    return {path for path in paths if not path.is_relative_to(cache.root)}
 
 
 def _unzipped(program: Program, cache: Cache) -> Program:
@@ -66,27 +83,23 @@ class _Bundle:
         self._languages = languages
         self._cache = cache
         self._trusted = trusted
-        self._files = ProgramFiles(program, languages, cache, trusted)
+        self.files = ProgramFiles(program, languages, cache, trusted)
 
     def source(self) -> Source:
-        files, program = self._files, self._program
-        own = list(files.add(program.path))
+        files, program = self.files, self._program
+        names = list(files.add(program.path))
         if program.most_bytes is not None and files.total_bytes > program.most_bytes:
             raise NotAProgramError(f"too large: over the code limit of {size(program.most_bytes)}")
-        language = self._language(own)
+        language = self._language(names)
         require_served(program.harness, language)
         if files.is_folder:
-            own = [name for name in own if _is_source(name, language)]
+            names = list(filter(language.is_source, names))
         laid_over = self._lay_over(language)
-        sources = list(dict.fromkeys([*own, *laid_over]))
+        sources = list(dict.fromkeys([*names, *laid_over]))
         if not language.extensions:
             sources = [program.entry]
         main, sources = self._start(sources, laid_over, language)
-        companions = Companions(files, program, language, self._trusted)
-        companions.gather(sources, main)
-        if language.headers:
-            sources = [name for name in sources if name == main or name not in companions.included]
-        sources += companions.modules
+        sources = Companions(files, program, language, self._trusted).gather(sources, main)
         self._fill_in(list(files.blobs), program.constants)
         for name in sources:
             _require_text(name, files.read(name), language, is_main=name == main)
@@ -94,7 +107,7 @@ class _Bundle:
         if "{class}" in language.run:
             classes = java.classes_in(files.read(main).decode(errors="replace"), Path(main).stem)
         rename = language.rename
-        if program.language and language.extensions and not _is_source(main, language):
+        if program.language and language.extensions and not language.is_source(main):
             # Compilers go by the extension.
             rename = rename or Path(main).stem + language.extensions[0]
         if rename and not files.is_folder and not laid_over:
@@ -103,57 +116,58 @@ class _Bundle:
             files.blobs[renamed] = files.blobs.pop(main)
             main, sources = renamed, [renamed, *sources[1:]]
         main_class = classes.main or "Main"
-        return Source(language, files.blobs, main, tuple(sources), main_class, files.is_folder)
+        source = Source(language, files.blobs, main, tuple(sources), main_class, files.is_folder)
+        return _as_a_module(source) if language.conventions.module_file else source
 
     def _lay_over(self, language: Language) -> list[str]:
         """Add what the problem supplies for this language, and return the sources among it."""
         overlays = self._program.overlays
         supplied = overlays.get(language.name, overlays.get("", {}))
         for name, path in supplied.items():
-            self._files.blobs[name] = self._cache.text(path)
-            self._files.origins.pop(name, None)
+            self.files.blobs[name] = self._cache.text(path)
+            self.files.origins.pop(name, None)
         self._fill_in(list(supplied), self._program.overlay_constants)
-        return [name for name in supplied if _is_source(name, language)]
+        return [name for name in supplied if language.is_source(name)]
 
     def _fill_in(self, names: list[str], constants: Mapping[str, str]) -> None:
-        for name in names if constants else ():
-            text = self._files.read(name)
+        if not constants:
+            return
+        for name in names:
+            text = self.files.read(name)
             if (filled := with_constants(text, constants)) != text:
-                self._files.write(name, filled)
+                self.files.write(name, filled)
 
     def _language(self, names: list[str]) -> Language:
         if self._program.language:
             return self._program.language
-        found = {name: each for name in names if (each := language_of(name, self._languages))}
-        candidates = {language.name: name for name, language in found.items()}
-        if "cpp" in candidates:
-            candidates.pop("c", None)
-        if len(candidates) > 1:
-            # A repository may hold other work too, or a script that runs its main file.
-            meant = named(found, [self._program.meant_for.lower()])
-            if not meant and len((candidates.keys() & FIRST_LANGUAGES) - {"bash"}) <= 1:
-                meant = [name for name in named(found, ["main"]) if found[name].name != "bash"]
-            if len(meant) != 1 or len({*meant, *named(found, ["main"])}) > 1:
-                raise NotAProgramError(f"mixes several languages: {listed(candidates)}")
-            candidates = {found[meant[0]].name: meant[0]}
-        for language_name, name in candidates.items():
-            by_extension = self._languages[language_name]
-            by_shebang = self._shebang_language(name)
-            # A shebang only chooses between implementations of a language, such as PyPy.
-            same_syntax = by_shebang and by_shebang.build == by_extension.build
-            return by_shebang if by_shebang and same_syntax else by_extension
-        if len(names) == 1 and (by_shebang := self._shebang_language(names[0])):
+        present = languages_among(names, self._languages)
+        if len(present) > 1:
+            names = [self._meant_among(names, present)]
+            present = languages_among(names, self._languages)
+        sources = [name for name in names if [language_of(name, self._languages)] == present]
+        if not sources and len(names) != 1:
+            raise NotAProgramError(f"unknown language: {listed(names) or 'the folder is empty'}")
+        sample = Path(self.files.blobs[(sources or names)[-1]].path)
+        by_shebang = language_by_shebang(sample, self._languages)
+        # Beside an extension, a shebang only chooses between implementations, such as PyPy.
+        if by_shebang and (not present or by_shebang.build == present[0].build):
             return by_shebang
-        raise NotAProgramError(f"unknown language: {listed(names) or 'the folder is empty'}")
+        if not present:
+            raise NotAProgramError(f"unknown language: {names[0]}")
+        return present[0]
 
-    def _shebang_language(self, name: str) -> Language | None:
-        with open(self._files.blobs[name].path, "rb") as file:
-            first = file.readline(200).decode(errors="replace")
-        if first.startswith("#!"):
-            for language in self._languages.values():
-                if language.shebang and re.search(rf"[/ ]{re.escape(language.shebang)}", first):
-                    return language
-        return None
+    def _meant_among(self, names: list[str], present: list[Language]) -> str:
+        """A repository may hold other work too, or a script that runs its main file."""
+        found = {name: known for name in names if (known := language_of(name, self._languages))}
+        mains = named(found, ["main"])
+        meant = named(found, [self._program.meant_for.lower()])
+        conventions = (language.conventions for language in present)
+        if not meant and sum(rules.is_common and not rules.is_glue for rules in conventions) <= 1:
+            meant = [name for name in mains if not found[name].conventions.is_glue]
+        if len(meant) != 1 or len({*meant, *mains}) > 1:
+            mixed = listed(language.name for language in present)
+            raise NotAProgramError(f"mixes several languages: {mixed}")
+        return meant[0]
 
     def _start(
         self, sources: list[str], laid_over: list[str], language: Language
@@ -164,7 +178,7 @@ class _Bundle:
         if len(sources) == 1:
             return sources[0], sources
         program = self._program
-        entries = Entries({name: self._files.read(name) for name in sources}, language)
+        entries = Entries({name: self.files.read(name) for name in sources}, language)
         spellings = (program.entry, program.entry.rpartition(".")[2])
         stated = [name for name in sources if name == program.entry]
         stated += (name for name in sources if Path(name).stem in spellings)
@@ -176,10 +190,12 @@ class _Bundle:
             return self._called(sources, stated, language)
         if laid_over:
             # A driver and a solution are one program, whatever either of them looks like.
-            drivers = named(laid_over, ("main", "__main__"))
+            drivers = named(laid_over, language.conventions.main_files)
             fitting = stated or drivers or entries.candidates("", "")
-            own = [name for name in fitting if name not in laid_over]
-            return (entries.choose("", "") if len(own) > 1 and not stated else fitting[0]), sources
+            submitted = [name for name in fitting if name not in laid_over]
+            return (
+                entries.choose("", "") if len(submitted) > 1 and not stated else fitting[0]
+            ), sources
         main = stated[0] if stated else entries.choose(program.meant_for, program.path.name)
         apart = entries.apart_from(main)
         return main, [name for name in sources if name not in apart]
@@ -188,12 +204,12 @@ class _Bundle:
         self, sources: list[str], stated: list[str], language: Language
     ) -> tuple[str, list[str]]:
         """As `_start`, for a solution that is a function."""
-        program, texts = self._program, {name: self._files.read(name) for name in sources}
+        program, texts = self._program, {name: self.files.read(name) for name in sources}
         main, *others = stated[:1] or called_files(
             texts, program.harness, language, program.meant_for
         )
         # A compiler takes them all, so that none need be singled out.
-        if others and language.name in PYTHONS:
+        if others and language.family == python.FAMILY:
             raise NotAProgramError(
                 f"several files could hold the function: {listed([main, *others])}; "
                 "name the file to judge, or leave just one called solution.py"
@@ -201,26 +217,38 @@ class _Bundle:
         return main, list(dict.fromkeys((main, *called_sources(texts, program.harness, language))))
 
 
-def _is_source(name: str, language: Language) -> bool:
-    suffix = os.path.splitext(name)[1]
-    is_borrowed = (suffix, language.name) in ((".c", "cpp"), (".py", "pypy"))
-    return is_borrowed or suffix in language.extensions or suffix.lower() in language.extensions
+def _as_a_module(source: Source) -> Source:
+    """Go takes one folder's sources, and finds the others from the `go.mod` where it runs."""
+    main, marker = PurePosixPath(source.main), source.language.conventions.module_file
+    sources = tuple(name for name in source.sources if PurePosixPath(name).parent == main.parent)
+    top = next((folder for folder in main.parents if str(folder / marker) in source.files), None)
+    if top is None or not top.parts:
+        return replace(source, sources=sources)
+    inside = (name for name in (source.main, *source.files) if name.startswith(f"{top}/"))
+    renamed = {os.path.relpath(name, top): name for name in inside}
+    return replace(
+        source,
+        files={name: source.files[original] for name, original in renamed.items()},
+        main=os.path.relpath(main, top),
+        sources=tuple(os.path.relpath(name, top) for name in sources),
+        renamed=renamed,
+    )
 
 
 def _require_text(name: str, text: bytes, language: Language, *, is_main: bool) -> None:
     if b"\0" in text[: 8 * KIB]:
         raise NotAProgramError(f"{name} is a binary file, not source code")
+    if not language.conventions.needs_utf8:
+        return
     try:
         text.decode()
     except UnicodeDecodeError as error:
-        # Python lets a file declare another encoding, and overlooks the comments of a module.
-        is_python = language.name in PYTHONS
-        is_excused = is_python and (
-            _CODING_LINE.match(text) or (not is_main and parsed_python(text))
-        )
-        if (is_python or language.name == "java") and not is_excused:
-            line = text.count(b"\n", 0, error.start) + 1
-            raise NotAProgramError(
-                f"{name}:{line}: the encoding is not UTF-8 (line {line} has the byte "
-                f"0x{text[error.start]:02x}); save the file as UTF-8"
-            ) from None
+        if language.family == python.FAMILY and python.reads_despite_encoding(
+            text, is_main=is_main
+        ):
+            return
+        line = text.count(b"\n", 0, error.start) + 1
+        raise NotAProgramError(
+            f"{name}:{line}: the encoding is not UTF-8 (line {line} has the byte "
+            f"0x{text[error.start]:02x}); save the file as UTF-8"
+        ) from None

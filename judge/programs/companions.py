@@ -8,18 +8,22 @@ import filecmp
 import itertools
 import os
 import re
-from collections.abc import Iterator
 from pathlib import Path
 
-from judge.display import KIB
+from judge.errors import NotAProgramError
 from judge.files.names import children
-from judge.files.text import shown
-from judge.model.problem import Language, Program
-from judge.programs.files import NotAProgramError, ProgramFiles
-from judge.programs.imports import Import, imports_in
+from judge.files.places import shown
+from judge.files.roles import is_code
+from judge.model.language import Language
+from judge.model.program import Program
+from judge.programs.files import ProgramFiles
+from judge.sources import java, python
+from judge.sources.graph import ImportGraph, paths_meant
+from judge.sources.imports import Import, imports_in
+from judge.spec.workspace import GENERATED_FOLDER, LOCK_FILE, SPEC_FILE, STATEMENT_FILE
 
-_NEVER_COMPANIONS = ("generated", "generated.lock", "problem.yaml", "statement.md")
-_LINE_OF_C = re.compile(rb"^[ \t]*#[ \t]*(include|define|pragma|if)|[;}][ \t\r]*$", re.MULTILINE)
+# The judge's own files. They change as cases are made, so a program that makes cases gets none.
+_NEVER_NEIGHBOURS = (GENERATED_FOLDER, LOCK_FILE, SPEC_FILE, STATEMENT_FILE)
 
 
 class Companions:
@@ -30,82 +34,123 @@ class Companions:
         self._program = program
         self._reach = program.reach
         self._language = language
+        # One of a problem's own programs also gets the files beside it that it names.
         self._takes_neighbours = trusted and not files.is_folder
         # A header may have no extension, as `atcoder/all` has none.
         self._headers = (*language.headers, "") if language.headers else ()
-        self._code = (*language.extensions, *self._headers, *[".py"] * (language.name == "pypy"))
+        self._code = (*language.source_suffixes, *self._headers)
         self._names = {path: name for name, path in files.origins.items()}
-        # The sources that another one takes in whole, so that they are not compiled by themselves.
-        self.included: set[str] = set()
-        self.modules: list[str] = []
+        self._own_files = ImportGraph(dict.fromkeys(files.origins, b""), language)
+        self._included: set[str] = set()
+        self._modules: list[str] = []
 
-    def gather(self, names: list[str], main: str) -> None:
+    def gather(self, sources: list[str], main: str) -> list[str]:
+        """Add the companions to the program's files, and return the sources for the compiler."""
         if not (self._headers or self._reach.libraries or self._takes_neighbours):
-            return
-        pending = list(names)
+            return sources
+        pending = list(sources)
         if self._takes_neighbours:
-            self._add_neighbours(os.fsencode(" ".join(self._program.args)))
+            self._add_neighbours(" ".join(self._program.args), [])
         while pending:
             name = pending.pop()
+            text = self._files.read(name).decode(errors="surrogateescape")
+            imports = list(imports_in(text, self._language))
             if name in self._files.origins:
-                pending += self._follow_imports(name, os.path.dirname(main))
+                pending += self._follow(name, text, imports, os.path.dirname(main))
             if self._takes_neighbours:
-                added = self._add_neighbours(self._files.read(name))
-                pending += [
-                    each for each in added if each.endswith(tuple(filter(None, self._code)))
-                ]
+                pending += self._add_neighbours(text, imports)
+        if self._headers:
+            # A source that another one includes is not compiled by itself.
+            sources = [name for name in sources if name == main or name not in self._included]
+        return sources + self._modules
 
-    def _add_neighbours(self, text: bytes) -> list[str]:
-        paths = mentioned_neighbours(text, self._files.top, self._language)
-        return [name for path in paths for name in self._files.add(path)]
+    def _add_neighbours(self, text: str, imports: list[Import]) -> list[str]:
+        """Those that the text imports or names. Returns the code among them."""
+        imported = {os.path.normpath(p).split("/")[0] for wanted in imports for p in wanted.paths}
+        added: list[str] = []
+        for path in children(self._files.top):
+            is_wanted = path.name in imported or self._is_named(path, text)
+            if is_wanted and path.name not in _NEVER_NEIGHBOURS:
+                added += self._files.add(path)
+        return [name for name in added if name.endswith(tuple(filter(None, self._code)))]
 
-    def _follow_imports(self, name: str, root: str) -> list[str]:
-        """Returns the names of the files that are new. `root` is where modules are sought."""
-        text = original = self._files.read(name).decode(errors="surrogateescape")
-        known, here = set(self._files.blobs), os.path.dirname(name)
-        wanted = list(imports_in(text, self._language))
-        for each in wanted:
-            if each.span is None:
-                self._add_module(each, name, root)
+    def _is_named(self, data: Path, text: str) -> bool:
+        name = re.escape(data.name)
+        if data.name not in text or self._language.is_source(data.name):
+            return False
+        if data.is_dir():
+            return re.search(rf"(?<![\w-]){name}/|[\"']{name}[\"']", text) is not None
+        return re.search(rf"(?<![\w.-]){name}(?![\w-])", text) is not None
+
+    def _follow(self, name: str, original: str, imports: list[Import], root: str) -> list[str]:
+        """Returns the names of the files to look at next. `root` is where modules are sought."""
+        known, text = set(self._files.blobs), original
+        included_before = set(self._included)
+        for wanted in imports:
+            if wanted.span is None and not wanted.is_local:
+                self._add_module(wanted, name, root)
         # From the end, so that a change moves no span that is yet to come.
-        for each in reversed(wanted):
-            if each.span and (found := self._add_spelled(each, name)):
-                spelled, place = found
-                self.included.add(place)
-                reachable = (os.path.join(here, spelled), *[spelled] * bool(self._headers))
-                if place not in map(os.path.normpath, reachable) or not self._leads_there(spelled):
-                    path = os.path.join(".", os.path.relpath(f"/{place}", f"/{here}"))
-                    text = text[: each.span[0]] + path + text[each.span[1] :]
+        for wanted in reversed(imports):
+            if wanted.span and (place := self._add_spelled(wanted, name)):
+                self._included.add(place)
+                text = self._leading_to(place, text, wanted.span, name)
         if text != original:
             self._files.write(name, text.encode(errors="surrogateescape"))
-        return [each for each in self._files.blobs if each not in known]
+        # A header of the program's own is no source, so it is reached only in this way.
+        headers = {
+            place
+            for place in self._included - included_before
+            if not self._language.is_source(place)
+        }
+        return [found for found in self._files.blobs if found not in known or found in headers]
 
-    def _leads_there(self, spelled: str) -> bool:
-        """A compiler also finds a path from the top of the build; a runtime wants `./` first."""
-        return bool(self._headers) or spelled.startswith(".")
+    def _leading_to(self, place: str, text: str, span: tuple[int, int], importer: str) -> str:
+        """The text, with the path at `span` changed unless it leads to `place` in the build."""
+        start, end = span
+        spelled, here = text[start:end], os.path.dirname(importer)
+        is_in_brackets = text[start - 1] == "<"
+        beside = os.path.normpath(os.path.join(here, spelled))
+        if self._headers:
+            # A compiler looks from the top of the build, and for quotes also beside the source.
+            leads_there = place == os.path.normpath(spelled) or (
+                place == beside and not is_in_brackets
+            )
+        else:
+            # A runtime wants `./` first, and may add an extension or `/index.js`.
+            leads_there = spelled.startswith(".") and place.startswith(beside)
+        if leads_there:
+            return text
+        path = os.path.relpath(f"/{place}", "/" if is_in_brackets else f"/{here}")
+        return f"{text[:start]}./{path}{text[end:]}"
 
-    def _add_spelled(self, wanted: Import, importer: str) -> tuple[str, str] | None:
-        """The spelling that was found, and the file's name in the build."""
-        files = self._files
-        passed: list[Path] = []
-        for base in (files.origins[importer].parent, files.top, *self._library_roots()):
-            for spelled in wanted.paths:
-                path = Path(os.path.normpath(base / spelled))
-                if path not in self._names and (name := self._name_for(path)):
-                    if files.origins.get(name) != path:
-                        files.add_text(name, path)
-                    self._names[path] = name
-                if path in self._names:
-                    self._require_no_substitute(path, passed)
-                    return spelled, self._names[path]
-                passed.append(path)
+    def _add_spelled(self, wanted: Import, importer: str) -> str | None:
+        """The file's name in the build, if it was found."""
+        files, passed = self._files, list[Path]()
+        paths = list(paths_meant(files.origins[importer].parent, wanted.paths))
+        paths += paths_meant(files.top, wanted.paths)
+        # As with `src/main.c` and `include/u.h`. Of two such headers, neither is taken.
+        if self._headers and len(inside := self._own_files.resolve(wanted, importer)) == 1:
+            paths += [files.origins[name] for name in inside if name in files.origins]
+        paths += (
+            path for root in self._library_roots() for path in paths_meant(root, wanted.paths)
+        )
+        for path in paths:
+            files.sought.add(path)
+            if path not in self._names and (name := self._name_for(path)):
+                if files.origins.get(name) != path:
+                    files.add_text(name, path)
+                self._names[path] = name
+            if path in self._names:
+                self._require_no_substitute(path, passed)
+                return self._names[path]
+            passed.append(path)
         return None
 
     def _name_for(self, path: Path) -> str | None:
         """What the file is called in the build, if it may go there."""
         top = self._files.top
         is_header = path.suffix in self._headers and path.is_relative_to(top)
-        if is_header and _is_code(path) and path.resolve() == path and self._is_open(path):
+        if is_header and is_code(path) and path.resolve() == path and self._is_open(path):
             return str(path.relative_to(top))
         if (library := self._library_of(path)) is None:
             return None
@@ -115,17 +160,18 @@ class Companions:
         return name
 
     def _add_module(self, wanted: Import, importer: str, root: str) -> None:
-        files, here = self._files, os.path.dirname(importer)
+        files = self._files
         # Each folder on disk, with the folder of the build that stands for it.
-        beside = (files.origins[importer].parent, here)
-        folders = [(files.top / root, root), *((each, root) for each in self._library_roots())]
-        if wanted.is_relative:
+        beside = (files.origins[importer].parent, os.path.dirname(importer))
+        folders = [(files.top / root, root), *((top, root) for top in self._library_roots())]
+        if wanted.search == "beside":
             folders = [beside]
-        elif not importer.endswith(".py"):
+        elif self._language.conventions.imports != python.FAMILY:
             folders.insert(0, beside)
         passed: list[Path] = []
         for (folder, place), spelled in itertools.product(folders, wanted.paths):
-            paths = sorted(folder.glob(spelled)) if "*" in spelled else [folder / spelled]
+            files.sought.add(Path(os.path.normpath(folder / spelled.partition("*")[0])))
+            paths = list(paths_meant(folder, [spelled]))
             names = (os.path.join(place, os.path.relpath(path, folder)) for path in paths)
             if sum(map(self._take_module, paths, map(os.path.normpath, names))):
                 self._require_no_substitute(paths[0], passed)
@@ -138,7 +184,7 @@ class Companions:
         """Run by hand, the program would get the first that exists, even if it is not shared."""
         for path in passed:
             is_meant = path.suffix in self._code and path not in self._reach.rivals
-            if not is_meant or not _is_code(path) or not taken.is_file():
+            if not is_meant or not is_code(path) or not taken.is_file():
                 continue
             if not filecmp.cmp(path, taken, shallow=False):
                 cure = "rename or remove one"
@@ -149,23 +195,23 @@ class Companions:
 
     def _take_module(self, path: Path, name: str) -> bool:
         """Whether the build now has it."""
-        path = Path(os.path.normpath(path))
         # A Java class is known by what it declares, so it may not come twice.
-        if name in self._files.blobs or (path.suffix == ".java" and path in self._names):
+        is_a_class = self._language.conventions.imports == java.FAMILY
+        if name in self._files.blobs or (is_a_class and path in self._names):
             return True
         if name.startswith("..") or self._library_of(path) is None:
             return False
         self._files.add_text(name, path)
         self._names[path] = name
-        self.modules.append(name)
+        self._modules.append(name)
         return True
 
     def _library_roots(self) -> tuple[Path, ...]:
         """A name may start inside a library, or with the library's own name."""
-        return (*self._reach.libraries, *(each.parent for each in self._reach.libraries))
+        return (*self._reach.libraries, *(library.parent for library in self._reach.libraries))
 
     def _library_of(self, path: Path) -> Path | None:
-        if path.suffix not in self._code or not _is_code(path):
+        if path.suffix not in self._code or not is_code(path):
             return None
         real = path.resolve()
         for library in self._reach.libraries:
@@ -175,47 +221,24 @@ class Companions:
         return None
 
     def _is_open(self, path: Path, library: Path | None = None) -> bool:
-        """Whether a file may be had through this library, or else as a header below the program."""
+        """Whether a file may be had through this library, or else as a header below the program.
+
+        It may not if it, or a folder on the way down to it, is hidden or private. The way starts at
+        the library or at the program's folder: `solutions/` is private, yet `solutions/a/main.c`
+        gets `solutions/a/util.h`.
+        """
         reach, top = self._reach, self._files.top
-        if any(part.startswith(".") for part in path.relative_to(library or top).parts):
+        inner = path.relative_to(library or top)
+        if any(part.startswith(".") for part in inner.parts) or library in reach.private_folders:
             return False
-        # What holds the program itself, or holds the library and more, does not shut it out.
-        around = library.parents if library else (top, *top.parents)
-        is_own = path.is_relative_to(top) and top.parent in reach.private_folders
         is_header = path.suffix in self._language.headers
-        for place in (path, *path.parents):
-            if place in around:
-                return True
-            if place in reach.private_folders:
+        is_own_header = (
+            is_header and path.is_relative_to(top) and top.parent in reach.private_folders
+        )
+        for place in (path, *path.parents)[: len(inner.parts)]:
+            # A header that a glob swept up is nobody's submission.
+            is_rival = place in reach.rivals and not (place == path and is_header)
+            is_private = place in reach.private_files and not is_own_header
+            if is_rival or is_private or place in reach.private_folders:
                 return False
-            if place != library:
-                # A header that a glob swept up is nobody's submission.
-                is_rival = place in reach.rivals and not (place == path and is_header)
-                if is_rival or (place in reach.private_files and not (is_own and is_header)):
-                    return False
         return True
-
-
-def _is_code(path: Path) -> bool:
-    """A header may have no extension, but so may another problem's case, or any private file."""
-    if path.suffix or not os.path.isfile(path):
-        return os.path.isfile(path)
-    with path.open("rb") as file:
-        return _LINE_OF_C.search(file.read(64 * KIB)) is not None
-
-
-def mentioned_neighbours(text: bytes, top: Path, language: Language) -> Iterator[Path]:
-    """The files and folders in `top` that one of the problem's own programs names."""
-    for path in children(top):
-        if path.name in _NEVER_COMPANIONS:
-            continue
-        name, stem = re.escape(os.fsencode(path.name)), re.escape(os.fsencode(path.stem))
-        as_module = rb"\b(?:import|from|mod)\s+(?:\w+\s*,\s*)*%s\b|[\"']\./%s[\"']" % (stem, stem)
-        if path.is_dir():
-            pattern = rb"(?<![\w-])%s/|[\"']%s[\"']|%s" % (name, name, as_module)
-        elif path.suffix in language.extensions:
-            pattern = rb"[\"'/]%s[\"']|\b(?:source|\.) +%s|%s" % (name, name, as_module)
-        else:
-            pattern = rb"(?<![\w.-])%s(?![\w-])" % name
-        if re.search(pattern, text):
-            yield path

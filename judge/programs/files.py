@@ -5,19 +5,18 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from judge.display import MIB, size
+from judge.errors import NotAProgramError
 from judge.files.cache import Cache, blob_at
-from judge.files.names import children, is_tool_folder
+from judge.files.names import children
+from judge.files.roles import is_tool_folder
 from judge.model.job import Blob
-from judge.model.problem import Language, Program, language_of, source_name
+from judge.model.language import Language, language_of, source_name
+from judge.model.program import Program
 
 MAX_FILES = 1000
 MAX_SUBMISSION_BYTES = 16 * MIB
 MAX_TOOL_BYTES = 512 * MIB
 _SCRIPTS = ("build", "run")
-
-
-class NotAProgramError(Exception):
-    """The message says why these files cannot be built."""
 
 
 class ProgramFiles:
@@ -36,6 +35,8 @@ class ProgramFiles:
         # Both go by the name that a file has in the build.
         self.blobs: dict[str, Blob] = {}
         self.origins: dict[str, Path] = {}
+        # The paths at which an import was sought, in vain or not.
+        self.sought: set[Path] = set()
         self.total_bytes = 0
 
     def add(self, path: Path) -> Iterator[str]:
@@ -73,7 +74,7 @@ class ProgramFiles:
         unwrapped = source_name(name) if is_code and is_own else name
         self.add_text(unwrapped, path)
         if unwrapped != name and name.lower().endswith(".ipynb"):
-            from judge.programs.notebook import notebook_code
+            from judge.sources.notebook import notebook_code
 
             self.write(unwrapped, notebook_code(name, self.read(unwrapped)))
         yield unwrapped

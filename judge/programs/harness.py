@@ -7,57 +7,61 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from judge.display import listed
+from judge.errors import NotAProgramError
 from judge.files.cache import Cache
+from judge.files.roles import is_test
 from judge.model.job import Source
-from judge.model.problem import Driver, Harness, Language
-from judge.programs import java
-from judge.programs.entry import Entries, has_main, is_test, named
-from judge.programs.files import NotAProgramError
+from judge.model.language import Language
+from judge.model.program import Driver, Harness
+from judge.sources import java, python
+from judge.sources.entry import Entries, has_main, named
 
-PYTHONS = ("python", "pypy")
 _STARTER = "__start__.py"
 
 
 def is_called(harness: Harness, language: Language) -> bool:
     """Whether a solution in this language is a function, and so does not start itself."""
-    driver = harness.drivers.get(language.name)
-    return bool(driver.main) if driver else bool(harness.function and language.name in PYTHONS)
+    if driver := harness.driver_for(language):
+        return bool(driver.main)
+    return bool(harness.function) and language.family == python.FAMILY
 
 
 def require_served(harness: Harness, language: Language) -> None:
-    served = PYTHONS if harness.function else tuple(harness.drivers)
-    if served and language.name not in served and not harness.allows_programs:
-        names = listed(name for name in served if name != "pypy")
-        raise NotAProgramError(f"this problem calls a function in {names}, not in {language.name}")
+    served = harness.languages
+    if served and language.name not in served and language.family not in served:
+        raise NotAProgramError(
+            f"this problem calls a function in {listed(served)}, not in {language.name}"
+        )
 
 
 def called_sources(texts: Mapping[str, bytes], harness: Harness, language: Language) -> list[str]:
     """Without tests, and without the copies of the driver that students are apt to hand in."""
-    driver = harness.drivers.get(language.name)
+    driver = harness.driver_for(language)
     supplied = driver.files if driver else {}
-    own = [name for name in texts if os.path.basename(name) not in supplied and not is_test(name)]
-    if language.name not in PYTHONS:
-        # A Java class may keep a main method for trying it out.
-        own = [n for n in own if not has_main(texts[n]) or named([n], ["solution"])] or own
-    return own or list(texts)
+    names = [name for name in texts if os.path.basename(name) not in supplied and not is_test(name)]
+    # A Java class may keep a main method for trying it out.
+    parts = [
+        name for name in names if not has_main(texts[name], language) or named([name], ["solution"])
+    ]
+    return parts or names or list(texts)
 
 
 def called_files(
     texts: Mapping[str, bytes], harness: Harness, language: Language, problem_id: str
 ) -> list[str]:
     """Those of the sources that could be the one with the function."""
-    own = called_sources(texts, harness, language)
+    names = called_sources(texts, harness, language)
     if harness.function:
-        own = [name for name in own if harness.function.encode() in texts[name]] or own
-    fitting = named(own, ("solution", problem_id.lower())) or own
+        names = [name for name in names if harness.function.encode() in texts[name]] or names
+    fitting = named(names, ("solution", problem_id.lower())) or names
     return Entries({name: texts[name] for name in fitting}, language).unused()
 
 
 def harnessed(source: Source, harness: Harness, cache: Cache) -> Source:
     language = source.language
-    if driver := harness.drivers.get(language.name):
+    if driver := harness.driver_for(language):
         source = _with_driver(source, driver, cache)
-    if language.name in PYTHONS and (harness.function or harness.ignore_prompts):
+    if language.family == python.FAMILY and (harness.function or harness.ignore_prompts):
         source = _with_starter(source, harness, cache)
     return source
 
@@ -68,7 +72,7 @@ def _with_starter(source: Source, harness: Harness, cache: Cache) -> Source:
     text = Path(__file__).with_name("starter.py").read_bytes() + call.encode()
     main = os.path.join(folder, _STARTER)
     files = source.files | {main: cache.store([text])}
-    return replace(source, files=files, main=main, harnessed=source.own_files)
+    return replace(source, files=files, main=main, renamed=source.own_files)
 
 
 def _with_driver(source: Source, driver: Driver, cache: Cache) -> Source:
@@ -78,25 +82,27 @@ def _with_driver(source: Source, driver: Driver, cache: Cache) -> Source:
     if called != source.main and called in source.files:
         cause = f"{source.main} is to be {called} for the driver, but that name is taken"
         raise NotAProgramError(f"{cause}; rename {called}")
-    own = {called: source.main}
-    own |= {name: name for name in source.files if name != source.main and name not in supplied}
-    suffixes = (*source.language.extensions, ".py")
-    sources = [name for name, original in own.items() if original in source.sources]
-    sources += [name for name in supplied if name.endswith(suffixes) and name not in sources]
+    renamed = {called: source.main}
+    renamed |= {name: name for name in source.files if name != source.main and name not in supplied}
+    sources = [name for name, original in renamed.items() if original in source.sources]
+    sources += [
+        name for name in supplied if source.language.is_source(name) and name not in sources
+    ]
     main = os.path.join(folder, driver.main) if driver.main else called
-    files = {name: source.files[original] for name, original in own.items()} | supplied
+    files = {name: source.files[original] for name, original in renamed.items()} | supplied
     main_class = source.main_class
-    if driver.main and source.language.name == "java":
-        text = Path(files[main].path).read_text(errors="replace")
-        main_class = java.classes_in(text, Path(main).stem).main or Path(main).stem
-    return Source(source.language, files, main, tuple(sources), main_class, source.is_folder, own)
+    if driver.main and source.language.family == java.FAMILY:
+        main_class = java.main_class_of(Path(driver.files[driver.main]))
+    return Source(
+        source.language, files, main, tuple(sources), main_class, source.is_folder, renamed
+    )
 
 
 def _name_to_call(source: Source, driver: Driver) -> str:
     name = os.path.basename(source.main)
-    if source.language.name in PYTHONS:
+    if source.language.family == python.FAMILY:
         return "solution.py"
-    if source.language.name == "java":
+    if source.language.family == java.FAMILY:
         text = Path(source.files[source.main].path).read_text(errors="replace")
         name = f"{public}.java" if (public := java.classes_in(text).public) else name
     return f"Solution{Path(name).suffix}" if name in driver.files else name

@@ -46,8 +46,8 @@ def _includes_standard_header(source: Source) -> bool:
 
 
 def _with_header(launch: Launch, source: Source, shared: CheckedFolder) -> Launch | None:
-    own = tuple(f"/{name}" for name in source.files)
-    if "CPLUS_INCLUDE_PATH" in launch.env or any(path.endswith(own) for path in shared.inputs):
+    endings = tuple(f"/{name}" for name in source.files)
+    if "CPLUS_INCLUDE_PATH" in launch.env or any(path.endswith(endings) for path in shared.inputs):
         return None
     return replace(launch, env={**launch.env, "CPLUS_INCLUDE_PATH": str(shared.path)})
 
@@ -75,7 +75,7 @@ SHARED_BUILDS: Mapping[str, SharedBuild] = MappingProxyType(
             break_even=1,
             suits=lambda _: True,
             text="package main\n"
-            + "".join(f'import _ "{each}"\n' for each in _GO_PACKAGES.split())
+            + "".join(f'import _ "{package}"\n' for package in _GO_PACKAGES.split())
             + "func main() {}\n",
             sources=("{main}",),
             products=_go_cache,

@@ -15,9 +15,10 @@ from msgspec.structs import replace
 from judge.display import KIB, MIB, head, printable
 from judge.errors import JudgeError
 from judge.files.cache import fingerprint, stamp_of
-from judge.files.names import is_litter
+from judge.files.roles import is_litter
 from judge.model.job import Blob, Source
-from judge.model.problem import Language, Limits
+from judge.model.language import Language
+from judge.model.limits import Limits
 from judge.sandbox.launch import Launch
 from judge.sandbox.policy.confinement import stack_bytes
 
@@ -49,6 +50,36 @@ class Toolchain(NamedTuple):
     own_paths: tuple[str, ...] = ()
 
 
+class Placeholders(NamedTuple):
+    """What the `{names}` in a language's commands stand for, if the program is in `folder`."""
+
+    source: Source
+    folder: str
+    binary: str
+    heap_mib: int
+    stack_kib: int
+
+    def words(self, template: Sequence[str]) -> list[str]:
+        words = []
+        for word in template:
+            if word == "{sources}":
+                words += [f"{self.folder}/{name}" for name in self.source.sources]
+            else:
+                words.append(self.filled(word))
+        return words
+
+    def filled(self, text: str) -> str:
+        values = {
+            "folder": self.folder,
+            "main": f"{self.folder}/{self.source.main}",
+            "binary": f"{self.folder}/{self.binary}",
+            "class": self.source.main_class,
+            "heap_mib": str(self.heap_mib),
+            "stack_kib": str(self.stack_kib),
+        }
+        return _PLACEHOLDER.sub(lambda match: values.get(match[1], match[0]), text)
+
+
 class Executable(NamedTuple):
     source: Source
     toolchain: Toolchain
@@ -76,29 +107,16 @@ class Executable(NamedTuple):
 
     def command(self, template: Sequence[str], limits: Limits, args: Sequence[str] = ()) -> Launch:
         language, memory_mib = self.source.language, limits.memory_bytes // MIB
-        values = {
-            "folder": self.folder,
-            "main": f"{self.folder}/{self.source.main}",
-            "binary": f"{self.folder}/{_BINARY}",
-            "class": self.source.main_class,
-            "heap_mib": str(max(memory_mib - language.runtime_mib, memory_mib // 4, 8)),
-            # A little is held back for the frames that a runtime does not count.
-            "stack_kib": str(min(stack_bytes(limits), _MAX_STACK_BYTES) * 15 // 16 // KIB),
-        }
-
-        def filled(text: str) -> str:
-            return _PLACEHOLDER.sub(lambda match: values.get(match[1], match[0]), text)
-
-        argv = [self.toolchain.tools.get(template[0]) or filled(template[0])]
-        for word in template[1:]:
-            if word == "{sources}":
-                argv += [f"{self.folder}/{name}" for name in self.source.sources]
-            else:
-                argv.append(filled(word))
-        env = {key: filled(value) for key, value in language.env.items()}
+        heap_mib = max(memory_mib - language.runtime_mib, memory_mib // 4, 8)
+        # A little is held back for the frames that a runtime does not count.
+        stack_kib = min(stack_bytes(limits), _MAX_STACK_BYTES) * 15 // 16 // KIB
+        placeholders = Placeholders(self.source, self.folder, _BINARY, heap_mib, stack_kib)
+        tool = self.toolchain.tools.get(template[0]) or placeholders.filled(template[0])
+        argv = (tool, *placeholders.words(template[1:]), *args)
+        env = {key: placeholders.filled(value) for key, value in language.env.items()}
         env.setdefault("PATH", f"{self.toolchain.search_path}:{_SYSTEM_PATH}".lstrip(":"))
-        own = () if self.folder == "." else (self.folder,)
-        return Launch((*argv, *args), limits, env, (*self.toolchain.readable, *own))
+        built = () if self.folder == "." else (self.folder,)
+        return Launch(argv, limits, env, (*self.toolchain.readable, *built))
 
 
 def find_toolchain(language: Language) -> Toolchain:
@@ -117,20 +135,20 @@ def find_toolchain(language: Language) -> Toolchain:
 
     real_paths = sorted({os.path.realpath(path) for path in tools.values()})
     folders = dict.fromkeys(os.path.dirname(path) for path in (*tools.values(), *real_paths))
-    prefixes += [os.path.dirname(each) for each in folders if os.path.basename(each) == "bin"]
+    prefixes += [os.path.dirname(folder) for folder in folders if os.path.basename(folder) == "bin"]
     readable = (*real_paths, *_matching((*_PREFIX_PARTS, *language.reads), prefixes))
     stamps = [(path, os.stat(path).st_size, os.stat(path).st_mtime_ns) for path in real_paths]
     # Such as -I/opt/library, which needs no `reads` where the sandbox is off.
     named = re.findall(
         r"(?<![\w}./])(?:-\w)?(/[^\n:]+)", "\n".join(language.stated.get("build", ())[1:])
     )
-    own = _matching((*language.stated.get("reads", ()), *map(glob.escape, named)), prefixes)
-    return Toolchain(tools, readable, ":".join(folders), fingerprint(output, stamps), own)
+    own_paths = _matching((*language.stated.get("reads", ()), *map(glob.escape, named)), prefixes)
+    return Toolchain(tools, readable, ":".join(folders), fingerprint(output, stamps), own_paths)
 
 
 def stamps_under(paths: Sequence[str]) -> list[tuple[str, tuple[int, ...]]]:
     found = [path for path in paths if os.path.isfile(path)]
-    for folder, subfolders, names in (each for path in paths for each in os.walk(path)):
+    for folder, subfolders, names in (level for path in paths for level in os.walk(path)):
         subfolders[:] = [name for name in subfolders if not is_litter(name)]
         found += (os.path.join(folder, name) for name in names if not name.startswith("."))
     return [(printable(path), stamp_of(path)) for path in sorted(found)]
@@ -139,9 +157,9 @@ def stamps_under(paths: Sequence[str]) -> list[tuple[str, tuple[int, ...]]]:
 def _matching(globs: Sequence[str], prefixes: list[str]) -> tuple[str, ...]:
     """Each glob is absolute, or lies within one of the installation's prefixes."""
     patterns = {
-        os.path.join(glob.escape(top), each) for top in prefixes or ["/usr"] for each in globs
+        os.path.join(glob.escape(top), pattern) for top in prefixes or ["/usr"] for pattern in globs
     }
-    return tuple(sorted(path for each in patterns for path in glob.glob(each)))
+    return tuple(sorted(path for pattern in patterns for path in glob.glob(pattern)))
 
 
 def _on_path(word: str, language: Language) -> str:

@@ -9,7 +9,8 @@ import pytest
 from judge.api import judge_solutions
 from judge.display import listed
 from judge.errors import JudgeError, explained_os_errors
-from judge.model.problem import Problem, Solution
+from judge.model.problem import Problem
+from judge.model.program import Solution
 from judge.model.verdict import Verdict
 from judge.reports import wording
 from judge.reports.wording import failure_lines
@@ -26,7 +27,7 @@ class Collection:
                 self._selections = select((), root)
         except JudgeError as error:
             raise pytest.UsageError(str(error)) from None
-        self._warnings = [text for each, _ in self._selections for text in each.warnings]
+        self._warnings = [text for problem, _ in self._selections for text in problem.warnings]
         if bare := [problem.id for problem, solutions in self._selections if not solutions]:
             cause = f"{listed(bare)} {'have' if bare[1:] else 'has'} no solutions"
             if len(bare) == len(self._selections):
@@ -34,7 +35,7 @@ class Collection:
             self._warnings.append(cause)
         self._own_folders = {root / "solutions", root / "problems"}
         self._own_folders.update(problem_folders(self._selections[0].problem.workspace))
-        contests = {each for folder in self._own_folders for each in folder.parents}
+        contests = {path for folder in self._own_folders for path in folder.parents}
         contests -= {root, *root.parents}
         # pytest would import a solution that it is given, which runs it unconfined.
         paths = {word: (start / word.partition("::")[0]).resolve() for word in config.args}

@@ -43,19 +43,22 @@ def _annotations(report: Report, checkout: str) -> Iterator[str]:
     faults = [finding for finding in report.findings if finding.level == "fault"]
     unexpected = [result for result in report.results if not result.as_expected]
     total = len(faults) + len(unexpected)
-    room = _MOST_ANNOTATIONS - (total > _MOST_ANNOTATIONS)
+    # If there are too many, the last one says so.
+    room = _MOST_ANNOTATIONS - 1 if total > _MOST_ANNOTATIONS else _MOST_ANNOTATIONS
     names = {
         results[0].problem: distinct_names(results, _NAME_WIDTH)
         for _, results in wording.by_problem(report)
     }
     # Every problem may have a solution called main.py.
-    shown = Counter(names[each.problem][each.solution] for each in unexpected[:room])
+    shown = Counter(names[result.problem][result.solution] for result in unexpected[:room])
     for result in unexpected[:room]:
         message = "\n".join(
             [f"{printable(result.solution)}: {wording.headline(result)}", *failure_lines(result)]
         )
         name = names[result.problem][result.solution]
-        title = f"{result.verdict}: {name}" + f" ({printable(result.problem)})" * (shown[name] > 1)
+        title = f"{result.verdict}: {name}"
+        if shown[name] > 1:
+            title += f" ({printable(result.problem)})"
         yield _command("error", message, **_place(result, report.root, checkout), title=title)
     for fault in faults[: max(0, room - len(unexpected))]:
         message = printable(fault.message, keep_lines=True)

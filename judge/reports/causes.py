@@ -62,7 +62,7 @@ def group_by_cause(results: Iterable[SolutionResult]) -> list[Cause]:
 
 
 def _symptom(result: SolutionResult) -> _Symptom:
-    case = next((each for each in result.cases if each.verdict is result.verdict), None)
+    case = next((case for case in result.cases if case.verdict is result.verdict), None)
     if result.verdict is Verdict.AC:
         return _plain(wording.headline(result))
     if result.verdict is Verdict.CE:

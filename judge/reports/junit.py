@@ -32,7 +32,7 @@ def render_junit(report: Report) -> bytes:
         for attribute, tag in (("tests", "testcase"), ("failures", "failure"), ("errors", "error")):
             element.set(attribute, str(sum(1 for _ in element.iter(tag))))
         element.set("skipped", str(sum(1 for _ in element.iter("skipped"))))
-        seconds = sum(float(each.attrib["time"]) for each in element.iter("testcase"))
+        seconds = sum(float(case.attrib["time"]) for case in element.iter("testcase"))
         element.set("time", f"{seconds:.3f}")
     indent(root)
     return bytes(tostring(root, encoding="utf-8", xml_declaration=True)) + b"\n"

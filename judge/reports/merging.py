@@ -39,12 +39,14 @@ def merge(named: Sequence[tuple[str, Report]]) -> Report:
         counts = Counter((result.problem, result.solution) for result in results)
         if repeated := [solution for (_, solution), count in counts.items() if count > 1]:
             raise UsageError(f"these solutions are repeated among the reports: {listed(repeated)}")
-    findings = tuple(dict.fromkeys(each for report in reports for each in report.findings))
+    findings = tuple(dict.fromkeys(finding for report in reports for finding in report.findings))
     return Report(
         ok=all(report.ok for report in reports) and all_is_well(tuple(results), findings),
         host=reports[0].host,
         results=tuple(results),
-        problems=tuple({each.id: each for report in reports for each in report.problems}.values()),
+        problems=tuple(
+            {problem.id: problem for report in reports for problem in report.problems}.values()
+        ),
         findings=findings,
         root=reports[0].root,
     )

@@ -16,8 +16,8 @@ _LEAST_CUT = 4
 def distinct_names(results: Sequence[SolutionResult], width: int) -> dict[str, str]:
     """By each solution's full name. No two are equal, and none is longer than `width`."""
     paths = {
-        each.solution: printable(each.solution.removeprefix(f"solutions/{each.problem}/"))
-        for each in results
+        result.solution: printable(result.solution.removeprefix(f"solutions/{result.problem}/"))
+        for result in results
     }
     names = _without_shared_folders(list(paths.values()))
     for keeps_file_name in (True, False):
@@ -30,7 +30,7 @@ def _without_shared_folders(paths: list[str]) -> list[str]:
     folders = [path.split("/")[:-1] for path in paths]
     shared = folders[0][: _shared_length(folders)]
     # In a package, the folder below `submissions` says what is expected.
-    count = len(shared) - (shared[-2:-1] == ["submissions"])
+    count = len(shared) - 1 if shared[-2:-1] == ["submissions"] else len(shared)
     return [path.split("/", count)[-1] for path in paths]
 
 

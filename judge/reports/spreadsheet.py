@@ -23,7 +23,8 @@ def render_csv(report: Report) -> bytes:
             [
                 *map(inert, (result.problem, result.solution, result.language, result.verdict)),
                 str(result.as_expected).lower(),
-                *(f"{number:.15g}" for number in (result.score, result.max_score, result.cpu_s)),
+                "" if result.cases_left_out else f"{result.score:.15g}",
+                *(f"{number:.15g}" for number in (result.max_score, result.cpu_s)),
                 result.memory_bytes,
                 *map(inert, (wording.cause(result), result.host)),
             ]

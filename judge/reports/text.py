@@ -166,7 +166,7 @@ def _grid_rows(
 ) -> Iterator[str]:
     name_width = max(map(len, names.values()))
     is_scored = any(result.groups or 0 < result.score < result.max_score for result in results)
-    score_width = max(len(wording.score_text(result)) + 1 for result in results) * is_scored
+    score_width = max(len(wording.score_text(result)) + 1 for result in results) if is_scored else 0
     room = max(5, width - _FIXED_WIDTH - name_width - score_width)
     for result in results:
         colour = "green" if result.as_expected else "red"
@@ -193,8 +193,7 @@ def _grid_rows(
 
 def _group_rows(result: SolutionResult) -> Iterator[str]:
     groups = [
-        f"{printable(group.name)} {group.verdict} "
-        f"{wording.points(group.score)}/{wording.points(group.max_score)}"
+        f"{printable(group.name)} {group.verdict} {wording.score_text(result, group)}"
         for group in result.groups
     ]
     for start in range(0, len(groups), 4):

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from judge.display import counted, listed, printable, size
-from judge.model.report import ProblemSummary, Report, SolutionResult
+from judge.model.report import GroupResult, ProblemSummary, Report, SolutionResult
 from judge.model.verdict import Verdict
 
 
@@ -33,14 +33,18 @@ def points(score: float) -> str:
     return f"{score:.2f}".rstrip("0").rstrip(".")
 
 
-def score_text(result: SolutionResult) -> str:
-    return f"{points(result.score)}/{points(result.max_score)}"
+def score_text(result: SolutionResult, group: GroupResult | None = None) -> str:
+    """Of the solution, or of one of its groups. Some of the cases say nothing of either."""
+    if result.cases_left_out:
+        return "no score"
+    scored = group or result
+    return f"{points(scored.score)}/{points(scored.max_score)}"
 
 
 def waited_s(result: SolutionResult) -> float:
     """The wall time of a TLE that its CPU time does not explain; 0 if there is none."""
     return max(
-        (each.wall_s for each in result.cases if result.ran_out_of_wall_time(each)), default=0
+        (case.wall_s for case in result.cases if result.ran_out_of_wall_time(case)), default=0
     )
 
 
@@ -72,7 +76,8 @@ def headline(result: SolutionResult) -> str:
     got = str(result.verdict)
     if failure := result.first_failure:
         got += f" on {failure.name}"
-    if result.groups or 0 < result.score < result.max_score or result.expected_score:
+    is_scored = result.groups or 0 < result.score < result.max_score or result.expected_score
+    if is_scored and not result.cases_left_out:
         got += f" with score {score_text(result)}"
     return printable(f"{got}, expected {result.expected}")
 

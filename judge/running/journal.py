@@ -12,7 +12,7 @@ from judge.errors import UsageError
 from judge.files.atomic import writing_to
 from judge.files.cache import fingerprint
 from judge.model.job import Job
-from judge.model.problem import Language
+from judge.model.language import Language
 from judge.model.report import SolutionResult
 from judge.model.verdict import Verdict
 from judge.programs.runner import Runner
@@ -71,7 +71,7 @@ def _toolchains(jobs: Sequence[Job], runner: Runner) -> list[str]:
         return known[key]
 
     identities = (list(map(identity, job.languages)) for job in jobs)
-    return [fingerprint(each)[:16] if all(each) else "" for each in identities]
+    return [fingerprint(digests)[:16] if all(digests) else "" for digests in identities]
 
 
 @contextlib.contextmanager

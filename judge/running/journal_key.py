@@ -14,7 +14,8 @@ import msgspec
 
 from judge.model.checking import Comparison, Referee
 from judge.model.job import Blob, Job, ReadyCase, Refusal, Source, Submission, Suite, Tool
-from judge.model.problem import Language, Limits
+from judge.model.language import Language
+from judge.model.limits import Limits
 
 _LANGUAGE_DEFAULTS = (
     *(("name", ""), ("extensions", ()), ("run", ()), ("build", ()), ("env", None)),
@@ -48,7 +49,7 @@ def _later(job: Job) -> Fields:
         "passes": suite.passes > 1 and suite.passes,
         "places_submission": suite.places_submission and has_data,
         "limits_all_output": suite.limits_all_output,
-        "debug": [each.build for each in job.languages if each.is_debugging],
+        "debug": [language.build for language in job.languages if language.is_debugging],
     }
     return {name: value for name, value in fields.items() if value}
 
@@ -67,7 +68,7 @@ def _fields(value: object, names: str, **encoded: object) -> Fields:
 class _Encoder:
     def __init__(self) -> None:
         lines = Path(__file__).with_name("languages-1.0.0.jsonl").read_bytes().splitlines()
-        self._built_in = {each["name"]: each for each in map(msgspec.json.decode, lines)}
+        self._built_in = {keys["name"]: keys for keys in map(msgspec.json.decode, lines)}
 
     def suite(self, suite: Suite) -> Fields:
         is_per_case = any(case.settings.comparison for case in suite.cases)
@@ -78,15 +79,15 @@ class _Encoder:
             cases=[_case(case) for case in suite.cases],
             files=_fields(suite.files, "input output"),
             comparison=_comparison(suite.comparison, is_per_case=is_per_case),
-            groups=[_fields(each, group) for each in suite.groups],
+            groups=[_fields(member, group) for member in suite.groups],
             tool_limits=_limits(suite.tool_limits),
-            checkers=[self._referee(each) for each in suite.checkers],
+            checkers=[self._referee(referee) for referee in suite.checkers],
             interactor=suite.interactor and self._referee(suite.interactor),
         )
 
     def submission(self, submission: Submission) -> Fields:
         rule = "cases permitted required message score"
-        rules = [_fields(each, rule) for each in submission.expectation.rules]
+        rules = [_fields(claim, rule) for claim in submission.expectation.rules]
         return _fields(
             submission,
             "name source limits expectation all_cases skip_missing thorough",
@@ -125,12 +126,12 @@ class _Encoder:
 
 
 def _case(case: ReadyCase) -> Fields:
-    own = case.settings
+    stated = case.settings
     settings = _fields(
-        own,
+        stated,
         "points args comparison checker_args validator_args",
-        comparison=own.comparison and _comparison(own.comparison, is_per_case=True),
-        validator_args=_sorted(own.validator_args),
+        comparison=stated.comparison and _comparison(stated.comparison, is_per_case=True),
+        validator_args=_sorted(stated.validator_args),
     )
     return {
         "name": case.name,

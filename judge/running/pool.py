@@ -12,7 +12,8 @@ from concurrent.futures import Future, InvalidStateError, ThreadPoolExecutor
 from judge.errors import UsageError, explained_os_errors
 from judge.model.job import Job
 from judge.model.options import Options
-from judge.model.problem import Problem, Solution, Workspace
+from judge.model.problem import Problem, Workspace
+from judge.model.program import Solution
 from judge.model.report import SolutionResult
 from judge.prepare.problem import PreparedProblem
 from judge.programs.runner import Cancellation, Observer
@@ -104,9 +105,9 @@ class Pool:
         # Setting the outcome fails only if the future was cancelled meanwhile.
         with contextlib.suppress(InvalidStateError):
             try:
-                with explained_os_errors(), self._current_session() as own:
-                    job = own.job(problem, solution)
-                    result = judge_in_turn(own.session.runner, job, cancellation)
+                with explained_os_errors(), self._current_session() as current:
+                    job = current.job(problem, solution)
+                    result = judge_in_turn(current.session.runner, job, cancellation)
             except BaseException as error:
                 future.set_exception(error)
             else:
@@ -122,13 +123,13 @@ class Pool:
                     self._current.session.runner.machine = old.session.runner.machine
                     if not old.running:
                         afterwards.callback(old.session.close)
-                own = self._current
-                own.taken += 1
-                own.running += 1
+                current = self._current
+                current.taken += 1
+                current.running += 1
             try:
-                yield own
+                yield current
             finally:
                 with self._renewal_lock:
-                    own.running -= 1
-                    if own is not self._current and not own.running:
-                        afterwards.callback(own.session.close)
+                    current.running -= 1
+                    if current is not self._current and not current.running:
+                        afterwards.callback(current.session.close)

@@ -8,9 +8,10 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from judge.display import printable
-from judge.files.text import shown
+from judge.files.places import shown
 from judge.model.options import Options
-from judge.model.problem import Problem, Solution
+from judge.model.problem import Problem
+from judge.model.program import Solution
 from judge.model.report import SolutionResult
 from judge.spec.workspace import is_listed
 
@@ -19,24 +20,25 @@ def with_reproduction(
     result: SolutionResult, problem: Problem, solution: Solution, options: Options
 ) -> SolutionResult:
     # No command can name what is in no file.
-    if result.as_expected or problem.texts or solution.program.text is not None:
+    if result.as_expected or problem.origin.texts or solution.program.text is not None:
         return result
-    return replace(result, reproduce=_command(problem, solution, result, options))
+    start, flags = ["judge", "run", *_names(problem, solution)], options.verdict_flags()
+    whole = one_case = printable(shlex.join([*start, *flags]))
+    # One case cannot show a wrong score.
+    failure = result.first_failure
+    if failure and failure.verdict not in solution.expectation.tolerable():
+        one_case = printable(shlex.join([*start, "--case", glob.escape(failure.name), *flags]))
+    return replace(result, reproduce=one_case, reproduce_all=whole)
 
 
-def _command(problem: Problem, solution: Solution, result: SolutionResult, options: Options) -> str:
+def _names(problem: Problem, solution: Solution) -> list[str]:
+    """The words that select this problem and this solution from the current folder."""
     root, path = problem.workspace.root, solution.program.path
     has_id = problem.folder == root / "problems" / problem.id
     has_id |= is_listed(problem.folder, problem.workspace)
     is_at_hand = has_id and Path.cwd().is_relative_to(root)
-    location = os.path.join(".", shown(problem.archive or problem.folder))
-    is_packed = problem.archive and path.is_relative_to(problem.folder)
+    location = os.path.join(".", shown(problem.origin.archive or problem.folder))
+    is_packed = problem.origin.archive and path.is_relative_to(problem.folder)
     name = solution.name if is_packed else shown(path)
     words = [problem.id if is_at_hand else location, f"./{name}" if name.startswith("-") else name]
-    words = words[1:] if problem.is_implied else words
-    # One case cannot show a wrong score.
-    if (
-        failure := result.first_failure
-    ) and failure.verdict not in solution.expectation.tolerable():
-        words += ["--case", glob.escape(failure.name)]
-    return printable(shlex.join(["judge", "run", *words, *options.verdict_flags()]))
+    return words[1:] if problem.origin.is_implied else words

@@ -4,7 +4,8 @@ from msgspec.structs import replace
 
 from judge.errors import UsageError
 from judge.model.job import Job
-from judge.model.problem import Problem, Solution
+from judge.model.problem import Problem
+from judge.model.program import Solution
 from judge.model.report import Report
 from judge.model.verdict import Expectation
 from judge.prepare.problem import PreparedProblem
@@ -30,7 +31,11 @@ class Rounds:
 
     def judge(self, snapshot: Snapshot, cancellation: Cancellation) -> Report:
         scope = scope_of(snapshot.selections, self._session.options)
-        parts = [(self.prepared(each, snapshot), own) for each, own in scope.selections if own]
+        parts = [
+            (self.prepared(problem, snapshot), solutions)
+            for problem, solutions in scope.selections
+            if solutions
+        ]
         if not parts:
             raise UsageError("nothing to judge: there are no solutions; name one, or add it")
         report = judge_parts(self._session, parts, self._failing_first, cancellation)

@@ -15,8 +15,8 @@ from judge.grading.case import THOROUGH_OVERRUN, BuiltSolution, judge_case
 from judge.grading.kinds import KINDS
 from judge.grading.output_checker import OutputChecker
 from judge.grading.scoring import conclude, conclude_unrun
+from judge.model.case import Group
 from judge.model.job import Job, Refusal
-from judge.model.problem import Group
 from judge.model.report import CaseResult, SolutionResult
 from judge.model.verdict import Verdict
 from judge.programs.builder import CompileError
@@ -81,8 +81,8 @@ class CaseQueue:
 
     def record(self, index: int, result: CaseResult) -> None:
         self._running -= 1
-        for each in (index, *self._waiting.pop(index, ())):
-            self._note(each, result)
+        for alike in (index, *self._waiting.pop(index, ())):
+            self._note(alike, result)
 
     def _note(self, index: int, result: CaseResult) -> None:
         self._results[index] = replace(result, name=self._names[index])
@@ -215,8 +215,8 @@ class _Schedule:
     def work(self, slot: Slot) -> None:
         try:
             while (number := self._claim_job()) is not None:
-                if own := self._build(slot, number):
-                    self._run_cases(slot, own)
+                if opened := self._build(slot, number):
+                    self._run_cases(slot, opened)
             while other := self._next_to_help():
                 self._run_cases(slot, other)
         except BaseException as error:

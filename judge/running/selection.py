@@ -9,18 +9,16 @@ from msgspec.structs import replace
 
 from judge.display import counted, listed
 from judge.errors import UsageError, did_you_mean
-from judge.files.text import shown
-from judge.formats.in_place import (
-    holds_programs,
-    load_beside,
-    load_folder,
-    own_part,
-    self_written_answers,
-    without_cases,
-)
+from judge.files.places import shown
+from judge.files.roles import ZIPS
+from judge.formats.in_place import load_beside, load_folder, without_cases
+from judge.formats.ownership import own_part, self_written_answers
 from judge.formats.plain import NoCasesError
+from judge.formats.solutions import solutions_among_cases
 from judge.formats.table import is_plain
-from judge.model.problem import Problem, Program, Reach, Solution, Workspace, language_of
+from judge.model.language import language_of
+from judge.model.problem import Problem, Workspace
+from judge.model.program import Program, Reach, Solution
 from judge.spec.workspace import find_root, folders_by_id, is_listed, load_workspace
 
 
@@ -29,7 +27,7 @@ class Selection(NamedTuple):
     solutions: tuple[Solution, ...]
 
     def paths(self) -> list[Path]:
-        return [self.problem.folder, *(each.program.path for each in self.solutions)]
+        return [self.problem.folder, *(solution.program.path for solution in self.solutions)]
 
 
 def load_problem(word: str, root: Path | None = None) -> Problem:
@@ -60,8 +58,8 @@ def _located(word: str) -> Path:
 def load_problems(words: Sequence[str], root: Path | None = None) -> list[Problem]:
     """The named problems, or all of the workspace's. A contest's folder names those in it."""
     if words:
-        named = (each for word in words for each in _problems_named(word, root))
-        return list({each.folder: each for each in named}.values())
+        named = (problem for word in words for problem in _problems_named(word, root))
+        return list({problem.folder: problem for problem in named}.values())
     workspace = load_workspace(root)
     if folders := folders_by_id(workspace):
         return _load_all(list(folders.values()), workspace)
@@ -77,7 +75,7 @@ def _problems_named(word: str, root: Path | None) -> list[Problem]:
     path = path if path.is_dir() else workspace.root / word
     is_own = "/" not in word and (workspace.root / "problems" / word).is_dir()
     if workspace.problem_globs and not is_own and not is_listed(path, workspace):
-        inside = [each for each in folders_by_id(workspace).values() if path in each.parents]
+        inside = [folder for folder in folders_by_id(workspace).values() if path in folder.parents]
         if inside:
             return _load_all(inside, workspace)
     return [load_problem(word, root)]
@@ -92,10 +90,10 @@ def _load_all(folders: Sequence[Path], workspace: Workspace) -> list[Problem]:
         except NoCasesError:
             if not is_listed(folder, workspace):
                 raise
-            if holds_programs(folder, workspace):
+            if solutions_among_cases(folder, workspace):
                 unjudged.append(shown(folder, workspace.root))
     if not problems:
-        names = listed(shown(each, workspace.root) for each in folders)
+        names = listed(shown(folder, workspace.root) for folder in folders)
         raise UsageError(f"no cases in any of the folders that 'problems' lists: {names}")
     if unjudged:
         count = counted(len(unjudged), "folder")
@@ -111,37 +109,43 @@ def select(words: Sequence[str], root: Path | None = None, language: str = "") -
     elif words and _is_source_file(words[0], root, language):
         selections = _select_by_places(words, root, language)
     elif len(words) < 2:
-        selections = [Selection(each, each.solutions) for each in load_problems(words, root)]
+        selections = [
+            Selection(problem, problem.solutions) for problem in load_problems(words, root)
+        ]
     else:
         problem = load_problem(words[0], root)
         selections = [Selection(problem, find_solutions(problem, words[1:], language))]
     selections = as_judged(selections)
-    return [_in_language(each, language) for each in selections] if language else selections
+    return (
+        [_in_language(selection, language) for selection in selections] if language else selections
+    )
 
 
 def as_judged(selections: Sequence[Selection]) -> list[Selection]:
     """Each solution with its own cases, and with a warning of any answer that it may have left."""
-    return [_with_doubts(part) for each in selections for part in _by_own_cases(each)]
+    return [_with_doubts(part) for selection in selections for part in _by_own_cases(selection)]
 
 
 def _by_own_cases(selection: Selection) -> list[Selection]:
     """A listed folder may hold a problem for each of its programs."""
     problem, solutions = selection
-    if problem.is_implied or not solutions or not is_listed(problem.folder, problem.workspace):
+    if (
+        problem.origin.is_implied
+        or not solutions
+        or not is_listed(problem.folder, problem.workspace)
+    ):
         return [selection]
     parts: dict[str, Selection] = {}
     for solution in solutions:
         part = problem if solution.unsupported else own_part(problem, solution.program.path)
-        earlier, own = parts.get(part.id, (part, ()))
-        warnings = tuple(dict.fromkeys((*earlier.warnings, *part.warnings)))
-        parts[part.id] = Selection(replace(part, warnings=warnings), (*own, solution))
+        earlier, others = parts.get(part.id, (part, ()))
+        parts[part.id] = Selection(part.with_warnings(*earlier.warnings), (*others, solution))
     return list(parts.values())
 
 
 def _with_doubts(selection: Selection) -> Selection:
     problem, solutions = selection
-    warnings = (*problem.warnings, *self_written_answers(problem, solutions))
-    return Selection(replace(problem, warnings=warnings), solutions)
+    return Selection(problem.with_warnings(*self_written_answers(problem, solutions)), solutions)
 
 
 def select_alone(word: str, root: Path | None = None, language: str = "") -> Selection:
@@ -185,7 +189,7 @@ def select_one(words: Sequence[str], root: Path | None = None) -> Selection:
 
 def _is_source_file(word: str, root: Path | None, language: str = "") -> bool:
     """Whether a word that stands where a problem may is a solution instead."""
-    if not (path := _located(word)).is_file() or path.suffix.lower() in (".zip", ".kpp"):
+    if not (path := _located(word)).is_file() or path.suffix.lower() in ZIPS:
         return False
     workspace = load_workspace(root or find_root(path))
     is_an_id = "/" not in word and (workspace.root / "problems" / word).is_dir()
@@ -214,8 +218,10 @@ def _in_language(selection: Selection, name: str) -> Selection:
     if name not in languages:
         raise UsageError(f"unknown language '{name}'{did_you_mean(name, languages)}")
     solutions = tuple(
-        replace(each, program=replace(each.program, language=languages[name]), unsupported="")
-        for each in selection.solutions
+        replace(
+            solution, program=replace(solution.program, language=languages[name]), unsupported=""
+        )
+        for solution in selection.solutions
     )
     return Selection(selection.problem, solutions)
 
@@ -223,7 +229,9 @@ def _in_language(selection: Selection, name: str) -> Selection:
 def _solutions_folder(word: str) -> Path | None:
     """The `solutions/<id>` folder that this path is, or lies in."""
     path = Path(os.path.abspath(word))
-    for folder in (path, *path.parents) if os.path.lexists(path) else ():
+    if not os.path.lexists(path):
+        return None
+    for folder in (path, *path.parents):
         problems = folder.parent.parent / "problems"
         if folder.parent.name == "solutions" and (problems / folder.name).is_dir():
             return folder
@@ -275,9 +283,12 @@ def find_solutions(
         if not is_the_jurys:
             _require_known_language(solution.program, problem.workspace)
     # None of those that were brought may include another.
-    reach = Reach(rivals=frozenset(each.program.path for each in found.values()) - by_path.keys())
+    reach = Reach(
+        rivals=frozenset(solution.program.path for solution in found.values()) - by_path.keys()
+    )
     return tuple(
-        replace(each, program=replace(each.program, reach=reach)) for each in found.values()
+        replace(solution, program=replace(solution.program, reach=reach))
+        for solution in found.values()
     )
 
 

@@ -11,7 +11,8 @@ from judge.display import counted, listed, printable, size
 from judge.errors import UsageError
 from judge.model.job import Job
 from judge.model.options import Options
-from judge.model.problem import Problem, Solution, Workspace
+from judge.model.problem import Problem, Workspace
+from judge.model.program import Solution
 from judge.model.report import Finding, Report, SolutionResult, all_is_well
 from judge.prepare.problem import PreparedProblem
 from judge.programs.runner import Cancellation, Observer, Runner
@@ -125,12 +126,16 @@ def judge_selections(
     scope = scope_of(selections, options)
     if not any(selection.solutions for selection in selections):
         raise UsageError(f"nothing to judge: {first.id} has no solutions; name one, or add it")
-    if not checks and (bare := [problem.id for problem, own in selections if not own]):
+    if not checks and (bare := [problem.id for problem, solutions in selections if not solutions]):
         observer.warning(f"{listed(bare)} {'have' if bare[1:] else 'has'} no solutions")
     with Session(first.workspace, options, observer) as session:
         every = [(session.prepare(problem), solutions) for problem, solutions in scope.selections]
         checked = scope.checked if checks else []
-        parts = [(each, own) for each, own in every if own or each.problem.folder in checked]
+        parts = [
+            (prepared, solutions)
+            for prepared, solutions in every
+            if solutions or prepared.problem.folder in checked
+        ]
         findings: list[Finding] = []
         for prepared, _ in parts:
             if checks and prepared.problem.folder in checked:
@@ -140,7 +145,7 @@ def judge_selections(
         report = judge_parts(session, parts)
         if checks:
             for problem, _ in selections:
-                results = [each for each in report.results if each.problem == problem.id]
+                results = [result for result in report.results if result.problem == problem.id]
                 findings += checks.of_results(problem, results)
         order = {problem.id: index for index, (problem, _) in enumerate(selections)}
         findings.sort(key=lambda finding: (finding.level == "fault", order[finding.problem]))
@@ -160,15 +165,16 @@ def judge_parts(
 ) -> Report:
     origins = [(prepared, solution) for prepared, solutions in parts for solution in solutions]
     session.runner.observer.status("reading solutions")
-    judged = session.judge([job_of(*each) for each in origins], cancellation)
-    results = tuple(
-        with_reproduction(result, prepared.problem, solution, session.options)
-        for (prepared, solution), result in zip(origins, judged, strict=True)
-    )
+    judged = session.judge([job_of(*origin) for origin in origins], cancellation)
+    results = []
+    for (prepared, solution), result in zip(origins, judged, strict=True):
+        left_out = len(prepared.problem.cases) - len(result.cases)
+        result = replace(result, cases_left_out=left_out)
+        results.append(with_reproduction(result, prepared.problem, solution, session.options))
     return Report(
-        ok=all_is_well(results, ()),
+        ok=all_is_well(tuple(results), ()),
         host=session.runner.host,
-        results=results,
+        results=tuple(results),
         problems=tuple(prepared.summary for prepared, _ in parts),
         root=printable(str(session.workspace.root)),
     )

@@ -8,7 +8,7 @@ from judge.grading.execution import Execution, Outcome
 from judge.grading.hints import failure_hint
 from judge.grading.kinds.batch import execute_on
 from judge.model.job import Blob
-from judge.model.problem import Solution
+from judge.model.program import Solution
 from judge.model.report import CaseResult, Evidence
 from judge.model.verdict import Verdict
 from judge.prepare.problem import PreparedProblem

@@ -9,7 +9,7 @@ import itertools
 import os
 import queue
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -17,10 +17,11 @@ import watchfiles
 
 from judge.errors import JudgeError, explained_os_errors
 from judge.files.cache import stamp_of
-from judge.files.names import entries, is_tool_folder
-from judge.model.problem import Problem, Program, language_of
-from judge.programs.companions import mentioned_neighbours
+from judge.files.names import entries
+from judge.files.roles import is_tool_folder
+from judge.model.options import Options
 from judge.programs.runner import Cancellation
+from judge.running.needs import Needs
 from judge.running.selection import Selection
 
 # An editor's save is several events. It is over after this much quiet, or at the latest by then.
@@ -50,8 +51,11 @@ class Saves:
     A save cancels the `Cancellation` that came with the snapshot before it.
     """
 
-    def __init__(self, load: Callable[[], list[Selection]], also: Sequence[Path] = ()) -> None:
+    def __init__(
+        self, load: Callable[[], list[Selection]], options: Options, also: Sequence[Path] = ()
+    ) -> None:
         self._load = load
+        self._options = options
         self._also = also
         self._latest = self._snapshot()
         self._cancellation = Cancellation()
@@ -117,73 +121,47 @@ class Saves:
             self._news.put((now, self._cancellation))
 
     def _snapshot(self) -> Snapshot:
-        selections = self._load()
-        stamps = _stamps([path for each in self._also for path in _files_under(each)])
-        # A problem's own programs may use a library too.
-        libraries = {path: stamp for path, stamp in stamps.items() if path not in self._also}
-        by_problem = {each.id: _stamps(_problem_files(each)) | libraries for each, _ in selections}
+        """A change to a spec needs no stamp: it shows in the problem that is loaded."""
+        selections, stamps, by_problem = self._load(), _stamps(self._also), {}
         for problem, solutions in selections:
+            needs = Needs(problem, self._options)
+            by_problem[problem.id] = _stamps(needs.of_problem())
             stamps |= by_problem[problem.id]
             for solution in solutions:
-                stamps |= _stamps(_program_files(solution.program, problem))
+                stamps |= _stamps(needs.of_solution(solution.program))
         return Snapshot(selections, by_problem, stamps)
 
     def _folders(self) -> set[Path]:
-        places = {*self._also}
+        places = set[Path]()
         for problem, solutions in self._latest.selections:
-            places |= {problem.folder, *(each.program.path.parent for each in solutions)}
-        folders = {each for place in places for each in _folders_under(place)}
+            places |= {problem.folder, *(solution.program.path.parent for solution in solutions)}
+        folders = {folder for place in places for folder in _folders_under(place)}
         # An editor writes to the target of a link.
-        folders |= {each.parent for path in self._latest.stamps for each in (path, path.resolve())}
+        folders |= {
+            spelling.parent for path in self._latest.stamps for spelling in (path, path.resolve())
+        }
         # The place of a folder that is gone shows when it is back.
         wanted = (*folders, self.workspace.root)
-        return {next(filter(os.path.isdir, (each, *each.parents))) for each in wanted}
+        return {next(filter(os.path.isdir, (folder, *folder.parents))) for folder in wanted}
 
 
-def _stamps(paths: Sequence[Path]) -> Stamps:
-    return {path: stamp_of(path) for path in paths}
-
-
-def _problem_files(problem: Problem) -> list[Path]:
-    """A change to a spec needs no stamp: it shows in the problem that is loaded."""
-    of_cases = (
-        p for case in problem.cases for p in (case.input, case.answer, *case.files.values())
-    )
-    paths = [path for path in (*of_cases, problem.archive) if isinstance(path, Path)]
-    paths += (path for files in problem.overlays.values() for path in files.values())
-    for program in {each.path: each for each in problem.tool_programs}.values():
-        # A problem's own program takes in the modules beside it.
-        beside = _files_under(program.path.parent)
-        paths += (each for each in beside if each.suffix == program.path.suffix != "")
-        paths += _program_files(program, problem)
-        language = language_of(program.path.name, problem.workspace.languages)
-        if language and program.path.is_file():
-            named = mentioned_neighbours(program.path.read_bytes(), program.path.parent, language)
-            paths += filter(Path.is_file, named)
-    if problem.reference and any(case.answer is None for case in problem.cases):
-        paths += _program_files(problem.reference, problem)
-    return paths + [path for each in problem.workspace.libraries for path in _files_under(each)]
-
-
-def _program_files(program: Program, problem: Problem) -> list[Path]:
-    """Its own, and the headers that it might include."""
-    language = program.language or language_of(program.path.name, problem.workspace.languages)
-    near = _files_under(program.path.parent) if language and language.headers else ()
-    headers = (each for each in near if language and each.suffix in language.headers)
-    return [*_files_under(program.path), *headers]
+def _stamps(places: Iterable[Path]) -> Stamps:
+    return {path: stamp_of(path) for place in sorted(places) for path in _files_under(place)}
 
 
 def _files_under(place: Path) -> list[Path]:
     if not place.is_dir():
         return [place]
-    found = (each for folder in _folders_under(place) for each in _entries(folder))
-    return [Path(each.path) for each in found if each.is_file()]
+    found = (entry for folder in _folders_under(place) for entry in _entries(folder))
+    return [Path(entry.path) for entry in found if entry.is_file()]
 
 
 def _folders_under(place: Path) -> list[Path]:
     found = [place] if place.is_dir() else []
     for folder in found:
-        inner = (Path(each.path) for each in _entries(folder) if each.is_dir(follow_symlinks=False))
+        inner = (
+            Path(entry.path) for entry in _entries(folder) if entry.is_dir(follow_symlinks=False)
+        )
         kept = itertools.filterfalse(is_tool_folder, inner)
         found += itertools.islice(kept, _MOST_FOLDERS - len(found))
     return found

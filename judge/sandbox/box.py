@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
 from judge.errors import JudgeError, UsageError
-from judge.model.problem import DEFAULT_LIMITS, SandboxMode
+from judge.model.limits import DEFAULT_LIMITS
+from judge.model.problem import SandboxMode
 from judge.sandbox.launch import (
     BASE_ENVIRONMENT,
     CancelledError,

@@ -3,17 +3,14 @@
 import os
 import re
 import resource
-import shlex
-import stat
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 from judge.display import KIB, MIB
 from judge.errors import JudgeError
 from judge.sandbox.launch import MAX_TASKS, Launch
 from judge.sandbox.policy.confinement import control_groups, figures
-from judge.sandbox.run import RunResult
-from judge.sandbox.supervisor import linux
+from judge.sandbox.run import RunResult, closed_folder
 
 _NEARLY_NOTHING_BYTES = 64 * KIB
 _TIGHT_BYTES = 512 * MIB
@@ -77,29 +74,10 @@ def _spare_tasks() -> Iterator[tuple[int, str]]:
     if os.getuid() and 0 <= most_own < 16 * MAX_TASKS:
         import psutil
 
-        found = (each.info for each in psutil.process_iter(["uids", "num_threads"]))
-        own = (
-            each["num_threads"] or 0
-            for each in found
-            if each["uids"] and each["uids"].real == os.getuid()
+        found = (process.info for process in psutil.process_iter(["uids", "num_threads"]))
+        counts = (
+            process["num_threads"] or 0
+            for process in found
+            if process["uids"] and process["uids"].real == os.getuid()
         )
-        yield most_own - sum(own), f"'ulimit -u', which is {most_own}"
-
-
-def closed_folder(paths: Iterable[str]) -> str:
-    """Why root cannot reach one of these once it has no capabilities, if it cannot."""
-    folders = (
-        folder
-        for path in paths
-        for spelling in (Path(path), Path(path).resolve())
-        for folder in spelling.parents
-    )
-    for folder in folders if linux.AVAILABLE and os.geteuid() == 0 else ():
-        info = folder.stat()
-        may_enter = stat.S_IXGRP if info.st_gid in (os.getegid(), *os.getgroups()) else stat.S_IXOTH
-        if info.st_uid != 0 and not info.st_mode & may_enter:
-            return (
-                f"a confined program has none of root's privileges, so it cannot enter {folder}; "
-                f"run the judge as that folder's owner, or: chmod o+x {shlex.quote(str(folder))}"
-            )
-    return ""
+        yield most_own - sum(counts), f"'ulimit -u', which is {most_own}"

@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from judge.errors import JudgeError
-from judge.model.problem import Limits
+from judge.model.limits import Limits
 
 MAX_TASKS = 256
 MAX_OPEN_FILES = 256

@@ -63,7 +63,7 @@ class Monitor:
         total = sum(resident.values())
         if len(resident) > 1:
             if total > self.peak_bytes:
-                total = sum(_proportional_bytes(*each) for each in resident.items())
+                total = sum(_proportional_bytes(*process) for process in resident.items())
             # Between vfork and exec a child shows its parent's memory: trust only what lasts.
             lasting, self._previous_total_bytes = min(total, self._previous_total_bytes), total
             total = max(lasting, *resident.values())
@@ -79,7 +79,9 @@ class Monitor:
 
     def _descendants(self) -> list[int]:
         try:
-            return [each.pid for each in psutil.Process(self._supervisor).children(recursive=True)]
+            return [
+                child.pid for child in psutil.Process(self._supervisor).children(recursive=True)
+            ]
         except psutil.Error:
             return []
 

@@ -71,12 +71,12 @@ def _note_descriptors(
 
 
 def _threads(pids: Iterable[int]) -> list[str]:
-    return [each for pid in pids for each in glob.glob(f"/proc/{pid}/task/*")]
+    return [task for pid in pids for task in glob.glob(f"/proc/{pid}/task/*")]
 
 
 def queued_s(pids: Iterable[int]) -> float:
     """For how long in all the processes' threads have waited for a core."""
-    return sum(linux.queued_s(int(os.path.basename(each))) for each in _threads(pids))
+    return sum(linux.queued_s(int(os.path.basename(thread))) for thread in _threads(pids))
 
 
 def waiting_states(pids: Iterable[int]) -> set[str]:

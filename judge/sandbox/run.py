@@ -2,8 +2,12 @@
 
 import os
 import select
+import shlex
 import signal
+import stat
 import time
+from collections.abc import Iterable
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
@@ -172,8 +176,6 @@ class Run:
         status, ended_at, cpu_s, peak_bytes, shared_bytes, tasks, breach, error, child = fields
         self._launcher.child = child
         if error:
-            from judge.sandbox.host import closed_folder
-
             cause = closed_folder((self._launch.argv[0], self._scratch.work)) or error.decode()
             raise JudgeError(f"cannot start {self._launch.argv[0]}: {cause}")
         if breach == "unwatched":
@@ -221,3 +223,19 @@ def watch(*runs: Run, also: tuple[tuple[int, int], ...] = ()) -> list[int]:
         else:
             run.on_tick(now)
     return [fd for fd in ready if fd not in live]
+
+
+def closed_folder(paths: Iterable[str]) -> str:
+    """Why root cannot reach one of these once it has no capabilities, if it cannot."""
+    if not linux.AVAILABLE or os.geteuid() != 0:
+        return ""
+    spellings = (spelling for path in paths for spelling in (Path(path), Path(path).resolve()))
+    for folder in (folder for spelling in spellings for folder in spelling.parents):
+        info = folder.stat()
+        may_enter = stat.S_IXGRP if info.st_gid in (os.getegid(), *os.getgroups()) else stat.S_IXOTH
+        if info.st_uid != 0 and not info.st_mode & may_enter:
+            return (
+                f"a confined program has none of root's privileges, so it cannot enter {folder}; "
+                f"run the judge as that folder's owner, or: chmod o+x {shlex.quote(str(folder))}"
+            )
+    return ""

@@ -14,7 +14,8 @@ import yaml
 
 from judge.display import MIB, shortened
 from judge.errors import UsageError, did_you_mean
-from judge.files.text import read_text, shown, with_constants
+from judge.files.places import shown
+from judge.files.text import read_text, with_constants
 from judge.spec.scalars import Scalar, parse_builtin
 
 MAX_DEPTH = 32
@@ -93,7 +94,7 @@ class _Builder:
         if isinstance(event, yaml.ScalarEvent):
             node = Node(event.value, line, bool(event.style), is_block=event.style == "|")
         else:
-            items = [self._node(each, depth + 1) for each in self._until_end()]
+            items = [self._node(event, depth + 1) for event in self._until_end()]
             is_mapping = isinstance(event, yaml.MappingStartEvent)
             value = self._mapping(items) if is_mapping else items
             node = Node(value, line, size=self._values - before)
@@ -107,19 +108,19 @@ class _Builder:
 
     def _mapping(self, items: list[Node]) -> dict[str, Node]:
         merged: dict[str, Node] = {}
-        own: dict[str, Node] = {}
+        stated: dict[str, Node] = {}
         for key, value in zip(items[::2], items[1::2], strict=True):
             if not isinstance(key.value, str):
                 raise self._error(key.line, "a key must be plain text; put {…} and […] in quotes")
-            if key.value in own:
-                first = own[key.value].line
+            if key.value in stated:
+                first = stated[key.value].line
                 cause = f"duplicate key '{key.value}', first on line {first}; remove one"
                 raise self._error(key.line, cause)
             if key.value == "<<" and isinstance(value.value, dict):
                 merged |= value.value
             else:
-                own[key.value] = value._replace(line=key.line)
-        return merged | own
+                stated[key.value] = value._replace(line=key.line)
+        return merged | stated
 
     def _count(self, values: int, line: int) -> None:
         self._values += values
@@ -167,19 +168,21 @@ class Document:
         options = get_args(kind) if get_origin(kind) in (Union, UnionType) else (kind,)
         fitting = [option for option in options if _shape(option) is type(node.value)]
         if not fitting:
-            wanted = " or ".join(dict.fromkeys(_SHAPE_NAMES[_shape(each)] for each in options))
+            wanted = " or ".join(dict.fromkeys(_SHAPE_NAMES[_shape(option)] for option in options))
             found = _SHAPE_NAMES[type(node.value)]
             raise self.error(keys, f"expected {wanted.removesuffix(' or ')}, got {found}")
         # Editors see `5` as a number, so a schema allows one; here it is text that parses later.
         kind = str if str in fitting else fitting[0]
         if isinstance(node.value, str):
             return self._scalar(node.value, kind, keys)
-        item_kind = get_args(kind)[-1] if get_args(kind) else None
         if isinstance(node.value, list):
             items = enumerate(node.value)
-            return [self.convert(item, item_kind, (*keys, index)) for index, item in items]
-        if item_kind is None:
+            return get_origin(kind)(
+                self.convert(item, get_args(kind)[0], (*keys, index)) for index, item in items
+            )
+        if not get_args(kind):
             return self._struct(node.value, kind, keys)
+        item_kind = get_args(kind)[-1]
         return {
             key: self.convert(item, item_kind, (*keys, key)) for key, item in node.value.items()
         }
@@ -212,6 +215,8 @@ class Document:
 
 def _shape(kind: Any) -> type:
     origin = get_origin(kind) or kind
+    if origin is tuple:
+        return list
     if origin in (list, dict, NoneType):
         shape: type = origin
         return shape

@@ -1,8 +1,30 @@
 # The built-in languages. docs/languages.md explains each key and placeholder.
 # A self-test reads two numbers and prints their sum.
+#
+# `conventions` says how a language's sources make up a program. Only this file can state it.
+#   family              The language that it implements, if that is not itself.
+#   borrows             Extensions of another language's sources, which it takes as its own.
+#   comment             What starts a comment. Default: //
+#   imports             Its scanner in sources/imports.py. Default: keywords
+#   main_files          The names, without an extension, at which a program starts. Default: [main]
+#   main_function       A pattern that only a main file matches. Without one, any file may be it.
+#   allows_second_main  A helper may have a main function of its own.
+#   module_file         With this file at the top of the build, the compiler finds subfolders itself.
+#   needs_utf8          A source in any other encoding is CE.
+#   is_common           Every judge has it. So a jury's solution in it is never skipped, a file in it
+#                       is never overlooked beside another language's, and judge.yaml always
+#                       inherits from it.
+#   is_glue             A file in it may only start a program in another language.
 
 python: &python
   extensions: [.py, .py3]
+  conventions: &python-conventions
+    family: python
+    comment: "#"
+    imports: python
+    main_files: [main, __main__]
+    needs_utf8: true
+    is_common: true
   shebang: python3
   build: >-
     {tool} -I -S -X int_max_str_digits=0 -c "import sys; sys.tracebacklimit = 0;
@@ -26,6 +48,7 @@ python: &python
 pypy:
   <<: *python
   extensions: [.pypy, .pypy3]
+  conventions: {<<: *python-conventions, borrows: [.py]}
   shebang: pypy
   run: pypy3 {main}
   warm: false
@@ -37,6 +60,7 @@ pypy:
 
 c:
   extensions: [.c]
+  conventions: {imports: includes, main_function: &main '(?<![\w.])main\s*\(', is_common: true}
   headers: [.h, .inc]
   build: gcc -O2 -pipe -std=gnu17 -DONLINE_JUDGE -I. -o {binary} {sources} -lm -pthread
   # An optimiser may drop the very access that is wrong.
@@ -53,6 +77,7 @@ c:
 
 cpp:
   extensions: [.cpp, .cc, .cxx, .c++, .C]
+  conventions: {borrows: [.c], imports: includes, main_function: *main, is_common: true}
   headers: [.h, .hh, .hpp, .hxx, .inc, .ipp, .tcc]
   build: g++ -O2 -pipe -std=gnu++20 -DONLINE_JUDGE -I. -o {binary} {sources} -pthread
   debug: *sanitized
@@ -68,6 +93,12 @@ cpp:
 
 java: &java
   extensions: [.java]
+  conventions:
+    imports: java
+    main_function: *main
+    allows_second_main: true
+    needs_utf8: true
+    is_common: true
   rename: "{class}.java"
   build: >-
     javac -J-XX:+UseSerialGC -J-XX:-UsePerfData -J-XX:TieredStopAtLevel=1 -J-Xmx1g
@@ -93,6 +124,7 @@ java: &java
 
 rust:
   extensions: [.rs]
+  conventions: {imports: rust, main_function: *main, is_common: true}
   build: rustc -O --edition 2021 --crate-name solution -C strip=debuginfo -o {binary} {main}
   debug: "{build} -C debug-assertions=on -C overflow-checks=on"
   run: "{binary}"
@@ -109,6 +141,7 @@ rust:
 
 go:
   extensions: [.go]
+  conventions: {imports: go, main_function: *main, module_file: go.mod, is_common: true}
   rename: main.go
   # Go starts a compiler and a thread for each core, which on a large host passes the limit on tasks.
   build: go build -p 2 -o {binary} {sources}
@@ -132,6 +165,7 @@ go:
 
 javascript:
   extensions: [.js, .mjs, .cjs]
+  conventions: {imports: javascript, is_common: true}
   build: "{tool} --check {main}"
   run: node --max-old-space-size={heap_mib} --stack-size={stack_kib} {main}
   runtime_mib: 32
@@ -145,6 +179,7 @@ javascript:
 
 bash:
   extensions: [.sh, .bash]
+  conventions: {comment: "#", is_common: true, is_glue: true}
   build: "{tool} -O extglob -n {main}"
   run: bash {main}
   install: Bash (apt install bash)
@@ -156,6 +191,7 @@ bash:
 kotlin:
   <<: *java
   extensions: [.kt]
+  conventions: {imports: classes, main_function: *main}
   rename: main.kt
   build: kotlinc -J-Xmx1g -J-XX:+UseSerialGC -J-XX:-UsePerfData -J-XX:TieredStopAtLevel=1
     -J-Djava.io.tmpdir=. -nowarn -include-runtime -d a.jar {sources}
@@ -169,6 +205,7 @@ kotlin:
 
 csharp:
   extensions: [.cs]
+  conventions: {imports: classes, main_function: '(?<![\w.])Main\s*\('}
   build: mcs -optimize+ -unsafe -define:ONLINE_JUDGE -r:System.Numerics -out:a.exe {sources}
   run: mono {folder}/a.exe
   env: {MONO_GC_PARAMS: "max-heap-size={heap_mib}m"}
@@ -187,6 +224,7 @@ csharp:
 
 ruby:
   extensions: [.rb]
+  conventions: {comment: "#", imports: ruby}
   shebang: ruby
   build: "{tool} --disable-gems -c {main}"
   run: ruby {main}
@@ -201,6 +239,7 @@ ruby:
 
 haskell:
   extensions: [.hs]
+  conventions: {comment: "--", main_function: '(?m)^main\s*(=|::)'}
   rename: Main.hs
   build: ghc -O2 -v0 -outputdir .objects -o {binary} {main}
   run: "{binary}"

@@ -2,37 +2,28 @@
 
 import glob
 import os
-import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
-from typing import Any
-
-import msgspec
 
 from judge.display import printable
-from judge.errors import UsageError, did_you_mean
-from judge.files.names import children, is_litter, is_tool_folder, natural_key, saved_as
-from judge.model.problem import (
-    DEFAULT_LIMITS,
-    FIRST_LANGUAGES,
-    PLACEHOLDERS,
-    Language,
-    Limits,
-    Workspace,
-)
+from judge.errors import UsageError
+from judge.files.names import children, natural_key, saved_as
+from judge.files.roles import is_litter, is_tool_folder
+from judge.model.limits import DEFAULT_LIMITS, Limits
+from judge.model.problem import Workspace
 from judge.spec.document import Document
-from judge.spec.keys import LanguageSpec, LimitsSpec, WorkspaceSpec
-from judge.spec.scalars import CommandLine, Scalar
+from judge.spec.keys import LimitsSpec, WorkspaceSpec
+from judge.spec.languages import load_languages
 
 CONFIG_FILE = "judge.yaml"
 SPEC_FILE = "problem.yaml"
-CASE_FOLDERS = ("samples", "cases", "generated")
+STATEMENT_FILE = "statement.md"
+LOCK_FILE = "generated.lock"
+GENERATED_FOLDER = "generated"
+CASE_FOLDERS = ("samples", "cases", GENERATED_FOLDER)
 # Where other tools put a problem's cases, beside its solutions.
 TEST_FOLDERS = ("test", "tests")
-# In a language's `debug` command, this stands for the words of its `build`.
-BUILD_PLACEHOLDER = "{build}"
-# A wildcard in `problems` never stands for these, which have a meaning of their own.
 _OWN_FOLDERS = ("problems", "solutions")
 
 
@@ -108,28 +99,38 @@ def problem_folders(workspace: Workspace) -> list[Path]:
         if not (found := [path for path in paths if is_listed(path, workspace)]):
             document = spec_document(root / CONFIG_FILE)
             raise document.error(("problems",), f"'{pattern}' matches no folder")
-        places = {each for path in found for each in (path, *path.parents)} - {root, *root.parents}
+        places = {place for path in found for place in (path, *path.parents)} - {
+            root,
+            *root.parents,
+        }
         tools = set(filter(is_tool_folder, places))
         listed.update(path for path in found if tools.isdisjoint((path, *path.parents)))
     # A folder that holds listed problems, as a contest does, is not one itself.
     holders = {above for path in listed for above in path.parents}
-    own = [path for path in children(root / "problems") if path.is_dir() and path not in listed]
-    every = (*own, *sorted(listed, key=lambda path: natural_key(str(path))))
+    native = [path for path in children(root / "problems") if path.is_dir() and path not in listed]
+    every = (*native, *sorted(listed, key=lambda path: natural_key(str(path))))
     return [path for path in every if path not in holders]
 
 
 def is_listed(folder: Path, workspace: Workspace) -> bool:
-    """Whether the key `problems` covers this path. No folder is read."""
-    if not workspace.problem_globs or not folder.is_relative_to(workspace.root):
+    """Whether the key `problems` covers this path. No folder is read.
+
+    A wildcard never stands for a folder with another use: `*/*` covers neither `solutions/sum` nor
+    a library's `lib/graphs`. A pattern that spells such a folder out does cover what is in it.
+    """
+    root = workspace.root
+    if not workspace.problem_globs or not folder.is_relative_to(root):
         return False
-    parts = folder.parts[len(workspace.root.parts) :]
-    if any(map(is_litter, parts)) or any(map(folder.is_relative_to, workspace.libraries)):
+    parts = folder.parts[len(root.parts) :]
+    if any(map(is_litter, parts)):
         return False
+    reserved = (*(root / name for name in _OWN_FOLDERS), *workspace.libraries)
+    around = [place for place in reserved if folder.is_relative_to(place)]
     return any(
-        len(parts) == len(pattern)
-        and all(map(fnmatchcase, parts, pattern))
-        and (parts[0] not in _OWN_FOLDERS or parts[0] == pattern[0])
-        for pattern in (each.split("/") for each in workspace.problem_globs)
+        len(parts) == pattern.count("/") + 1
+        and all(map(fnmatchcase, parts, pattern.split("/")))
+        and all((root / pattern).is_relative_to(place) for place in around)
+        for pattern in workspace.problem_globs
     )
 
 
@@ -146,50 +147,3 @@ def folders_by_id(workspace: Workspace) -> dict[str, Path]:
         if (other := found.setdefault(problem_id(folder, workspace), folder)) != folder:
             raise UsageError(f"{other} and {folder} would have the same id; rename one")
     return found
-
-
-def load_languages(overrides: dict[str, LanguageSpec], document: Document) -> dict[str, Language]:
-    """The workspace's own come first, so that they win an extension from a built-in one."""
-    specs = Document(Path(__file__).with_name("languages.yaml")).read(dict[str, LanguageSpec])
-    built_in = {name: _stated(spec) for name, spec in specs.items()}
-    merged: dict[str, dict[str, Any]] = {}
-    for name, spec in overrides.items():
-        base, own = built_in.get(name, {}), _stated(spec)
-        is_complete = {"extensions", "run"} <= own.keys()
-        # A workspace may have defined it before it was built in, and must not inherit from it.
-        if is_complete and name not in FIRST_LANGUAGES:
-            base = {}
-        if not base and not is_complete:
-            hint = did_you_mean(name, built_in).removeprefix(";")
-            cause = f"a new language needs 'extensions' and 'run'; to change a built-in one,{hint}"
-            raise document.error(("languages", name), cause)
-        _check_placeholders(name, spec, document)
-        env = base.get("env", {}) | own.get("env", {})
-        merged[name] = base | own | {"env": env, "stated": own}
-    merged |= {name: keys for name, keys in built_in.items() if name not in merged}
-    return {name: Language(name=name, **keys) for name, keys in merged.items()}
-
-
-def _stated(spec: LanguageSpec) -> dict[str, Any]:
-    stated = msgspec.structs.asdict(spec)
-    for key in ("extensions", "headers"):
-        stated[key] = stated[key] and ["." + suffix.lstrip("*.") for suffix in stated[key]]
-    return {key: _plain(value) for key, value in stated.items() if value is not None}
-
-
-def _plain(value: object) -> object:
-    if isinstance(value, CommandLine):
-        return value.words()
-    if isinstance(value, Scalar):
-        return float(value) if isinstance(value, float) else str(value)
-    return tuple(value) if isinstance(value, list) else value
-
-
-def _check_placeholders(name: str, spec: LanguageSpec, document: Document) -> None:
-    debug = (spec.debug or "").replace(BUILD_PLACEHOLDER, "")
-    for key, command in (("run", spec.run), ("build", spec.build), ("debug", debug)):
-        for placeholder in re.findall(r"(?<!\$)\{(\w+)\}", command or ""):
-            if placeholder not in PLACEHOLDERS:
-                hint = did_you_mean(placeholder, PLACEHOLDERS)
-                cause = f"unknown placeholder {{{placeholder}}}{hint}"
-                raise document.error(("languages", name, key), cause)

@@ -198,7 +198,7 @@ def test_init_says_that_github_ignores_a_workflow_in_a_subfolder(ws):
 def test_a_built_wheel_holds_the_repositorys_action(tmp_path):
     from hatchling.builders.wheel import WheelBuilder
 
-    name = "judge/authoring/template/dot-github/actions/judge/action.yml"
+    name = "judge/intake/template/dot-github/actions/judge/action.yml"
     assert (REPOSITORY / name).samefile(REPOSITORY / "action.yml")
     (wheel,) = WheelBuilder(str(REPOSITORY)).build(directory=str(tmp_path), versions=["standard"])
     assert zipfile.Path(wheel, name).read_bytes() == (REPOSITORY / "action.yml").read_bytes()

@@ -60,3 +60,17 @@ def test_another_owners_checkout_gets_gits_whole_cure(ws, tmp_path, monkeypatch)
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", env["GIT_CONFIG_GLOBAL"])
     git(tmp_path, shlex.split(outcome.stderr.splitlines()[-1])[1:])
     ws.judge("run", "--changed=main", env=env).says(0)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "judged"),
+    [("used.py", "# new", "c.py"), ("used.py", None, "c.py"), ("unused.py", "# new", "")],
+)
+def test_a_change_to_a_library_reaches_only_those_that_import_it(ws, name, text, judged):
+    ws.files({"lib/used.py": "", "lib/unused.py": "", "solutions/p/c.py": f"import used\n{ADD}"})
+    git(ws.root, "add .", "commit -m library")
+    if text:
+        ws.write(f"lib/{name}", text)
+    else:
+        (ws.root / "lib" / name).unlink()
+    assert ",".join(ws.run("--changed=HEAD", "--library=lib").results) == judged

@@ -11,7 +11,7 @@ import sys
 import psutil
 import pytest
 
-from judge.model.problem import DEFAULT_LIMITS
+from judge.model.limits import DEFAULT_LIMITS
 from judge.sandbox.box import Sandbox
 from judge.sandbox.launch import Launch
 from judge.sandbox.policy.confinement import strongest

@@ -110,10 +110,10 @@ def test_answers_kept_in_the_cache_count_as_used(ws):
     assert folder.stat().st_mtime > 0
 
 
-def test_a_lock_that_pins_invalid_cases_is_put_down_to_the_judge(ws):
-    """Without the validator, the judge makes what it once made in spite of one."""
+def test_a_lock_that_a_new_validator_outdates_is_put_down_to_the_spec(ws):
     ws.write("problems/p/even.py", EVEN)
     ws.spec(SPEC + "generate: [{name: r, count: 4}]")
     ws.judge("generate").says(0)
     ws.spec(SPEC + "validator: even.py\ngenerate: [{name: r, count: 4}]")
-    ws.judge("run").says(0, "the judge has changed", "run 'judge generate p'")
+    outcome = ws.judge("run").says(0, "the spec has changed", "run 'judge generate p'")
+    assert "judge has changed" not in outcome.text

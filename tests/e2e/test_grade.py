@@ -3,6 +3,8 @@
 import csv
 import json
 
+import pytest
+
 from tests.support.exports import zipped
 from tests.support.workspace import ADD, snapshot
 
@@ -122,3 +124,13 @@ def test_what_the_teacher_edited_is_kept(ws):
     ws.files({"gradebook.csv": "my marks", "feedback/ana.md": "Well done."}, "out")
     ws.judge("grade", "in", "--out=out").says(0, "gradebook-1.csv", "ana-1.md")
     assert set(snapshot(ws.root / "out/edited").values()) == {b"my marks", b"Well done."}
+
+
+@pytest.mark.parametrize("start", ["", "# import b\n", "import b\n"])
+def test_a_name_in_one_program_does_not_make_it_part_of_another(ws, start):
+    ws.files({"samples/1.in": "2 3\n", "samples/1.out": "6\n"}, "problems/b")
+    times = 'if __name__ == "__main__":\n    print(eval(input().replace(" ", "*")))'
+    ws.files({"add.py": f"{start}{READ}print(a + b)", "b.py": times}, "class/ann")
+    ws.files({"p.py": ADD}, "class/bo")
+    ws.judge("grade", "class", "--out=out", "--sandbox=auto").says(0)
+    assert gradebook(ws)["ann"][1:4] == ["100", "100", "200"]

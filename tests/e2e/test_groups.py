@@ -1,5 +1,8 @@
 """Subtasks."""
 
+import json
+import re
+
 import pytest
 
 BLOCK = "input: {format: a b, vars: {a: 1..9, b: 0..9}}\n"
@@ -74,3 +77,14 @@ def test_bad_groups_are_spec_errors(ws, groups, message):
     ws.spec(f"{BLOCK}groups: [{groups}]")
     ws.solution("a.py", "print(0)")
     ws.judge("run").says(2, "problem.yaml", message)
+
+
+@pytest.mark.parametrize("spec", ["", "scoring: sum\npoints: 10"])
+def test_some_of_the_cases_give_no_score(ws, spec):
+    ws.spec(spec)
+    ws.case("cases/later", "2 2\n", "4\n")
+    ws.solution("three.sh", "echo 3")
+    outcome = ws.judge("run", "--case=samples", "--json=r.json", "--csv=r.csv").says(0, "no score")
+    assert not re.search(r"\d/\d", outcome.text)
+    assert json.loads((ws.root / "r.json").read_text())["results"][0]["cases_left_out"] == 1
+    assert ",AC,true,," in (ws.root / "r.csv").read_text()

@@ -6,7 +6,7 @@ import msgspec
 import pytest
 
 from judge.model.checking import Difference
-from judge.model.problem import DEFAULT_LIMITS
+from judge.model.limits import DEFAULT_LIMITS
 from judge.model.report import (
     CaseResult,
     Evidence,
@@ -34,7 +34,13 @@ def mixed_report():
     groups = (GroupResult("small", Verdict.AC, 30, 30), GroupResult("big", Verdict.WA, 0, 70))
     return report_of(
         solution("right.py"),
-        solution("wrong.py", failing=(2, 3), groups=groups, reproduce="judge run sum wrong.py"),
+        solution(
+            "wrong.py",
+            failing=(2, 3),
+            groups=groups,
+            reproduce="judge run sum wrong.py",
+            reproduce_all="judge run sum wrong.py",
+        ),
         solution("broken.cpp", 0, verdict=Verdict.CE, as_expected=False, message="error: no main"),
         solution("trap.py", failing=(1,), problem="max", as_expected=True, expected="WA"),
         host=Host(name="builder", sandbox="strict"),
@@ -163,7 +169,9 @@ def test_hostile_text_stays_text(show, scripts):
         cases=(CaseResult(text, Verdict.WA, 0, 0, 0, text, None, evidence),),
         groups=(GroupResult(text, Verdict.WA, 0, 1, text),),
         location=Location(text, 1),
-        **dict.fromkeys(("language", "expected", "message", "reproduce", "host"), text),
+        **dict.fromkeys(
+            ("language", "expected", "message", "reproduce", "reproduce_all", "host"), text
+        ),
     )
     report = report_of(
         result,

@@ -84,7 +84,8 @@ def test_an_accepted_solution_opens_at_its_slowest_case(tab, show):
 def test_the_command_is_that_of_the_case_shown_and_can_be_copied(tab, show):
     cases = (case(1, Verdict.WA), replace(case(2, Verdict.WA), name="it's [2]"))
     command = "judge run sum 'a b.py' --case case1 --time-limit 1s"
-    show(solution("a b.py", failing=(1,), cases=cases, reproduce=command))
+    whole = "judge run sum 'a b.py' --time-limit 1s"
+    show(solution("a b.py", failing=(1,), cases=cases, reproduce=command, reproduce_all=whole))
     tab.click(".solution .case:nth-last-child(2)")
     wanted = """judge run sum 'a b.py' --time-limit 1s --case 'it'"'"'s [[]2]'"""
     assert tab.text(".reproduce pre") == wanted

@@ -143,10 +143,10 @@ def test_what_a_page_may_lack_or_add(ws, listener):
 
     assert problem("none", timeLimit=None, memoryLimit=0).limits == problem("x").workspace.limits
     assert problem("long", timeLimit=360_000).limits.time_s == 360
-    files = problem("half", input={"type": "file", "fileName": "a.in"}).files
+    files = problem("half", input={"type": "file", "fileName": "a.in"}).rules.files
     assert (files.input, files.output) == ("a.in", "")
     download = {"input": {"type": "regex"}, "output": {"type": "file", "fileName": "o.txt"}}
-    assert problem("download", **download).files.output == ""
+    assert problem("download", **download).rules.files.output == ""
     talk = problem("talk", interactive=True)
     assert talk.cases == ()
     assert "3 4" in (talk.folder / "statement.md").read_text()

@@ -43,7 +43,7 @@ def test_the_draft_loads_once_uncommented(ws, source):
     ws.judge("new", "heaps", *source, stdin=STATEMENT.encode()).says(0)
     spec = ws.root / "problems/heaps/problem.yaml"
     spec.write_text(re.sub(r"(?m)^# (?=input:| )", "", spec.read_text()))
-    assert load_problem("heaps", ws.root).input_block
+    assert load_problem("heaps", ws.root).authoring.input_block
 
 
 def test_it_says_what_it_did_not_find(ws):

@@ -7,7 +7,7 @@ import zipfile
 import pytest
 
 from judge import judge_solutions, load_problem
-from tests.support.workspace import ADD, snapshot
+from tests.support.workspace import ADD, in_shell, snapshot
 
 DESCRIPTOR = """<?xml version="1.0" encoding="utf-8"?>
 <problem short-name="adding">
@@ -244,3 +244,16 @@ def test_a_zipped_package_may_be_named_data(ws, top):
         archive.writestr(f"{top}data/secret/1.in", "1 2")
         archive.writestr(f"{top}data/secret/1.ans", "3")
     assert [case.name for case in load_problem(ws.root / "data.zip").cases] == ["secret/1"]
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_LZMA, zipfile.ZIP_BZIP2])
+def test_a_damaged_zip_gets_a_message_though_memory_is_short(ws, method):
+    with zipfile.ZipFile(path := ws.root / "bad.zip", "w", method) as archive:
+        archive.writestr("1.in", "1 2\n" * 100)
+    content = bytearray(path.read_bytes())
+    # For LZMA, these bytes are the size of the dictionary.
+    start = content.index(b"1.in") + len("1.in") + 5
+    content[start : start + 4] = b"\xff" * 4
+    path.write_bytes(content)
+    outcome = ws.judge("list", "bad.zip", wrapper=in_shell("ulimit -v 2000000"))
+    outcome.says(2, "bad.zip: cannot unpack: ")

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from judge.model.limits import DEFAULT_LIMITS
 from judge.model.options import Options
-from judge.model.problem import DEFAULT_LIMITS
 from judge.programs.runner import Cancellation, Observer
 from judge.running.selection import load_problem
 from judge.running.session import Session

@@ -88,3 +88,15 @@ def test_saving_a_case_that_is_in_no_group_says_so(ws):
     ws.case("cases/one", "1\n", "False\n")
     ws.solution("right.py", "print(int(input()) > 1)")
     strengthen(ws, "--save").says(0, "in no group, so failing them costs no points: cases/")
+
+
+def test_a_checker_that_a_mutant_crashes_costs_one_warning(ws):
+    block = "input: {format: a b, vars: {a: 1..3, b: 1..3}}"
+    ws.spec(f"reference: right.py\nchecker: {{type: testlib, run: check.py}}\n{block}")
+    check = "import sys\nsys.exit(int(open(sys.argv[2]).read()) != int(open(sys.argv[3]).read()))"
+    ws.write("problems/p/check.py", check)
+    ws.case("samples/1", "1 2\n", "3\n")
+    ws.solution("right.py", "a, b = map(int, input().split())\nif a > 0 and b > 0: print(a + b)")
+    outcome = strengthen(ws).says(0, "it crashed")
+    assert outcome.stderr.count("warning:") == 1
+    assert outcome.report["caught_before"] > 1

@@ -8,7 +8,8 @@ import pytest
 from msgspec.structs import replace
 
 from judge.model.job import Source
-from judge.model.problem import DEFAULT_LIMITS, Harness
+from judge.model.limits import DEFAULT_LIMITS
+from judge.model.program import Harness
 from judge.programs.builder import CompileError
 from judge.programs.harness import harnessed
 from judge.programs.runner import Observer, Runner

@@ -1,9 +1,11 @@
 """Small jobs and results, for testing pure logic."""
 
 from judge.files.cache import NOTHING
+from judge.model.case import Group
 from judge.model.checking import Comparison
 from judge.model.job import Blob, Job, ReadyCase, Refusal, Submission, Suite
-from judge.model.problem import DEFAULT_LIMITS, TOOL_LIMITS, Group, IoFiles
+from judge.model.limits import DEFAULT_LIMITS, TOOL_LIMITS
+from judge.model.problem import IoFiles
 from judge.model.report import CaseResult
 from judge.model.verdict import Verdict
 

@@ -4,11 +4,13 @@ from msgspec.structs import replace
 
 from judge.display import MIB
 from judge.model.checking import Difference
-from judge.model.problem import DEFAULT_LIMITS
+from judge.model.limits import DEFAULT_LIMITS
 from judge.model.report import CaseResult, Evidence, Report, SolutionResult
 from judge.model.verdict import Verdict
 
-MISMATCH = Difference("line 1, token 2: expected 7, got 8", 1, 2, "5 7", "5 8", ("7", "8"))
+MISMATCH = Difference(
+    "line 1, token 2: expected 7, got 8", 1, 2, "5 7", "5 8", ("7", "8"), ((2, 3), (2, 3))
+)
 
 
 def case(number, verdict=Verdict.AC):
@@ -34,7 +36,9 @@ def failed(name, verdict, **changes):
 
 
 def printed(name, given, wanted="3"):
-    difference = Difference("differs", 1, 1, wanted, given, (wanted, given))
+    difference = Difference(
+        "differs", 1, 1, wanted, given, (wanted, given), ((0, len(wanted)), (0, len(given)))
+    )
     return failed(name, "WA", message="differs", evidence=Evidence(difference=difference))
 
 

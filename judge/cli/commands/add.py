@@ -4,16 +4,16 @@ from typing import Any
 
 import click
 
-from judge.authoring.add import NewCase, add_case, case_files, case_name, tidy
+from judge.cases.add import NewCase, add_case, case_files, case_name, tidy
 from judge.cli import console
 from judge.cli.completion import complete_files, complete_problems
 from judge.cli.console import progress
 from judge.cli.parameters import read_input, runner_options
 from judge.display import KIB, counted, head, listed, printable
 from judge.errors import UsageError
-from judge.files.text import shown
+from judge.files.places import shown
 from judge.model.options import Options
-from judge.model.problem import Solution
+from judge.model.program import Solution
 from judge.model.report import SolutionResult
 from judge.model.verdict import Verdict
 from judge.reports.wording import short_name
@@ -48,27 +48,28 @@ def command(
     if not (given := tidy(read_input(input_file))):
         raise UsageError(f"{origin}: the input is empty")
     stated = None if answer is None else read_input(answer)
-    if stated is not None and problem.comparison.kind != "exact":
+    if stated is not None and problem.rules.comparison.kind != "exact":
         stated = tidy(stated)
     options = Options(**arguments, skip_missing=True)
     with progress() as observer, Session(problem.workspace, options, observer) as session:
         prepared = session.prepare(problem)
         case = add_case(prepared, NewCase(full_name, given, stated, origin, name is not None))
         suite = prepared.tools.trial_suite(case)
-        results = session.judge([prepared.job(each, suite) for each in problem.solutions])
+        results = session.judge([prepared.job(solution, suite) for solution in problem.solutions])
     input_path, answer_path = case_files(problem, case.name)
     is_usual = (input_path.suffix, answer_path) == (".in", input_path.with_suffix(".out"))
     console.say(f"added {shown(input_path)} and {'.out' if is_usual else shown(answer_path)}")
     with open(case.answer.path, "rb") as file:
         if start := head(file.read(KIB), lines=3):
             console.say("answer: " + start.replace("\n", "\n        "))
-    if problem.solutions or not problem.naming:
+    if problem.solutions or not problem.origin.is_plain:
         console.say(_catches(list(zip(problem.solutions, results, strict=True))))
 
 
 def _catches(trials: list[tuple[Solution, SolutionResult]]) -> Iterator[str]:
     caught = [(solution, result) for solution, result in trials if result.verdict.is_failure]
-    yield f"it catches {len(caught)} of {counted(len(trials), 'solution')}" + ":" * bool(caught)
+    summary = f"it catches {len(caught)} of {counted(len(trials), 'solution')}"
+    yield f"{summary}:" if caught else summary
     for solution, result in caught:
         is_news = solution.expectation.verdicts == (Verdict.AC,)
         surprise = click.style("  (expected to be AC)", fg="red") if is_news else ""

@@ -5,7 +5,7 @@ import click
 from judge.cli import console
 from judge.display import printable, size
 from judge.files import eviction
-from judge.files.cache import cache_folder
+from judge.files.places import cache_folder
 from judge.programs.runner import cache_limit
 
 

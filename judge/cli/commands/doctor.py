@@ -32,7 +32,7 @@ def command(sandbox: SandboxMode | None, root: Path | None) -> int:
         guarantees = list(check_guarantees(runner, workspace.languages["python"]))
         console.say(_section(f"Confinement (sandbox: {host.sandbox})", guarantees))
         languages = runner.map(
-            lambda _, each: check_language(runner, each), workspace.languages.values()
+            lambda _, language: check_language(runner, language), workspace.languages.values()
         )
         console.say(_section("Languages", languages))
     return 3 if any(check.state == "FAILED" for check in (*guarantees, *languages)) else 0

@@ -3,12 +3,12 @@ from typing import Any
 
 import click
 
-from judge.authoring.export.targets import TARGETS, destinations, package_of
 from judge.cli import console
 from judge.cli.completion import complete_problems
 from judge.cli.console import progress
 from judge.cli.parameters import runner_options
 from judge.display import printable
+from judge.export.package.targets import TARGETS, destinations, package_of
 from judge.model.options import Options
 from judge.running.selection import load_problems
 from judge.running.session import Session

@@ -8,7 +8,7 @@ from judge.cli.completion import complete_problems
 from judge.cli.console import progress
 from judge.cli.parameters import runner_options
 from judge.display import counted, printable
-from judge.files.text import shown
+from judge.files.places import shown
 from judge.model.options import Options
 from judge.prepare.lock import write_lock
 from judge.running.selection import load_problems
@@ -29,7 +29,9 @@ def command(words: tuple[str, ...], root: Path | None, **arguments: Any) -> None
             cases = session.prepare(problem).cases(wanted, afresh=True)
             write_lock(problem, cases)
             pinned = (
-                f", pinned in {shown(problem.lock_file)}" if cases and problem.lock_file else ""
+                f", pinned in {shown(problem.authoring.lock_file)}"
+                if cases and problem.authoring.lock_file
+                else ""
             )
             lines.append(
                 f"{printable(problem.id)}: generated {counted(len(cases), 'case')}{pinned}"

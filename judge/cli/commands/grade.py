@@ -10,7 +10,7 @@ from judge.classroom.exports import read_export
 from judge.classroom.feedback import render_feedback
 from judge.classroom.gradebook import Row, render_gradebook
 from judge.classroom.marking import Marker
-from judge.classroom.matching import ProblemNames
+from judge.classroom.problem_names import ProblemNames
 from judge.classroom.roster import Pairing, pair, read_roster
 from judge.classroom.saving import save_marks
 from judge.cli import console
@@ -87,7 +87,7 @@ def command(
         for warning in _doubts(strays, pairings if enrolled else ()):
             observer.warning(warning)
         prepared = [session.prepare(problem) for problem in problems]
-        for mismatch in filter(None, (each.lock_mismatch() for each in prepared)):
+        for mismatch in filter(None, (ready.lock_mismatch() for ready in prepared)):
             observer.warning(mismatch)
         marker = Marker(session, prepared, names, Path(scratch).resolve(), submissions.resolve())
         rows, report = marker.mark(pairings)
@@ -97,15 +97,19 @@ def command(
     return 3 if report.exit_status == 3 else 0
 
 
-command.params = [each for each in command.params if each.name not in _NOT_FOR_MARKS]
+command.params = [option for option in command.params if option.name not in _NOT_FOR_MARKS]
 
 
 def _doubts(strays: Sequence[str], pairings: Sequence[Pairing]) -> Iterator[str]:
     if strays:
         yield f"these belong to no student, and were left out: {listed(strays)}"
-    if unknown := [each.student.name for each in pairings if each.student and not each.enrolled]:
+    if unknown := [
+        pairing.student.name for pairing in pairings if pairing.student and not pairing.enrolled
+    ]:
         yield f"not found on the roster, so in rows of their own: {listed(unknown)}"
-    if unsure := [each.enrolled.name for each in pairings if each.enrolled and each.note]:
+    if unsure := [
+        pairing.enrolled.name for pairing in pairings if pairing.enrolled and pairing.note
+    ]:
         yield f"matched by id alone, since the export gives another name: {listed(unsure)}"
 
 
@@ -122,14 +126,14 @@ def _files(
 def _names(problems: Sequence[Problem]) -> ProblemNames:
     """A file named for a problem that is not being marked is no candidate for the others."""
     workspace = problems[0].workspace
-    globs = {problem.id: problem.match for problem in problems}
+    globs = {problem.id: problem.rules.match for problem in problems}
     for name, folder in folders_by_id(workspace).items():
         if name not in globs:
             globs[name] = ()
             # It may be next week's, and unfinished.
             with contextlib.suppress(UsageError):
-                globs[name] = load_path(folder, workspace).match
-    return ProblemNames(reversed(globs), globs=globs, marked=(each.id for each in problems))
+                globs[name] = load_path(folder, workspace).rules.match
+    return ProblemNames(reversed(globs), globs=globs, marked=(problem.id for problem in problems))
 
 
 def _require_apart(out: Path, submissions: Path, *inputs: Path | None) -> None:
@@ -137,7 +141,7 @@ def _require_apart(out: Path, submissions: Path, *inputs: Path | None) -> None:
         raise UsageError(f"--out {out}: lies among the submissions; choose another folder")
     written = [out / name for name in ("gradebook.csv", "report.json", "report.html", "feedback")]
     for given in filter(None, (submissions, *inputs)):
-        if any(given.resolve().is_relative_to(each.resolve()) for each in written):
+        if any(given.resolve().is_relative_to(output.resolve()) for output in written):
             raise UsageError(f"--out {out}: would overwrite {given}; choose another folder")
 
 
@@ -151,7 +155,8 @@ def _summary(rows: Sequence[Row], report: Report, out: Path) -> Iterator[str]:
         yield click.style(f"{counted(len(unmarked), 'mark')} left empty:", fg="yellow", bold=True)
         for row, mark in unmarked[:_MOST_UNMARKED]:
             yield printable(f"  {row.label}, {mark.problem}: {mark.note}")
-        yield from ["  … and more, in the gradebook's notes"] * (len(unmarked) > _MOST_UNMARKED)
+        if len(unmarked) > _MOST_UNMARKED:
+            yield "  … and more, in the gradebook's notes"
         yield ""
     yield printable(f"{counted(len(rows), 'student')} in {out / 'gradebook.csv'}")
     yield printable(f"Hand out {out / 'feedback'}/ only: the reports show the hidden cases.")

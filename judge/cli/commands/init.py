@@ -3,9 +3,9 @@ from pathlib import Path
 
 import click
 
-from judge.authoring.init import create_workspace, repository_above, set_up_ci, why_ci_would_fail
 from judge.cli import console
 from judge.display import printable
+from judge.intake.init import create_workspace, repository_above, set_up_ci, why_ci_would_fail
 
 
 @click.command("init")

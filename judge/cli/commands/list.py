@@ -33,7 +33,9 @@ def command(words: tuple[str, ...], root: Path | None) -> None:
 
 def _lines(problem: Problem, *, every_case: bool) -> Iterator[str]:
     summary = ProblemSummary(problem.id, problem.title, problem.limits, len(problem.cases))
-    facts = problem_facts(summary, "time limit to be derived" if problem.derived_limit else "")
+    facts = problem_facts(
+        summary, "time limit to be derived" if problem.rules.derived_limit else ""
+    )
     yield f"{click.style(printable(problem.id), bold=True)}: {facts}"
     folders = Counter(case.name.rpartition("/")[0] or "." for case in problem.cases)
     yield "  cases: " + (", ".join(f"{n:,} in {name}/" for name, n in folders.items()) or "none")
@@ -42,7 +44,10 @@ def _lines(problem: Problem, *, every_case: bool) -> Iterator[str]:
     yield "  solutions:" + ("" if problem.solutions else " none")
     width = max((len(solution.name) for solution in problem.solutions), default=0)
     for solution in problem.solutions:
-        is_reference = problem.reference and problem.reference.path == solution.program.path
+        is_reference = (
+            problem.authoring.reference
+            and problem.authoring.reference.path == solution.program.path
+        )
         role = ", the reference" if is_reference else ""
         role += f" ({solution.unsupported})" if solution.unsupported else ""
         yield printable(f"    {solution.name:{width}}  {describe(solution.expectation)}{role}")

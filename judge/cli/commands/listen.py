@@ -2,11 +2,11 @@ from pathlib import Path
 
 import click
 
-from judge.authoring.listen import ADDRESS, Arrival, Listener
 from judge.cli import console
 from judge.cli.parameters import root_option
 from judge.display import counted, printable
-from judge.files.text import shown
+from judge.files.places import shown
+from judge.intake.listen import ADDRESS, Arrival, Listener
 from judge.spec.workspace import load_workspace
 
 

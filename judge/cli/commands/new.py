@@ -5,15 +5,16 @@ from pathlib import Path
 
 import click
 
-from judge.authoring.companion import MAX_TASK_BYTES, is_task, read_task, statement_of
-from judge.authoring.new import blank_statement, create_problem, vacant_folder
-from judge.authoring.statement.reading import MAX_STATEMENT_BYTES, Statement, read_statement
 from judge.cli import console
 from judge.cli.parameters import root_option
 from judge.display import printable, size
-from judge.files.text import decoded, read_clean, read_text, shown
-from judge.model.problem import Limits
+from judge.files.places import shown
+from judge.files.text import decoded, read_clean, read_text
+from judge.intake.companion import MAX_TASK_BYTES, is_task, read_task, statement_of
+from judge.intake.new import blank_statement, create_problem, vacant_folder
+from judge.model.limits import Limits
 from judge.spec.workspace import load_workspace
+from judge.statement.reading import MAX_STATEMENT_BYTES, Statement, read_statement
 
 
 @click.command("new")

@@ -38,7 +38,7 @@ def command(words: tuple[str, ...], watch: bool, root: Path | None, **arguments:
 
     def load() -> list[Selection]:
         selections = select(words, root, options.language)
-        outputs.keep_clear_of(path for each in selections for path in each.paths())
+        outputs.keep_clear_of(path for selection in selections for path in selection.paths())
         return selections
 
     if watch:

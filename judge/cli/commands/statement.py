@@ -3,7 +3,6 @@ from typing import Any
 
 import click
 
-from judge.authoring.booklet.page import render_html
 from judge.cli import console
 from judge.cli.completion import complete_problems
 from judge.cli.console import progress
@@ -11,6 +10,8 @@ from judge.cli.outputs import save
 from judge.cli.parameters import runner_options
 from judge.display import counted, printable
 from judge.errors import UsageError
+from judge.export.booklet.page import render_html
+from judge.export.statement import parse_statement
 from judge.model.options import Options
 from judge.running.selection import load_problems
 from judge.running.session import Session
@@ -32,16 +33,15 @@ def command(words: tuple[str, ...], out: Path, root: Path | None, **arguments: A
     Each statement.md is shown with the limits that are judged and the samples in samples/.
     Several problems are lettered in the order given, each from a new page.
     """
-    render = render_html
-    if out.suffix.lower() == ".pdf":
-        from judge.authoring.booklet.pdf import render_pdf
-
-        render = render_pdf
+    is_pdf = out.suffix.lower() == ".pdf"
+    if is_pdf:
+        from judge.export.booklet.pdf import render_pdf
     elif out.suffix.lower() != ".html":
         raise UsageError(f"--out {out}: the name must end in .html or .pdf")
     problems = load_problems(words, root)
     options = Options(**arguments)
     with progress() as observer, Session(problems[0].workspace, options, observer) as session:
-        content = render([session.prepare(each) for each in problems], observer.warning)
+        statements = [parse_statement(session.prepare(problem)) for problem in problems]
+        content = render_pdf(statements, observer.warning) if is_pdf else render_html(statements)
     save(str(out), content)
     console.say(f"wrote {printable(str(out))}: {counted(len(problems), 'problem')}")

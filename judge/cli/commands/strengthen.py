@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
-from judge.authoring.strengthen.saving import entry_text, save
-from judge.authoring.strengthen.search import Outcome, strengthen
+from judge.cases.strengthen.saving import entry_text, save
+from judge.cases.strengthen.search import Outcome, strengthen
 from judge.cli import console
 from judge.cli.commands.stress import positive
 from judge.cli.completion import complete_problems
@@ -48,7 +48,7 @@ def command(
     """
     outputs, problem = Outputs(arguments), load_problem(word, root)
     outputs.keep_clear_of(Selection(problem, problem.solutions).paths())
-    if saves and not problem.is_writable:
+    if saves and not problem.origin.is_writable:
         raise UsageError(f"--save: {problem.id} is a package, and the judge never writes into one")
     seed = int.from_bytes(os.urandom(3)) if seed is None else seed
     options = Options(**arguments)
@@ -56,14 +56,17 @@ def command(
         prepared = session.prepare(problem)
         outcome = strengthen(prepared, seconds, seed)
         names = save(session, prepared, outcome.cases) if saves else None
-    survivors = [each for each in outcome.survivors if each.change]
+    survivors = [survivor for survivor in outcome.survivors if survivor.change]
     outputs.save_json(
         {
             "format": 1,
             "mutants": outcome.mutants,
             "caught_before": outcome.caught_before,
             "caught_after": outcome.mutants - len(survivors),
-            "survivors": [{"file": x.file, "line": x.line, "change": x.change} for x in survivors],
+            "survivors": [
+                {"file": survivor.file, "line": survivor.line, "change": survivor.change}
+                for survivor in survivors
+            ],
             "saved": [name for name in names or () if name],
             "seed": seed,
         }
@@ -74,7 +77,7 @@ def command(
 
 def _score(outcome: Outcome, seed: int) -> Iterator[str]:
     total, before = outcome.mutants, outcome.caught_before
-    after = total - sum(bool(each.change) for each in outcome.survivors)
+    after = total - sum(bool(survivor.change) for survivor in outcome.survivors)
     if not total:
         yield f"no mutant was tried (seed {seed})"
     else:
@@ -95,21 +98,23 @@ def _cases(outcome: Outcome, names: list[str] | None, seed: int) -> Iterator[str
         if names is None
         else f"found {count}:"
     )
-    for number, each in enumerate(outcome.cases):
-        content = (each.text or b"").decode(errors="replace").strip().replace("\n", " / ")
-        content = entry_text(*each.entry) if each.entry else shortened(content, 60)
+    for number, case in enumerate(outcome.cases):
+        content = (case.text or b"").decode(errors="replace").strip().replace("\n", " / ")
+        content = entry_text(*case.entry) if case.entry else shortened(content, 60)
         saved = f"saved {names[number]}: " if names and names[number] else ""
         yield f"  {saved}{content}"
-        yield f"    {each.reason}"
+        yield f"    {case.reason}"
 
 
 def _survivors(outcome: Outcome) -> Iterator[str]:
-    ordered = sorted(outcome.survivors, key=lambda each: (each.file, each.line))
-    if mutants := [each for each in ordered if each.change]:
+    ordered = sorted(outcome.survivors, key=lambda target: (target.file, target.line))
+    if mutants := [target for target in ordered if target.change]:
         yield f"no input caught {counted(len(mutants), 'mutant')}, possibly equivalent:"
-        yield from (f"  {x.file}:{x.line}: {x.change}" for x in mutants[:_MOST_LISTED])
+        yield from (
+            f"  {mutant.file}:{mutant.line}: {mutant.change}" for mutant in mutants[:_MOST_LISTED]
+        )
         if more := mutants[_MOST_LISTED:]:
             yield f"  and {len(more)} more, which --json lists"
-    for each in ordered:
-        if not each.change:
-            yield f"no input caught {each.file}, which is expected to fail"
+    for target in ordered:
+        if not target.change:
+            yield f"no input caught {target.file}, which is expected to fail"

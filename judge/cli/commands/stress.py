@@ -6,9 +6,8 @@ from typing import Any
 
 import click
 
-from judge.authoring.add import NewCase, add_case, case_name
-from judge.authoring.stress.differential import Counterexample
-from judge.authoring.stress.search import Search, SearchResult, Stress
+from judge.cases.add import NewCase, add_case, case_name
+from judge.cases.stress import Counterexample, Search, SearchResult, stress
 from judge.cli import console
 from judge.cli.completion import complete_words
 from judge.cli.console import progress
@@ -16,11 +15,12 @@ from judge.cli.outputs import Outputs, json_option
 from judge.cli.parameters import Parsed, debug_option, limit_options, runner_options
 from judge.display import KIB, counted, head, printable, size
 from judge.errors import UsageError
-from judge.files.text import shown
-from judge.formats.native.generated import block_within
+from judge.files.places import shown
+from judge.formats.native.block import block_within
 from judge.grading.kinds import KINDS
 from judge.model.options import Options
-from judge.model.problem import Problem, Program, Solution
+from judge.model.problem import Problem
+from judge.model.program import Program, Solution
 from judge.prepare.problem import PreparedProblem
 from judge.reports.wording import block
 from judge.running.selection import Selection, find_solutions, select_one
@@ -102,7 +102,7 @@ def command(
     outputs.keep_clear_of(Selection(problem, solutions).paths())
     with progress() as observer, Session(problem.workspace, options, observer) as session:
         prepared = session.prepare(problem)
-        outcome = Stress(prepared, search).run()
+        outcome = stress(prepared, search)
         found = outcome.counterexample
         saved = _save(prepared, found) if found and save else None
     console.say(_story(search, outcome, saved), err=outputs.text_to_stderr)
@@ -124,7 +124,7 @@ def command(
 
 
 def _oracle(problem: Problem, against: str | None) -> Solution | None:
-    if not KINDS[problem.kind].COMPARES_OUTPUTS:
+    if not KINDS[problem.rules.kind].COMPARES_OUTPUTS:
         if against:
             raise UsageError(
                 "--against has no use in an interactive problem: the interactor decides"
@@ -132,9 +132,9 @@ def _oracle(problem: Problem, against: str | None) -> Solution | None:
         return None
     if against:
         return find_solutions(problem, [against])[0]
-    if problem.reference is None:
+    if problem.authoring.reference is None:
         raise UsageError(f"{problem.id} has no reference; give --against SOLUTION")
-    return Solution(shown(problem.reference.path), problem.reference)
+    return Solution(shown(problem.authoring.reference.path), problem.authoring.reference)
 
 
 def _generator(problem: Problem, command_line: str) -> Program:
@@ -147,7 +147,7 @@ def _generator(problem: Problem, command_line: str) -> Program:
 
 def _save(prepared: PreparedProblem, found: Counterexample) -> str | None:
     name = case_name(prepared.problem, "cases", None, "stress")
-    answer = None if prepared.problem.reference else found.answer
+    answer = None if prepared.problem.authoring.reference else found.answer
     try:
         return add_case(prepared, NewCase(name, found.input, answer, "the input")).name
     except UsageError as error:

@@ -64,13 +64,13 @@ def command(word: str, input_file: str, watch: bool, root: Path | None, **argume
     if watch:
         from judge.cli.watch import on_each_save
 
-        also = [Path(input_file)] * is_file
+        also = [Path(input_file)] if is_file else []
         on_each_save(lambda: [select_alone(word, root, options.language)], options, again, also)
     with Session(first.problem.workspace, options, console.LogObserver()) as session:
         return _show(attempt(session.prepare(first.problem), first, Cancellation()))
 
 
-command.params = [each for each in command.params if each.name != "jobs"]
+command.params = [option for option in command.params if option.name != "jobs"]
 
 
 def _show(trial: Trial) -> int:
@@ -98,5 +98,7 @@ def _pass_through(content: bytes, *, err: bool) -> None:
         stream.flush()
     elif text := content.decode(errors="surrogateescape").replace("\r\n", "\n"):
         pieces = _COLOUR.split(text.removesuffix("\n"))
-        pieces[::2] = (printable(each, keep_lines=True) for each in pieces[::2])
-        console.say("".join(pieces) + "\x1b[0m" * (len(pieces) > 1), err=err)
+        pieces[::2] = (printable(piece, keep_lines=True) for piece in pieces[::2])
+        if len(pieces) > 1:
+            pieces.append("\x1b[0m")
+        console.say("".join(pieces), err=err)

@@ -4,9 +4,6 @@ from typing import Any
 
 import click
 
-from judge.authoring.verify.inspection import inspect_problem
-from judge.authoring.verify.strength import review
-from judge.authoring.verify.validator_tests import try_validators
 from judge.cli.completion import complete_problems
 from judge.cli.console import progress
 from judge.cli.outputs import Outputs, output_options
@@ -16,6 +13,9 @@ from judge.model.report import Finding
 from judge.prepare.problem import PreparedProblem
 from judge.running.selection import Selection, as_judged, load_problems
 from judge.running.session import Checks, judge_selections
+from judge.verify.inspection import inspect_problem
+from judge.verify.strength import review
+from judge.verify.validator_tests import try_validators
 
 
 @click.command("verify")
@@ -33,7 +33,7 @@ def command(words: tuple[str, ...], root: Path | None, **arguments: Any) -> int:
     selections = as_judged(
         [Selection(problem, problem.solutions) for problem in load_problems(words, root)]
     )
-    outputs.keep_clear_of(path for each in selections for path in each.paths())
+    outputs.keep_clear_of(path for selection in selections for path in selection.paths())
     with progress() as observer:
         options = Options(**arguments, thorough=True)
         report = judge_selections(selections, options, observer, Checks(_inspect, review))

@@ -8,12 +8,12 @@ from typing import NamedTuple
 from judge.display import listed, printable
 from judge.errors import UsageError
 from judge.files.names import saved_as
-from judge.files.text import shown
+from judge.files.places import shown
 from judge.formats.icpc.keys import GROUP_METADATA, GroupSettings, IcpcSpec, laid_over, words
 from judge.formats.icpc.names import IcpcPackage
 from judge.formats.pairing import pair_names
+from judge.model.case import Case, CaseSettings, ValidatorTest
 from judge.model.checking import Comparison, Tolerance
-from judge.model.problem import Case, CaseSettings, ValidatorTest
 from judge.spec.document import Document
 
 _MAX_DEPTH = 16
@@ -70,7 +70,9 @@ class DataReader:
                 for case in cases:
                     output = self._package.inside(_existing(_output_of(case)))
                     yield ValidatorTest(case, output, is_valid=name == "valid_output")
-        for case in data.all_cases() if has_outputs and not self._spec.is_legacy else ():
+        if self._spec.is_legacy or not has_outputs:
+            return
+        for case in data.all_cases():
             if (shown_output := _output_of(case)).exists():
                 yield ValidatorTest(case, self._package.inside(shown_output), is_valid=True)
 
@@ -78,13 +80,13 @@ class DataReader:
         if name.count("/") > _MAX_DEPTH:
             raise UsageError(f"{shown(path)}: nested deeper than the limit of {_MAX_DEPTH} folders")
         source = next(
-            filter(Path.exists, (saved_as(path / each) for each in _SETTINGS_FILES)), None
+            filter(Path.exists, (saved_as(path / file_name) for file_name in _SETTINGS_FILES)), None
         )
-        own = self._settings(source) if source else GroupSettings()
-        settings = laid_over(own, inherited)
-        folder = Folder(name, shown(source) if source else "", own, settings, [], [])
+        stated = self._settings(source) if source else GroupSettings()
+        settings = laid_over(stated, inherited)
+        folder = Folder(name, shown(source) if source else "", stated, settings, [], [])
         children = sorted(self._package.children(path))
-        self._warn_of_left_out(name, [each for each in children if each != source])
+        self._warn_of_left_out(name, [entry for entry in children if entry != source])
         for child in children:
             child_name = f"{name}/{printable(child.name)}".lstrip("/")
             suffix = child.suffix.lower()
@@ -124,8 +126,8 @@ class DataReader:
         answer = _sibling(_existing(given), ".ans")
         if "interactive" not in self._spec.traits and not name.startswith("invalid_input/"):
             _existing(answer)
-        if (own := _sibling(given, ".yaml")).exists():
-            settings = laid_over(self._settings(own), settings)
+        if (settings_file := _sibling(given, ".yaml")).exists():
+            settings = laid_over(self._settings(settings_file), settings)
         flags = settings.output_validator_flags
         flags = flags.get("flags") if isinstance(flags, dict) else flags
         checker_args = (

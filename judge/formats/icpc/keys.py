@@ -114,8 +114,8 @@ class Claims(Struct):
 Settings = TypeVar("Settings", GroupSettings, Claims)
 
 
-def laid_over(own: Settings, inherited: Settings) -> Settings:
-    stated = {key: value for key, value in asdict(own).items() if value is not None}
+def laid_over(nearer: Settings, inherited: Settings) -> Settings:
+    stated = {key: value for key, value in asdict(nearer).items() if value is not None}
     return replace(inherited, **stated)
 
 

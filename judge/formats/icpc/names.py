@@ -23,7 +23,7 @@ class IcpcPackage(Package):
         return {
             name: self.inside(path)
             for name, path in files_under(folder)
-            if all(self._counts(each) for each in (path, *path.parents[: name.count("/")]))
+            if all(self._counts(place) for place in (path, *path.parents[: name.count("/")]))
         }
 
     def _counts(self, path: Path) -> bool:

@@ -8,7 +8,8 @@ from msgspec.structs import replace
 
 from judge.display import KIB, MIB, listed, printable
 from judge.errors import UsageError
-from judge.files.text import read_text, shown
+from judge.files.places import shown
+from judge.files.text import read_text
 from judge.formats.icpc.data import DataReader, Folder
 from judge.formats.icpc.keys import IcpcLimits, IcpcSpec, Multipliers, words
 from judge.formats.icpc.names import IcpcPackage
@@ -16,17 +17,11 @@ from judge.formats.icpc.programs import Programs, language_names
 from judge.formats.icpc.scoring import Scheme, scoring_scheme
 from judge.formats.icpc.submissions import Submissions
 from judge.formats.icpc.unheld import refuse_unheld, warn_of_unheld
+from judge.model.case import Case
 from judge.model.checking import Comparison, Referee
-from judge.model.problem import (
-    TOOL_LIMITS,
-    Case,
-    DerivedLimit,
-    Limits,
-    Problem,
-    Program,
-    Solution,
-    Workspace,
-)
+from judge.model.limits import TOOL_LIMITS, DerivedLimit, Limits
+from judge.model.problem import Authoring, Problem, Rules, Workspace
+from judge.model.program import Program, Solution
 from judge.model.verdict import Expectation
 from judge.spec.document import Document
 from judge.spec.scalars import Seconds
@@ -49,14 +44,14 @@ def load_icpc(folder: Path, workspace: Workspace) -> Problem:
     judges = _output_validators(spec, programs, document)
     reader = DataReader(package, spec, constants, bool(judges))
     data = reader.read()
-    if [each.name for each in data.folders] == ["sample"]:
+    if [folder.name for folder in data.folders] == ["sample"]:
         package.warn("data/secret has no tests, so only the samples are judged")
     scheme = scoring_scheme(package, spec, data)
     cases = tuple(_with_points(case, scheme) for case in data.all_cases())
     submissions = Submissions(
         package, programs, [case.name for case in cases], is_legacy=spec.is_legacy
     )
-    solutions = tuple(_under_graders(each, data) for each in submissions.read())
+    solutions = tuple(_under_graders(solution, data) for solution in submissions.read())
     referees = tuple(Referee("icpc", judge, _scale(spec, scheme)) for judge in judges)
     is_interactive, is_multi_pass = "interactive" in spec.traits, "multi-pass" in spec.traits
     time_s = limits.time_limit or _time_limit_beside(folder)
@@ -80,28 +75,34 @@ def load_icpc(folder: Path, workspace: Workspace) -> Problem:
         cases=cases,
         solutions=solutions,
         points=scheme.points if scheme else 100.0,
-        comparison=next((each.settings.comparison for each in cases), None) or Comparison(),
-        checkers=() if is_interactive else referees,
-        interactor=referees[0] if is_interactive else None,
-        kind="multi-pass" if is_multi_pass else "interactive" if is_interactive else "batch",
-        passes=limits.validation_passes if is_multi_pass else 1,
-        answers_may_be_hints=True,
-        groups=scheme.groups if scheme else (),
-        validators=validators,
-        validator_tests=validator_tests,
-        tool_limits=Limits(
-            time_s=limits.validation_time,
-            memory_bytes=int(limits.validation_memory * MIB),
-            output_bytes=max(TOOL_LIMITS.output_bytes, int(limits.validation_output * MIB)),
-        ),
-        derived_limit=None if time_s else _derived_limit(spec, limits, submissions.time_setters),
-        overlays=overlays,
-        constants=constants,
-        languages=language_names(words(spec.languages)),
-        code_limit_bytes=int(limits.code * KIB) if limits.code else None,
-        places_submission=True,
-        limits_all_output=limits_all_output,
         warnings=tuple(package.warnings),
+        rules=Rules(
+            comparison=next((case.settings.comparison for case in cases), None) or Comparison(),
+            checkers=() if is_interactive else referees,
+            interactor=referees[0] if is_interactive else None,
+            kind="multi-pass" if is_multi_pass else "interactive" if is_interactive else "batch",
+            passes=limits.validation_passes if is_multi_pass else 1,
+            groups=scheme.groups if scheme else (),
+            tool_limits=Limits(
+                time_s=limits.validation_time,
+                memory_bytes=int(limits.validation_memory * MIB),
+                output_bytes=max(TOOL_LIMITS.output_bytes, int(limits.validation_output * MIB)),
+            ),
+            derived_limit=None
+            if time_s
+            else _derived_limit(spec, limits, submissions.time_setters),
+            overlays=overlays,
+            constants=constants,
+            languages=language_names(words(spec.languages)),
+            code_limit_bytes=int(limits.code * KIB) if limits.code else None,
+            places_submission=True,
+            limits_all_output=limits_all_output,
+        ),
+        authoring=Authoring(
+            answers_may_be_hints=True,
+            validators=validators,
+            validator_tests=validator_tests,
+        ),
     )
 
 

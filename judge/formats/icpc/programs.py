@@ -5,9 +5,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from judge.files.names import children
-from judge.files.text import shown
+from judge.files.places import shown
+from judge.files.roles import Role, is_prose, role_of
 from judge.formats.icpc.names import IcpcPackage
-from judge.model.problem import Language, Program, Validator, source_name
+from judge.model.language import Language, source_name
+from judge.model.problem import Validator
+from judge.model.program import Program
 
 # The format's codes that are not the names of our languages.
 _LANGUAGE_CODES = {"python3": ("python", "pypy"), "python3numpy": ("python",), "default": ("",)}
@@ -58,8 +61,8 @@ class Programs:
         overlays = {}
         if code == "python3numpy":
             # NumPy is for CPython.
-            own = self.package.files(self.package.folder / "include" / code)
-            overlays = {"": own} if own else {}
+            included = self.package.files(self.package.folder / "include" / code)
+            overlays = {"": included} if included else {}
         elif language.name == "python" and shutil.which(languages["pypy"].run[0]):
             language = languages["pypy"]
         elif language.name == "python":
@@ -73,12 +76,12 @@ class Programs:
         folders = (
             self.package.folder / name for name in ("input_validators", "input_format_validators")
         )
-        tools = {path: self._tool(path) for each in folders for path in self._programs_in(each)}
+        tools = {path: self._tool(path) for folder in folders for path in self._programs_in(folder)}
         for path, tool in tools.items():
             if isinstance(tool, str):
                 self.package.warn(f"{self.package.name_of(path)} is not run: {tool}")
         usable = tuple(
-            Validator(each, (42,)) for each in tools.values() if isinstance(each, Program)
+            Validator(tool, (42,)) for tool in tools.values() if isinstance(tool, Program)
         )
         return usable, len(usable) == len(tools)
 
@@ -107,18 +110,17 @@ class Programs:
         }
 
     def _programs_in(self, folder: Path) -> list[Path]:
-        paths = self.package.children(folder)
+        paths = [path for path in self.package.children(folder) if not is_prose(path.name)]
+        languages = self.package.languages
         return [
-            path
-            for path in paths
-            if not source_name(path.name).endswith((".h", ".hpp", ".md", ".txt"))
+            path for path in paths if role_of(source_name(path.name), languages) is not Role.HEADER
         ]
 
     def _tool(self, path: Path) -> Program | str:
         if scripts := [name for name in ("build", "run") if (path / name).is_file()]:
             has_build = "build" in scripts
-            build = ("bash", "-c", _BUILD_SCRIPT, "./build") * has_build
-            stated = {"run": _RUN_IN_A_KEY, "build": _BUILD_IN_A_KEY * has_build}
+            build = ("bash", "-c", _BUILD_SCRIPT, "./build") if has_build else ()
+            stated = {"run": _RUN_IN_A_KEY, "build": _BUILD_IN_A_KEY if has_build else ()}
             scripted = Language("scripts", (), _RUN_SCRIPT, build, stated=stated)
             return Program(path, (), scripted, scripts[0], constants=self._constants)
         if path.suffix in (".ctd", ".viva"):

@@ -11,7 +11,7 @@ from judge.errors import UsageError
 from judge.formats.icpc.data import Folder
 from judge.formats.icpc.keys import IcpcSpec, words
 from judge.formats.package import Package
-from judge.model.problem import Group, Scoring, combine, with_indirect_requirements
+from judge.model.case import Group, Scoring, combine, with_indirect_requirements
 
 _AGGREGATIONS: tuple[Scoring, ...] = ("sum", "avg", "min", "max")
 
@@ -41,7 +41,7 @@ def scoring_scheme(package: Package, spec: IcpcSpec, data: Folder) -> Scheme | N
             package.warn(f"{folder.source}: its scoring keys are ignored: {cause}")
     if "scoring" not in spec.traits:
         return None
-    if spec.is_legacy or any(each.own.grader_flags or each.own.range for each in data.walk()):
+    if spec.is_legacy or any(folder.own.grader_flags or folder.own.range for folder in data.walk()):
         return _Legacy(package, is_open="score" in spec.traits).scheme(data)
     return _modern(package, data)
 
@@ -84,7 +84,7 @@ class _Legacy:
 
     def _groups(self, folder: Folder, requires: tuple[str, ...]) -> list[Group]:
         scoring = self._aggregation(folder)
-        is_uniform = all(self._aggregation(each) == scoring for each in folder.walk())
+        is_uniform = all(self._aggregation(inner) == scoring for inner in folder.walk())
         if not folder.folders or (is_uniform and scoring in ("min", "max")):
             return [self._group(folder, requires)]
         if scoring != "sum" and len(folder.folders) + len(folder.cases) > 1:
@@ -115,7 +115,9 @@ class _Legacy:
     @staticmethod
     def _aggregation(folder: Folder) -> Scoring:
         flags = reversed(words(folder.settings.grader_flags))
-        return next((each for flag in flags for each in _AGGREGATIONS if each == flag), "sum")
+        return next(
+            (scoring for flag in flags for scoring in _AGGREGATIONS if scoring == flag), "sum"
+        )
 
     @staticmethod
     def _top_of_range(folder: Folder) -> float | None:
@@ -131,7 +133,9 @@ def _modern(package: Package, data: Folder) -> Scheme:
     secret = by_name["secret"]
     whole = _modern_group(secret, "100", "sum")
     groups = [
-        _modern_group(each, "unbounded", "pass-fail") for each in secret.folders if each.source
+        _modern_group(folder, "unbounded", "pass-fail")
+        for folder in secret.folders
+        if folder.source
     ]
     if groups:
         _check_grouping(package, secret, whole, groups)
@@ -171,9 +175,11 @@ def _modern(package: Package, data: Folder) -> Scheme:
 def _check_grouping(package: Package, secret: Folder, whole: Group, groups: list[Group]) -> None:
     """Each of these breaks a rule of the format, and would change scores without a word."""
     grouped = {name for group in groups for name in group.cases}
-    if whole.scoring == "sum" and (loose := [each for each in whole.cases if each not in grouped]):
+    if whole.scoring == "sum" and (loose := [case for case in whole.cases if case not in grouped]):
         package.warn(f"these tests are in no group, so they earn nothing: {listed(loose)}")
-    for inner in (each for group in secret.folders for each in group.walk() if each is not group):
+    for inner in (
+        folder for group in secret.folders for folder in group.walk() if folder is not group
+    ):
         if _has_scoring_keys(inner):
             raise package.unsupported(inner.source, "a group inside a group")
     total = math.fsum(group.points for group in groups)
@@ -184,14 +190,14 @@ def _check_grouping(package: Package, secret: Folder, whole: Group, groups: list
 
 
 def _modern_group(folder: Folder, default_score: str, default_aggregation: str) -> Group:
-    own, draft = folder.own, folder.own.scoring
-    aggregation = own.score_aggregation or (draft and draft.aggregation) or default_aggregation
-    score = own.max_score or (draft.score if draft else None) or default_score
+    stated, draft = folder.own, folder.own.scoring
+    aggregation = stated.score_aggregation or (draft and draft.aggregation) or default_aggregation
+    score = stated.max_score or (draft.score if draft else None) or default_score
     scorings: dict[str, Scoring] = {"pass-fail": "all", "sum": "sum", "min": "min"}
     return Group(
         name=folder.name,
         points=_number(score, folder.source),
         cases=_names(folder),
         scoring=scorings[aggregation],
-        requires=words(own.require_pass),
+        requires=words(stated.require_pass),
     )

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from judge.files.roles import is_prose
 from judge.formats.icpc.keys import SUBMISSION_METADATA, Claims, JuryVerdict, laid_over
 from judge.formats.icpc.names import IcpcPackage
 from judge.formats.icpc.programs import Programs
 from judge.formats.pairs import files_under
-from judge.model.problem import Solution, source_name
+from judge.model.program import Solution
 from judge.model.verdict import ANYTHING, CaseRule, Expectation, Verdict
 from judge.spec.document import Node
 from judge.spec.workspace import spec_document
@@ -43,7 +44,7 @@ _TAG_WORDS |= {"RUN_TIME_ERROR": "RTE", "RUN_ERROR": "RTE"}
 
 
 def _ours(jury_verdicts: Sequence[str] | None) -> tuple[Verdict, ...]:
-    return tuple(dict.fromkeys(each for name in jury_verdicts or () for each in _OURS[name]))
+    return tuple(dict.fromkeys(verdict for name in jury_verdicts or () for verdict in _OURS[name]))
 
 
 class Submissions:
@@ -72,7 +73,7 @@ class Submissions:
         for category in self._package.children(self._folder):
             if category.is_dir():
                 for path in self._package.children(category):
-                    if not source_name(path.name).endswith((".md", ".txt")):
+                    if not is_prose(path.name):
                         yield self._solution(path, category.name)
             elif not isinstance(self._package.language_of(category), str):
                 yield self._solution(category, "")
@@ -83,17 +84,17 @@ class Submissions:
     def _solution(self, path: Path, category: str) -> Solution:
         name = self._package.name_of(self._package.inside(path))
         claims = list(self._claims(str(path.relative_to(self._folder)), category))
-        entry = next((each.entrypoint for each, _ in claims if each.entrypoint), "")
-        stated_language = next((each.language for each, _ in claims if each.language), "")
+        entry = next((claim.entrypoint for claim, _ in claims if claim.entrypoint), "")
+        stated_language = next((claim.language for claim, _ in claims if claim.language), "")
         program = self._programs.solution(path, entry, stated_language)
         expectation = self._expectation(path, category, claims)
-        uses = {str(each.use_for_time_limit).lower() for each, subset in claims if subset is None}
+        uses = {str(claim.use_for_time_limit).lower() for claim, subset in claims if subset is None}
         is_quick = category == "accepted" or (
             not self._is_legacy and claims and Verdict.TLE not in expectation.tolerable()
         )
         if "lower" in uses or (is_quick and uses.isdisjoint(("false", "no", "off"))):
             self.time_setters.append(name)
-        elif any(subset and "TLE" not in (each.permitted or ["TLE"]) for each, subset in claims):
+        elif any(subset and "TLE" not in (claim.permitted or ["TLE"]) for claim, subset in claims):
             self.partial_time_setters.append(name)
         return self._package.solution(path, program, expectation)
 
@@ -105,14 +106,15 @@ class Submissions:
         if self._is_legacy and category in _LEGACY_FIRST:
             required = _ours(_DEFAULT_CLAIMS[category].required)
             first = _ours(_LEGACY_FIRST[category])
-            return Expectation(first, rules=(CaseRule(required=required),) * (first != required))
+            rules = () if first == required else (CaseRule(required=required),)
+            return Expectation(first, rules=rules)
         if category == "partially_accepted" and not claims:
             return Expectation((), partial=True)
         if not claims:
             place = f"submissions/{category or path.name}"
             self._package.warn(f"nothing says what {place} must get, so any verdict will do")
             return ANYTHING
-        return Expectation((), rules=tuple(_rule(each, subset) for each, subset in claims))
+        return Expectation((), rules=tuple(_rule(claim, subset) for claim, subset in claims))
 
     def _claims(
         self, relative: str, category: str
@@ -126,10 +128,10 @@ class Submissions:
             subsets = [key for key, node in entry.items() if isinstance(node.value, dict)]
             known = (*Claims.__struct_fields__, *SUBMISSION_METADATA)
             self._package.warn_of_keys(self._document, (glob,), (*known, *subsets))
-            own = self._document.convert(Node(entry, 0), Claims, (glob,))
+            stated = self._document.convert(Node(entry, 0), Claims, (glob,))
             if glob == category and default:
-                own, default = laid_over(own, default), None
-            yield own, None
+                stated, default = laid_over(stated, default), None
+            yield stated, None
             yield from (self._subset(glob, key, entry[key]) for key in subsets if key not in known)
         if default:
             yield default, None
@@ -168,8 +170,8 @@ def _matches(glob: str, name: str) -> bool:
 
 
 def _tagged(path: Path) -> list[str]:
-    files = [each for _, each in files_under(path)] if path.is_dir() else [path]
-    for match in filter(None, (_TAG.search(each.read_bytes()) for each in files)):
+    files = [file for _, file in files_under(path)] if path.is_dir() else [path]
+    for match in filter(None, (_TAG.search(file.read_bytes()) for file in files)):
         names = re.findall(r"[A-Z_]+", match[1].decode(errors="replace").upper().replace("-", "_"))
         return [_TAG_WORDS[name] for name in names if name in _TAG_WORDS]
     return []

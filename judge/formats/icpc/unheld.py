@@ -3,7 +3,8 @@
 import re
 
 from judge.display import KIB
-from judge.files.text import read_text, shown
+from judge.files.places import shown
+from judge.files.text import read_text
 from judge.formats.icpc.keys import PROBLEM_METADATA, IcpcLimits, IcpcSpec, Multipliers, words
 from judge.formats.package import Package
 from judge.model.problem import MAX_PASSES
@@ -31,7 +32,7 @@ def refuse_unheld(package: Package, spec: IcpcSpec, limits: IcpcLimits, document
         raise package.unsupported(document.name, f"the problem type '{trait}'")
     if {"pass-fail", "scoring"} <= set(words(spec.type)):
         raise document.error(("type",), "'pass-fail' and 'scoring' exclude each other")
-    if any(each and each.objective == "min" for each in (spec.grading, spec.scoring)):
+    if any(grading and grading.objective == "min" for grading in (spec.grading, spec.scoring)):
         raise package.unsupported(document.name, "the objective 'min'")
     for key in IcpcLimits.__struct_fields__:
         if isinstance(value := getattr(limits, key), float) and not 0 < value <= 1e6:

@@ -85,8 +85,9 @@ class Transcript:
         self._speaker = b""
 
     def record(self, mark: bytes, data: bytes) -> None:
-        is_mid_line = not self._text.endswith(b"\n") and self._text
-        start = b"" if is_mid_line and mark == self._speaker else b"\n" * bool(is_mid_line) + mark
+        start = mark
+        if self._text and not self._text.endswith(b"\n"):
+            start = b"" if mark == self._speaker else b"\n" + mark
         marked = data[:-1].replace(b"\n", b"\n" + mark) + data[-1:]
         self._text, self._speaker = self._text + start + marked, mark
         if len(self._text) > 3 * _KEPT_BYTES:
@@ -129,7 +130,7 @@ class RecordedChannel(Channel):
 
 def needs_answers(problem: Problem) -> bool:
     """A dialogue has none, unless a checker compares its log with that of the reference."""
-    return bool(problem.checkers and problem.reference)
+    return bool(problem.rules.checkers and problem.authoring.reference)
 
 
 def run(slot: Slot, solution: BuiltSolution, case: ReadyCase) -> tuple[Execution, Outcome]:
@@ -155,8 +156,9 @@ def transcript(slot: Slot, solution: BuiltSolution, case: ReadyCase, verdict: Ve
         again = _converse(slot, solution, case, lambda mark: RecordedChannel(heard, mark))[1]
     except JudgeError:
         again = Outcome(Verdict.JE)
-    caveat = f"\n(from a second run, which got {again.verdict})" * (again.verdict != verdict)
-    return heard.end() + caveat
+    if again.verdict != verdict:
+        return f"{heard.end()}\n(from a second run, which got {again.verdict})"
+    return heard.end()
 
 
 def _converse(

@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from judge.compare.protocols import NEXT_PASS
 from judge.errors import JudgeError
 from judge.files.cache import blob_at
 from judge.grading.case import BuiltSolution, Kind
 from judge.grading.execution import Execution, Outcome
 from judge.grading.kinds import batch, interactive
-from judge.grading.output_checker import FEEDBACK, NEXT_PASS
+from judge.grading.output_checker import FEEDBACK
 from judge.model.job import ReadyCase
 from judge.model.problem import Problem
 from judge.model.verdict import Verdict
@@ -80,5 +81,9 @@ def _passes(slot: Slot, solution: BuiltSolution, case: ReadyCase) -> Iterator[_P
 def _feedback(referee: RunResult) -> dict[str, str]:
     work = referee.files.work
     walked = os.walk(f"{work}/{FEEDBACK}")
-    names = (os.path.relpath(f"{top}/{name}", work) for top, _, own in walked for name in own)
+    names = (
+        os.path.relpath(f"{top}/{name}", work)
+        for top, _, file_names in walked
+        for name in file_names
+    )
     return {name: path for name in names if (path := referee.files.written(name))}

@@ -29,10 +29,12 @@ class Analysis:
         every = {rule: None for rules in self.constraints.values() for rule in rules}
         self.aggregates = aggregates_in(*every)
         # The columns whose plain sum appears in a rule.
-        self.summed = {each.columns[0] for each in self.aggregates if _is_plain_sum(each)}
+        self.summed = {total.columns[0] for total in self.aggregates if _is_plain_sum(total)}
         variables = grammar.variables.values()
         # The columns whose steps have no bearing on one another, or on other columns.
-        self.independent = {each.name for each in variables if self._is_independent(each)}
+        self.independent = {
+            variable.name for variable in variables if self._is_independent(variable)
+        }
         # The repeats that have sizes inside, and the variables that count their steps.
         self.test_axes = {axis for name in self.sizes for axis in grammar.variables[name].place}
         self.test_counts = names_in(*(grammar.axes[axis].count for axis in self.test_axes))
@@ -67,14 +69,14 @@ class Analysis:
             if axis in rule.place and name in mentioned:
                 return False
         uses = [
-            each
-            for each in self.aggregates
-            if name in self.grammar.with_dependencies(names_in(each))
+            total
+            for total in self.aggregates
+            if name in self.grammar.with_dependencies(names_in(total))
         ]
-        along = [each for each in uses if each.axis == axis]
+        along = [total for total in uses if total.axis == axis]
         is_summable = not isinstance(domain, Choices)
         return all(
-            is_summable and _is_plain_sum(each) and each.columns == (name,) for each in along
+            is_summable and _is_plain_sum(total) and total.columns == (name,) for total in along
         )
 
 
@@ -118,15 +120,18 @@ def _implied(grammar: Grammar) -> Iterator[Relation]:
 def _room_to_count(grammar: Grammar, rule: Condition) -> Iterator[Relation]:
     """`count(…) >= K` needs at least K values to count."""
     match rule.test:
-        case Operation("==" | ">=" | ">", Count(name, target, depth, of_letters), least):
+        case Operation("==" | ">=" | ">", Count(name, target, depth, of_letters), least) if (
+            is_arithmetic(least)
+        ):
             variable = grammar.variables[name]
             axes = variable.place[len(variable.place) - depth :]
             sizes = [grammar.axes[axis].count for axis in axes]
-            sizes += [variable.domain.high] * of_letters
+            if of_letters:
+                sizes.append(variable.domain.high)
             limits = [reduce(lambda left, right: operation("*", left, right), sizes)]
             if target is None and of_letters and isinstance(variable.domain, Strings):
                 limits.append(Constant(len(variable.domain.alphabet)))
-            for limit in limits if is_arithmetic(least) else ():
+            for limit in limits:
                 yield Relation(rule.text, rule.place, least, "<=", limit)
 
 

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 
 from judge.inputs.errors import GenerationError
 from judge.inputs.generate.bounds import IntervalBounds
-from judge.inputs.generate.stable_random import StableRandom
 from judge.inputs.language.expressions import Aggregate, Number
 from judge.inputs.language.structure import Relation
+from judge.inputs.stable_random import StableRandom
 
 _TRIES = 30
 _NEAR = 8
@@ -57,7 +57,8 @@ class Choice:
 
     def settle(self, wish: int, low: int, high: int, random: StableRandom) -> int:
         """The wish, or a code near it, or any: rules such as `N % 2 == 0` leave gaps."""
-        near = (wish + (step + 1) // 2 * (-1) ** step for step in range(_TRIES))
+        # The wish, one below, one above, two below, and so on.
+        near = (wish - (step + 1) // 2 if step % 2 else wish + step // 2 for step in range(_TRIES))
         anywhere = (random.between(low, high) for _ in range(_TRIES))
         for candidates in (near, anywhere):
             for code in candidates:

@@ -1,5 +1,6 @@
 """Make the input of one generated case, again and again if a validator program refuses it."""
 
+import contextlib
 from collections.abc import Callable
 from functools import partial
 from itertools import islice
@@ -7,12 +8,13 @@ from itertools import islice
 from msgspec.structs import replace
 
 from judge.inputs.errors import GenerationError
-from judge.inputs.generate.edges import EDGE_PLANS
-from judge.inputs.generate.generator import COLLAPSE, MAX_VALUES, Generator, loosened
+from judge.inputs.generate.attempts import COLLAPSE, MAX_VALUES, loosened
+from judge.inputs.generate.generator import Generator
 from judge.inputs.generate.plan import Plan
 from judge.inputs.generate.shaped.series import Parts, shaped_plan
-from judge.inputs.generate.stable_random import StableRandom
+from judge.inputs.generate.versions import VERSIONS
 from judge.inputs.language.compiler import compile_block
+from judge.inputs.stable_random import StableRandom
 from judge.model.input_block import BlockOutput
 
 _DRAWS = 100
@@ -28,7 +30,7 @@ def generate_output(
 
     `complaint` says why an input is invalid, if it is.
     """
-    generator, first_size, said = Generator(compile_block(origin.block)), 0, ""
+    generator, first_size, said = generator_of(origin), 0, ""
     as_planned = partial(generator.attempt, most_values=most_values)
     make = generator.within_limit if origin.is_automatic else as_planned
     random = StableRandom(origin.seed)
@@ -44,16 +46,24 @@ def generate_output(
     raise GenerationError(f"found no valid input in {_DRAWS} tries: {said}")
 
 
-def unconstructed_output(origin: BlockOutput) -> bytes | None:
-    """What `Draft` alone makes of it, even if that is tiny. Early locks may pin this."""
-    generator, plan = Generator(compile_block(origin.block)), _plan(origin)
-    try:
-        return generator.plain(plan, origin.seed).text if generator.is_plain else None
-    except GenerationError:
-        return None
+def superseded_output(origin: BlockOutput) -> bytes | None:
+    """What release 1.0.0 made of it, if that was so tiny that later releases make another input."""
+    generator = generator_of(origin)
+    with contextlib.suppress(GenerationError):
+        if generator.plain and not origin.size and not origin.shape:
+            early = generator.plain.attempt(_plan(origin), origin.seed, MAX_VALUES).text
+            return None if early == generate_output(origin, lambda _: "")[0] else early
+    return None
+
+
+def generator_of(origin: BlockOutput) -> Generator:
+    return Generator(compile_block(origin.block), VERSIONS[origin.version])
 
 
 def _plan(origin: BlockOutput) -> Plan:
+    version = VERSIONS[origin.version]
     if origin.edge is not None:
-        return EDGE_PLANS[origin.edge]
-    return shaped_plan(origin.size, origin.shape) if origin.size or origin.shape else Plan()
+        return version.edge_plans[origin.edge]
+    if origin.size or origin.shape:
+        return shaped_plan(origin.size, origin.shape)
+    return version.random_plan

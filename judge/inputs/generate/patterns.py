@@ -3,7 +3,7 @@
 from itertools import accumulate, pairwise
 from typing import Literal
 
-from judge.inputs.generate.stable_random import StableRandom
+from judge.inputs.stable_random import StableRandom
 
 Pattern = Literal[
     "random",

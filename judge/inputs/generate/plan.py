@@ -7,9 +7,9 @@ from typing import Literal, get_args
 from msgspec import Struct
 
 from judge.inputs.generate.patterns import Pattern, nearest_zero
-from judge.inputs.generate.plain.graphs import Shape
-from judge.inputs.generate.stable_random import StableRandom
+from judge.inputs.stable_random import StableRandom
 
+GraphPattern = Literal["random", "path", "star"]
 Extent = Literal["least", "most", "random"]
 Labels = Literal["shuffled", "parent first", "child first"]
 
@@ -38,7 +38,7 @@ class Plan(Struct, frozen=True):
     # Values keep to this many codes, at one end of their range or around zero.
     window: int | None = None
     anchor: Literal["zero", "low", "high"] = "zero"
-    graph: Shape = "random"
+    graph: GraphPattern = "random"
     # The fields below are for `ShapedDraft`, and this one asks for it.
     is_shaped: bool = False
     # The name of a shape for each kind of part, or for a variable.
@@ -71,13 +71,13 @@ def small_plan(random: StableRandom, size_cap: int) -> Plan:
         pattern="random" if random.between(0, 4) else random.choice(get_args(Pattern)),
         window=random.choice((2, 3, 3, 5, 9, 21, 201, None, None)),
         anchor=random.choice(_ANCHORS),
-        graph="random" if random.between(0, 3) else random.choice(get_args(Shape)),
+        graph="random" if random.between(0, 3) else random.choice(get_args(GraphPattern)),
     )
 
 
 def growing_plans(random: StableRandom) -> Iterator[Plan]:
     """Tiny at first and then small, with an ever larger one now and then."""
-    shapes = itertools.cycle(get_args(Shape))
+    shapes = itertools.cycle(get_args(GraphPattern))
     large = itertools.cycle(itertools.product(_LARGE_SIZES, _LARGE_PATTERNS))
     size, pattern = next(large)
     credit = -50 * _CREDIT_PER_INPUT

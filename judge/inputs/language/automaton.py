@@ -44,7 +44,8 @@ class _Parser:
 
     def _accept(self, text: str) -> bool:
         is_there = self._pattern.startswith(text, self._at)
-        self._at += len(text) * is_there
+        if is_there:
+            self._at += len(text)
         return is_there
 
     def _alternatives(self, depth: int) -> _Fragment:
@@ -120,8 +121,10 @@ class _Parser:
 def _repetitions(match: re.Match[str]) -> tuple[int, int | None]:
     if not match[1]:
         return {"*": (0, None), "+": (1, None), "?": (0, 1)}[match[0]]
-    most = int(match[3]) if match[3] else None if match[2] else int(match[1])
-    if most is not None and most < int(match[1]):
+    if match[2] and not match[3]:
+        return int(match[1]), None
+    most = int(match[3] or match[1])
+    if most < int(match[1]):
         raise ValueError(f"the pattern's {match[0]} is an empty range")
     return int(match[1]), most
 
@@ -159,7 +162,7 @@ class Automaton:
             if len(states) > MAX_STATES:
                 raise ValueError(f"the pattern needs more than the limit of {MAX_STATES:,} states")
             onward: dict[str, set[int]] = {}
-            for position in set().union(*(parser.follows[each] for each in state)):
+            for position in set().union(*(parser.follows[position] for position in state)):
                 for letter in parser.letters[position]:
                     onward.setdefault(letter, set()).add(position)
             self.moves.append({})
@@ -179,7 +182,7 @@ class Automaton:
                 sources[target].add(state)
         seen = {self._finishing[0]: 0}
         while len(seen) <= 2 * MAX_STATES:
-            before = frozenset[int]().union(*(sources[each] for each in self._finishing[-1]))
+            before = frozenset[int]().union(*(sources[state] for state in self._finishing[-1]))
             if before in seen:
                 return seen[before]
             seen[before] = len(seen)

@@ -92,7 +92,10 @@ class _Compiler:
                     hint = did_you_mean(name, self._block.vars.keys() & variables)
                     raise BlockError((key, name), f"not in the format{hint}")
         axes = {
-            axis: Axis(count, tuple(each.name for each in variables.values() if axis in each.place))
+            axis: Axis(
+                count,
+                tuple(variable.name for variable in variables.values() if axis in variable.place),
+            )
             for axis, count in self._scope.counts.items()
         }
         for index, text in enumerate(self._block.require):
@@ -243,7 +246,7 @@ class _Compiler:
 def _unlike_terminator(line: Line, terminator: str, scope: NameScope) -> list[Condition]:
     """A step that starts with the terminator would end the list, so none may be generated."""
     words = terminator.split(" ", len(line.variables) - 1)
-    if len(words) != len(line.variables) or any(each.is_array for each in line.variables):
+    if len(words) != len(line.variables) or any(variable.is_array for variable in line.variables):
         return []
     differences: list[Expression] = []
     for variable, word in zip(line.variables, words, strict=True):

@@ -150,7 +150,7 @@ class Reals(Domain, frozen=True):
 
     def text(self, value: Fraction) -> str:
         whole, part = divmod(abs(self.code(value)), 10**self.digits)
-        sign = "-" * (value.numerator < 0)
+        sign = "-" if value.numerator < 0 else ""
         return f"{sign}{whole}" + (f".{part:0{self.digits}}" if self.digits else "")
 
     def parse(self, token: str) -> Fraction:

@@ -219,7 +219,9 @@ def names_in(*expressions: Expression) -> set[str]:
 
 @lru_cache(maxsize=4096)
 def _names_in(expression: Expression) -> frozenset[str]:
-    named = (x for x in parts(expression) if isinstance(x, Name | Length | Element | Count))
+    named = (
+        part for part in parts(expression) if isinstance(part, Name | Length | Element | Count)
+    )
     return frozenset(part.name for part in named)
 
 

@@ -140,14 +140,14 @@ class NameScope:
                 raise ExpressionError(f"'{part.name}' is not complete yet; state it in require")
 
     def _needed_by(self, expression: Expression) -> Place:
-        own: Place = ()
+        place: Place = ()
         match expression:
             case Name(name) | Length(name) | Element(name, is_letter=True):
-                own = self.variables[name].place
+                place = self.variables[name].place
             case Element(name):
-                own = self.variables[name].place[:-1]
+                place = self.variables[name].place[:-1]
             case Count(name, _, depth):
-                own = self.variables[name].place[: -depth or None]
+                place = self.variables[name].place[: -depth or None]
             case Aggregate(_, operand):
                 return self.place_of(operand)[:-1]
-        return self.place_of(*operands(expression), around=own)
+        return self.place_of(*operands(expression), around=place)

@@ -35,7 +35,9 @@ def rules_of(text: str, scope: NameScope) -> list[Rule]:
         # The rule is about each line of the list, so it is each line that is counted.
         by_line = copy.copy(scope)
         by_line.listings = set()
-        return [_rule(text, x, by_line) for x in conjuncts(Parser(text, by_line).whole_test())]
+        return [
+            _rule(text, test, by_line) for test in conjuncts(Parser(text, by_line).whole_test())
+        ]
 
 
 def conjuncts(test: Expression) -> Iterator[Expression]:

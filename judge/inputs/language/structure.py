@@ -46,7 +46,9 @@ class Either(Struct, frozen=True):
 
     @property
     def variables(self) -> tuple[Variable, ...]:
-        every = {each.name: each for line in self.lines.values() for each in line.variables}
+        every = {
+            variable.name: variable for line in self.lines.values() for variable in line.variables
+        }
         return self.selector, *every.values()
 
 
@@ -70,7 +72,9 @@ class Repeat(Struct, frozen=True):
         """Its body, if that is one line of single words, which can be handled in bulk."""
         match self.body:
             case (Line() | Either() as line,):
-                if not any(each.is_array or each.domain.takes_rest for each in line.variables):
+                if not any(
+                    variable.is_array or variable.domain.takes_rest for variable in line.variables
+                ):
                     return line
         return None
 
@@ -133,15 +137,15 @@ class Grammar(Struct, frozen=True):
     def tests(self) -> list[Condition]:
         """The comparisons and the conditions, in one form."""
         compared = (
-            Condition(each.text, each.place, Operation(each.symbol, each.left, each.right))
-            for each in self.comparisons
+            Condition(rule.text, rule.place, Operation(rule.symbol, rule.left, rule.right))
+            for rule in self.comparisons
         )
         return [*compared, *self.conditions]
 
     @property
     def stated(self) -> list[Variable]:
         """The variables that the author named."""
-        return [each for each in self.variables.values() if each.role == "value"]
+        return [variable for variable in self.variables.values() if variable.role == "value"]
 
     def columns_at(self, axis: str, values: Values) -> list[str]:
         """Those of the axis that `values` holds: a reading may leave some out."""

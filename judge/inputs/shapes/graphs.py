@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterator, Mapping
 from itertools import chain, islice
 
-from judge.inputs.generate.stable_random import StableRandom
+from judge.inputs.stable_random import StableRandom
 
 # The parent of a child, which is an earlier vertex, from (random, child, vertices).
 Tree = Callable[[StableRandom, int, int], int]

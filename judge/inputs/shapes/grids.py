@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 
-from judge.inputs.generate.stable_random import StableRandom
+from judge.inputs.stable_random import StableRandom
 
 # From (random, height, width).
 Grid = Callable[[StableRandom, int, int], bytearray]
@@ -14,7 +14,7 @@ def _by_cell(is_open: Callable[[int, int, int, int], bool]) -> Grid:
 
 
 def _scattered(walls_in_ten: int) -> Grid:
-    return lambda random, h, w: bytearray(x >= walls_in_ten for x in random.many(h * w, 0, 9))
+    return lambda random, h, w: bytearray(draw >= walls_in_ten for draw in random.many(h * w, 0, 9))
 
 
 def _in_snake(row: int, column: int, height: int, width: int) -> bool:
@@ -38,7 +38,7 @@ def _maze(random: StableRandom, height: int, width: int) -> bytearray:
     cells, trail = bytearray(height * width), [0]
     cells[0] = 1
     while trail:
-        if onward := [x for x in _neighbours(trail[-1], height, width, 2) if not cells[x]]:
+        if onward := [near for near in _neighbours(trail[-1], height, width, 2) if not cells[near]]:
             cell = random.choice(onward)
             cells[cell] = cells[(cell + trail[-1]) // 2] = 1
             trail.append(cell)
@@ -54,7 +54,7 @@ def blob(random: StableRandom, height: int, width: int, size: int) -> bytearray:
         index = random.between(max(0, len(fringe) - 12), len(fringe) - 1)
         if not cells[cell := fringe.pop(index)]:
             cells[cell], size = 1, size - 1
-            fringe += (x for x in _neighbours(cell, height, width, 1) if not cells[x])
+            fringe += (near for near in _neighbours(cell, height, width, 1) if not cells[near])
     return cells
 
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping
 from itertools import accumulate, cycle, islice
 
 from judge.inputs.generate.patterns import nearest_zero
-from judge.inputs.generate.stable_random import StableRandom
 from judge.inputs.language.primes import is_prime
+from judge.inputs.stable_random import StableRandom
 
 # From (random, low, high).
 Single = Callable[[StableRandom, int, int], int]
@@ -59,7 +59,9 @@ def _rising(random: StableRandom, count: int, low: int, high: int) -> list[int]:
     """Strictly, where there is room."""
     if high - low < count:
         return _ramp(count, low, high)
-    return [x + rank for rank, x in enumerate(sorted(random.many(count, low, high - count + 1)))]
+    return [
+        code + rank for rank, code in enumerate(sorted(random.many(count, low, high - count + 1)))
+    ]
 
 
 def _consecutive(random: StableRandom, count: int, low: int, high: int) -> list[int]:
@@ -125,9 +127,9 @@ def _sparse(random: StableRandom, count: int, low: int, high: int) -> list[int]:
 
 def _multiples(random: StableRandom, count: int, low: int, high: int) -> list[int]:
     """They share a bucket in many hash tables: 107,897 is one of libstdc++'s table sizes."""
-    factors = (each for each in (107_897, 1024, 6) if (high - low) // each >= 100)
+    factors = (factor for factor in (107_897, 1024, 6) if (high - low) // factor >= 100)
     factor = next(factors, 1)
-    return [factor * each for each in random.many(count, -(-low // factor), high // factor)]
+    return [factor * times for times in random.many(count, -(-low // factor), high // factor)]
 
 
 def _reversed(shape: Array) -> Array:
@@ -135,7 +137,7 @@ def _reversed(shape: Array) -> Array:
 
 
 def _upside_down(shape: Array) -> Array:
-    return lambda random, n, low, high: [low + high - x for x in shape(random, n, low, high)]
+    return lambda random, n, low, high: [low + high - code for code in shape(random, n, low, high)]
 
 
 ARRAYS: Mapping[str, Array] = {
@@ -184,7 +186,7 @@ def _short(random: StableRandom, n: int, low: int, high: int) -> tuple[list[int]
 
 def _nested(random: StableRandom, n: int, low: int, high: int) -> tuple[list[int], list[int]]:
     margins = _ramp(n, 0, (high - low) // 2)
-    return [low + each for each in margins], [high - each for each in margins]
+    return [low + margin for margin in margins], [high - margin for margin in margins]
 
 
 def _sliding(random: StableRandom, n: int, low: int, high: int) -> tuple[list[int], list[int]]:

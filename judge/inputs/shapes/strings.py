@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Mapping
 from itertools import cycle, islice
 
-from judge.inputs.generate.stable_random import StableRandom
+from judge.inputs.stable_random import StableRandom
 
 # From (random, length, the number of the last letter).
 String = Callable[[StableRandom, int, int], list[int]]
@@ -61,7 +61,9 @@ STRINGS: Mapping[str, String] = {
     "thue-morse": _thue_morse,
     "runs": _runs,
     "alphabet": lambda random, length, last: list(islice(cycle(range(last + 1)), length)),
-    "sorted": lambda random, length, last: [(last + 1) * x // length for x in range(length)],
+    "sorted": lambda random, length, last: [
+        (last + 1) * place // length for place in range(length)
+    ],
     "ruler": _ruler,
     "last-letter": lambda random, length, last: [last] * length,
 }

@@ -38,7 +38,9 @@ _LEVELS_BY_URGENCY = ("fault", "warning", "advice", "note")
 def render_html(report: Report) -> bytes:
     style = "\n".join(map(_asset, _STYLES))
     script = "\n".join(map(_asset, _SCRIPTS))
-    causes = [each for _, own in wording.by_problem(report) for each in group_by_cause(own)]
+    causes = [
+        cause for _, results in wording.by_problem(report) for cause in group_by_cause(results)
+    ]
     causes.sort(key=lambda cause: -len(cause.results))
     page = Template(_asset("page.html")).substitute(
         policy=_content_security_policy(style, script),
@@ -124,7 +126,7 @@ def _causes(causes: Sequence[Cause]) -> str:
     ]
     rarer = ""
     if rest := causes[_MOST_OPEN_CAUSES:]:
-        unlisted = f"… and {len(causes) - len(buttons):,} more" * (len(causes) > len(buttons))
+        unlisted = f"… and {more:,} more" if (more := len(causes) - len(buttons)) else ""
         rarer = (
             f"<details><summary>{counted(len(rest), 'rarer cause')}</summary>"
             f"{''.join(buttons[_MOST_OPEN_CAUSES:])}{unlisted}</details>"

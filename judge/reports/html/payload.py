@@ -11,11 +11,11 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from judge.display import KIB, printable
+from judge.model.checking import Difference
 from judge.model.report import CaseResult, Evidence, ProblemSummary, Report, SolutionResult
 from judge.model.verdict import Verdict
 from judge.reports import wording
 from judge.reports.causes import Cause
-from judge.reports.html.marking import Marked, marked_excerpts
 from judge.reports.names import distinct_names
 
 _NAME_WIDTH = 36
@@ -23,6 +23,9 @@ _ABSENT = CaseResult.not_run("")
 # One character a case. `CASE_KINDS` in assets/results.js reads them.
 _PARTIAL_CODE = "~"
 _SKIP_CODE = "."
+
+# An excerpt as the text before the highlight, the highlight, and the text after it.
+Marked = tuple[str, str, str]
 
 
 class Note(Struct, frozen=True, omit_defaults=True):
@@ -90,7 +93,7 @@ class Payload(Struct):
 
 def pack(report: Report, causes: Sequence[Cause]) -> Payload:
     notes: dict[Note, int] = {}
-    cause_of = {id(result): index for index, each in enumerate(causes) for result in each.results}
+    cause_of = {id(result): index for index, cause in enumerate(causes) for result in cause.results}
     problems = [
         _problem(summary, results, notes, cause_of)
         for summary, results in wording.by_problem(report)
@@ -113,10 +116,14 @@ def _problem(
         id=printable(results[0].problem),
         facts=wording.problem_facts(summary) if summary else "",
         cases=list(map(printable, names)),
-        case_arguments={n: each for n, each in enumerate(arguments) if each != names[n]},
+        case_arguments={
+            n: argument for n, argument in enumerate(arguments) if argument != names[n]
+        },
         solutions=[
-            _solution(each, labels[each.solution], cause_of.get(id(each)), summary, names, notes)
-            for each in results
+            _solution(
+                result, labels[result.solution], cause_of.get(id(result)), summary, names, notes
+            )
+            for result in results
         ],
     )
 
@@ -146,7 +153,7 @@ def _solution(
         message=_lines(result.message),
         location=printable(f"{location.file}:{location.line}") if location else "",
         reproduce=printable(result.reproduce),
-        command=_without_case(printable(result.reproduce)),
+        command=printable(result.reproduce_all),
         cause=cause,
         host=printable(result.host),
         wall_limit_ms=limits.wall_s * 1000 if limits else None,
@@ -165,23 +172,12 @@ def _solution(
     )
 
 
-def _without_case(command: str) -> str:
-    """Empty if a saved report holds something other than a command."""
-    try:
-        words = shlex.split(command)
-    except ValueError:
-        return ""
-    if "--case" in words:
-        del words[words.index("--case") : words.index("--case") + 2]
-    return shlex.join(words)
-
-
 def _groups(result: SolutionResult) -> list[PageGroup]:
     return [
         PageGroup(
             name=printable(group.name),
             verdict=group.verdict,
-            score=f"{wording.points(group.score)}/{wording.points(group.max_score)}",
+            score=wording.score_text(result, group),
             message=printable(group.message),
         )
         for group in result.groups
@@ -203,10 +199,18 @@ def _note(case: CaseResult) -> Note:
         message=_lines(case.message or (difference.message if difference else "")),
         share=case.share,
         input=_lines(evidence.input),
-        difference=marked_excerpts(difference) if difference else None,
+        difference=_marked(difference) if difference else None,
         transcript=_lines(evidence.transcript),
         stderr=_lines(evidence.stderr),
     )
+
+
+def _marked(difference: Difference) -> tuple[Marked, Marked]:
+    def split(excerpt: str, start: int, end: int) -> Marked:
+        return _lines(excerpt[:start]), _lines(excerpt[start:end]), _lines(excerpt[end:])
+
+    expected, actual = difference.spans or ((0, 0), (0, 0))
+    return split(difference.expected, *expected), split(difference.actual, *actual)
 
 
 def _lines(text: str) -> str:

@@ -10,7 +10,7 @@ import msgspec
 
 from judge.display import MIB
 from judge.model.job import Blob
-from judge.model.problem import Language
+from judge.model.language import Language
 from judge.programs.runner import Runner
 from judge.running.cluster import worker
 from judge.running.cluster.serialization import release

@@ -13,7 +13,7 @@ from judge.display import printable
 from judge.errors import JudgeError
 from judge.grading.scoring import conclude_unrun
 from judge.model.job import Blob, Job, Refusal
-from judge.model.problem import Language
+from judge.model.language import Language
 from judge.model.report import SolutionResult
 from judge.model.verdict import Verdict
 from judge.programs.runner import Cancellation, Runner

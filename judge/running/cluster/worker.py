@@ -13,7 +13,8 @@ from judge.errors import JudgeError
 from judge.files.atomic import PARTIAL_PREFIX
 from judge.files.cache import Cache, blob_at
 from judge.model.job import Job, Submission, Suite
-from judge.model.problem import Language, SandboxMode
+from judge.model.language import Language
+from judge.model.problem import SandboxMode
 from judge.programs.runner import Observer, Runner
 from judge.programs.toolchain import MissingToolchainError
 from judge.running.cluster.serialization import unpack

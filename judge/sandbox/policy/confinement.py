@@ -10,7 +10,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from judge.model.problem import Limits
+from judge.model.limits import Limits
 from judge.sandbox.launch import MAX_OPEN_FILES
 from judge.sandbox.policy import landlock, seccomp
 from judge.sandbox.supervisor import linux
@@ -111,9 +111,9 @@ def control_groups(controller: str, root: Path = Path("/")) -> Iterator[Path]:
         for line in (root / "proc/self/cgroup").read_text().splitlines():
             _, controllers, name = line.split(":", 2)
             if not controllers or controller in controllers.split(","):
-                own = Path(name.lstrip("/"))
+                group = Path(name.lstrip("/"))
                 yield from (
-                    root / "sys/fs/cgroup" / controllers / each for each in (own, *own.parents)
+                    root / "sys/fs/cgroup" / controllers / path for path in (group, *group.parents)
                 )
 
 

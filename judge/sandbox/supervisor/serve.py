@@ -183,9 +183,8 @@ class Supervisor:
             self._handle(tree, ready)
             if tree.status is None and silent_s * 1000 >= _SILENCE_MS:
                 is_alone = self._control.fileno() not in ready
-                held_bytes = (
-                    sum(map(linux.resident_bytes, tree.members() or [tree.root])) * is_alone
-                )
+                members = tree.members() or [tree.root]
+                held_bytes = sum(map(linux.resident_bytes, members)) if is_alone else 0
                 if silent_s > patience_s or held_bytes > memory_bytes:
                     tree.breach = tree.breach or "unwatched"
                     tree.kill()

@@ -70,8 +70,9 @@ class Tree:
 
     def _kill_strays(self) -> None:
         # Without seccomp a descendant can leave the group; it turns up as an adopted orphan.
-        for pid in linux.children() if linux.AVAILABLE else ():
-            _signalled(pid, signal.SIGKILL)
+        if linux.AVAILABLE:
+            for pid in linux.children():
+                _signalled(pid, signal.SIGKILL)
 
     def _handle_event(self, flags: int) -> bool:
         pid, status, usage = os.wait4(-1, flags)

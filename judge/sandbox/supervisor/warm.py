@@ -84,12 +84,12 @@ def _exit_if_nothing_is_left(has_returned: list[bool], streams: tuple[int, int])
         return
     # The supervisor's own objects are frozen, and so are not among these.
     objects = gc.get_objects()
-    if any(hasattr(each, "__del__") for each in set(map(type, objects))):
+    if any(hasattr(kind, "__del__") for kind in set(map(type, objects))):
         return
-    for each in objects:
-        if isinstance(each, type) and "__del__" in vars(each):
+    for item in objects:
+        if isinstance(item, type) and "__del__" in vars(item):
             return
-        callback: object = each.__callback__ if isinstance(each, _weakref.ref) else None
+        callback: object = item.__callback__ if isinstance(item, _weakref.ref) else None
         # Abstract classes keep such references too, with a callback of this name.
         if callback is not None and getattr(callback, "__qualname__", "") != _ABC_CALLBACK:
             return

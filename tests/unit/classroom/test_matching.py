@@ -1,7 +1,8 @@
 import pytest
 
 from judge.classroom.exports import SentFile
-from judge.classroom.matching import ProblemNames, StudentFiles
+from judge.classroom.matching import StudentFiles
+from judge.classroom.problem_names import ProblemNames
 from judge.spec.workspace import load_workspace
 from tests.support.exports import write_files
 

@@ -4,7 +4,8 @@ import pytest
 
 from judge.display import MIB
 from judge.grading.execution import failure_of
-from judge.model.problem import Language, Limits
+from judge.model.language import Language
+from judge.model.limits import Limits
 from judge.sandbox.run import RunResult
 
 LIMITS = Limits(1.0, 64 * MIB, MIB)

@@ -7,12 +7,12 @@ import random
 import pytest
 
 from judge.inputs.errors import BlockError, GenerationError, InvalidInputError
-from judge.inputs.generate.edges import EDGE_PLANS
 from judge.inputs.generate.generator import Generator
 from judge.inputs.generate.shaped.series import Parts, shaped_plan
-from judge.inputs.generate.stable_random import StableRandom
+from judge.inputs.generate.versions import VERSIONS
 from judge.inputs.rendering import render
 from judge.inputs.shrink import Shrinker
+from judge.inputs.stable_random import StableRandom
 from judge.inputs.validate import is_valid, validate, validate_file
 from tests.support.blocks import SHAPED_BLOCKS, grammar
 
@@ -122,7 +122,7 @@ def made_and_shrunk(seed):
     source, choices = random.Random(seed), StableRandom(seed)
     generator = Generator(block := any_block(source))
     shaped = shaped_plan("max", Parts(generator.roles).any_shape(choices))
-    edge = source.choice([plan for plan in EDGE_PLANS if generator.can_follow(plan)])
+    edge = source.choice([plan for plan in VERSIONS[1].edge_plans if generator.can_follow(plan)])
     for plan in (edge, shaped):
         text = generator.generate(plan, seed)
         assert render(block, validate(block, text).values) == text

@@ -1,19 +1,12 @@
 import pytest
 
 from judge.inputs.errors import GenerationError
-from judge.inputs.generate.edges import EDGE_PLANS, edge_plans
 from judge.inputs.generate.generator import Generator
 from judge.inputs.generate.plan import Plan
 from judge.inputs.shrink import Shrinker
 from judge.inputs.validate import every_bound, validate
 from tests.support.blocks import BLOCKS, EDGES, grammar
-
-
-def edge_cases(block):
-    generator = Generator(block)
-    return [
-        generator.within_limit(EDGE_PLANS[n], n).text for n in edge_plans(generator, 0).values()
-    ]
+from tests.support.generated import edge_cases
 
 
 @pytest.mark.parametrize("name", BLOCKS)
@@ -24,9 +17,13 @@ def test_random_inputs_are_valid_and_vary(name):
     assert len(set(texts)) > 9
 
 
+def edge_texts(block):
+    return [case.text for case in edge_cases(block)]
+
+
 @pytest.mark.parametrize("name", ["array", "everything", "permutation", "grids", "points", "words"])
 def test_edges_are_few_and_different_and_reach_every_bound(name):
-    block, texts = BLOCKS[name], edge_cases(BLOCKS[name])
+    block, texts = BLOCKS[name], edge_texts(BLOCKS[name])
     assert len(set(texts)) == len(texts) <= 40
     reached = {bound for text in texts for bound in validate(block, text).reached}
     assert reached >= set(every_bound(block))
@@ -50,12 +47,12 @@ def test_edges_are_few_and_different_and_reach_every_bound(name):
     ],
 )
 def test_each_of_two_sizes_that_share_a_budget_gets_its_turn(block, longest_line):
-    lines = b"".join(edge_cases(block)).splitlines()
+    lines = b"".join(edge_texts(block)).splitlines()
     assert max(map(len, lines)) == longest_line
 
 
 def test_edges_hold_the_classic_traps():
-    lists = [validate(BLOCKS["array"], text).values["b"] for text in edge_cases(BLOCKS["array"])]
+    lists = [validate(BLOCKS["array"], text).values["b"] for text in edge_texts(BLOCKS["array"])]
     assert [0, 0] in lists
     assert [9999, 10000] in lists
     assert [10000] * 2000 in lists
@@ -66,7 +63,7 @@ def test_edges_hold_the_classic_traps():
 
 def test_edges_hold_paths_stars_and_many_tests():
     block = BLOCKS["everything"]
-    inputs = [validate(block, text).values for text in edge_cases(block)]
+    inputs = [validate(block, text).values for text in edge_texts(block)]
     assert any(each["u"] == [list(range(1, 500))] for each in inputs)
     assert any(500 in each["N"] and {1} in map(set, each["u"] + each["v"]) for each in inputs)
     assert any(each["T"] == 100 and max(each["N"]) > 100 for each in inputs)

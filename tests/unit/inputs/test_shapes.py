@@ -3,30 +3,26 @@ from functools import cache
 
 import pytest
 
-from judge.inputs.generate.edges import EDGE_PLANS, edge_plans
+from judge.inputs.generate.edges import edge_plans
 from judge.inputs.generate.generator import Generator
 from judge.inputs.generate.plan import Plan
-from judge.inputs.generate.shaped.series import Parts, shape_series, shaped_plan
+from judge.inputs.generate.shaped.series import Parts, shaped_plan
+from judge.inputs.generate.versions import VERSIONS
 from judge.inputs.shrink import Shrinker
 from judge.inputs.validate import validate
 from tests.support.blocks import BLOCKS, EDGES, ENDS, GRID, SHAPED_BLOCKS, TREE, grammar
+from tests.support.generated import shaped_cases
 
 EVERY = SHAPED_BLOCKS | {x: BLOCKS[x] for x in ("exact sum", "graph", "queries", "grids", "words")}
 
 
-def series(block):
-    generator = Generator(block)
-    plans = [shaped_plan("max", shape) for shape in shape_series(generator, 0)]
-    return [generator.within_limit(plan, seed) for seed, plan in enumerate(plans)]
-
-
 @cache
 def made(name):
-    return series(EVERY[name])
+    return shaped_cases(EVERY[name])
 
 
 def values_of(block):
-    return [validate(block, each.text).values for each in series(block)]
+    return [validate(block, each.text).values for each in shaped_cases(block)]
 
 
 def largest(block, **shape):
@@ -69,7 +65,9 @@ def test_a_collapse_is_reported():
 
 def test_no_two_edge_cases_of_a_tree_are_equal():
     generator = Generator(grammar(TREE, "tree(N, a, b)", N="2..3000", a="1..N", b="1..N"))
-    texts = [generator.generate(EDGE_PLANS[n], n) for n in edge_plans(generator, 0).values()]
+    texts = [
+        generator.generate(VERSIONS[1].edge_plans[n], n) for n in edge_plans(generator, 0).values()
+    ]
     assert len(set(texts)) == len(texts)
 
 
@@ -79,7 +77,9 @@ def test_runs_give_what_single_steps_give(pattern, rule):
     """A window as wide as the bounds changes no value, but rules runs out."""
     bounds = {"N": "60", "t": {"one_of": ("a", "b")}, "x": "1..30", "y": "x..40"}
     generator = Generator(grammar("N/repeat N:/  t x y", rule, **bounds))
-    quick, slow = (generator.plain(Plan(pattern=pattern, window=w), 3) for w in (None, 99))
+    quick, slow = (
+        generator.plain.attempt(Plan(pattern=pattern, window=w), 3, 10**6) for w in (None, 99)
+    )
     assert quick == slow
 
 
@@ -89,7 +89,9 @@ def test_an_ordered_pair_gives_what_single_steps_give(pattern, rule):
     generator = Generator(
         grammar("N/repeat N:/  t x y", rule, N="40", t="1..2", x="1..9", y="3..7")
     )
-    quick, slow = (generator.plain(Plan(pattern=pattern, window=w), 3) for w in (None, 99))
+    quick, slow = (
+        generator.plain.attempt(Plan(pattern=pattern, window=w), 3, 10**6) for w in (None, 99)
+    )
     assert quick == slow
 
 

@@ -4,8 +4,8 @@ import pytest
 
 from judge.display import MIB
 from judge.errors import JudgeError
+from judge.model.limits import Limits
 from judge.model.options import Options
-from judge.model.problem import Limits
 from judge.programs.runner import Observer
 from judge.running.selection import load_problem
 from judge.running.session import Session

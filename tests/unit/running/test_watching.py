@@ -10,7 +10,7 @@ from tests.support.workspace import ADD
 def test_a_problem_is_read_again_only_once_its_own_files_change(ws, monkeypatch):
     monkeypatch.setenv("JUDGE_CACHE_DIR", str(ws.cache))
     solution = ws.solution("add.py", ADD)
-    saves = Saves(lambda: select([str(solution)]))
+    saves = Saves(lambda: select([str(solution)]), Options())
     with Session(saves.workspace, Options(), Observer()) as session, saves:
         rounds, news = Rounds(session), iter(saves)
 

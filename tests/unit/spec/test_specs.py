@@ -23,7 +23,7 @@ def test_values_mean_what_was_written(ws):
     ws.write("problems/p/gen.py", "")
     entries = ", ".join(f"{{name: {name}, run: gen.py}}" for name in ("07", "010", "no"))
     problem = load(ws, f"title: 1.10\nchecker: {{tolerance: 1e-6}}\ngenerate: [{entries}]")
-    assert (problem.title, problem.comparison.tolerance.absolute) == ("1.10", 1e-6)
+    assert (problem.title, problem.rules.comparison.tolerance.absolute) == ("1.10", 1e-6)
     names = [case.name.removeprefix("generated/") for case in problem.cases[1:]]
     assert names == ["07-1", "010-1", "no-1"]
 

@@ -1,1 +1,1 @@
-"""Build inputs a value at a time, for `edges` and `count`. Locks pin the bytes that it makes."""
+"""The drafter that version 1 of the generator prefers for `edges` and `count`."""

@@ -7,14 +7,13 @@ from judge.inputs.generate import patterns
 from judge.inputs.generate.analysis import Analysis
 from judge.inputs.generate.bounds import IntervalBounds
 from judge.inputs.generate.choosing import Choice, StuckError
+from judge.inputs.generate.drafting import Columns
 from judge.inputs.generate.plain.graphs import build_graph
 from judge.inputs.generate.plan import Plan
-from judge.inputs.generate.stable_random import StableRandom
 from judge.inputs.language.domains import Domain
 from judge.inputs.language.expressions import Aggregate, Name, Values
 from judge.inputs.language.structure import Property, Variable
-
-Columns = dict[str, list[Any]]
+from judge.inputs.stable_random import StableRandom
 
 
 class ColumnMaker:
@@ -81,7 +80,9 @@ class ColumnMaker:
         variables = [self._grammar.variables[name] for name in rule.columns]
         if len(variables) == 1:
             return {rule.columns[0]: self._column(variables[0], count, plan, distinct=True)}
-        ranges = [plan.narrow(*each.domain.codes(self._values), count) for each in variables]
+        ranges = [
+            plan.narrow(*variable.domain.codes(self._values), count) for variable in variables
+        ]
         combinations = math.prod(max(0, high - low + 1) for low, high in ranges)
         if combinations < count:
             raise StuckError(rule.text)

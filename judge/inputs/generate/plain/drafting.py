@@ -1,85 +1,28 @@
-"""One attempt at an input: walk the format, and choose each value in turn."""
+"""The drafter that makes whole columns where it can, and all else a value at a time."""
 
 from collections.abc import Callable
-from functools import partial
-from typing import Any
 
-from msgspec.structs import replace
-
-from judge.inputs.errors import TooLargeError
 from judge.inputs.generate import patterns
-from judge.inputs.generate.analysis import Analysis
-from judge.inputs.generate.bounds import IntervalBounds, Loop
-from judge.inputs.generate.choosing import Choice, StuckError
-from judge.inputs.generate.plain.columns import ColumnMaker, Columns
-from judge.inputs.generate.plain.runs import Run, RunMaker
-from judge.inputs.generate.plan import Plan
-from judge.inputs.generate.stable_random import StableRandom
+from judge.inputs.generate.drafting import Columns, Draft, Shortcut
+from judge.inputs.generate.plain.columns import ColumnMaker
+from judge.inputs.generate.plain.runs import RunMaker
 from judge.inputs.language.domains import Strings
-from judge.inputs.language.expressions import Values
-from judge.inputs.language.structure import Body, Repeat, Variable
+from judge.inputs.language.structure import Variable
 
-# Each failed step uses up some patience and each good one earns some, so a hopeless block ends.
-_INITIAL_PATIENCE = 200
-_PATIENCE_PER_STEP = 20
-_PATIENCE_WHEN_STUCK = 10
 _LEAST_RUN = 20
 
 
-class Draft:
-    def __init__(
-        self, analysis: Analysis, plan: Plan, random: StableRandom, most_values: int
-    ) -> None:
-        self._analysis = analysis
-        self._grammar = analysis.grammar
-        self._plan = plan
-        self._random = random
-        self._most_values = most_values
-        self._values: Values = {}
-        self._bounds_ahead = IntervalBounds(self._grammar, self._values)
-        self._columns = ColumnMaker(analysis, self._bounds_ahead, self._values, random)
-        self._patience = _INITIAL_PATIENCE
-        self._single_values = 0
-        self.value_count = 0
-
-    def write(self) -> Values:
-        """Raises StuckError or TooLargeError."""
-        self._body(self._grammar.body)
-        return self._values
-
-    def _body(self, body: Body) -> None:
-        for item in body:
-            if isinstance(item, Repeat):
-                if item.until:
-                    self._single(item.until.counter)
-                self._axis(item.axis, partial(self._body, item.body))
-                continue
-            for variable in item.variables:
-                if variable.is_array:
-                    self._axis(variable.name, partial(self._single, variable))
-                else:
-                    self._single(variable)
-
-    def _spend(self, value_count: int, *, in_prospect: int = 0) -> None:
-        self.value_count += value_count
-        if self.value_count + in_prospect > self._most_values:
-            raise TooLargeError(f"the input would hold more than {self._most_values:,} values")
-
-    def _count(self, axis: str) -> int:
-        count = int(self._grammar.axes[axis].count.value(self._values))
-        if count < 0:
-            name = self._grammar.axes[axis].columns[0]
-            raise StuckError(f"a count of {name} that is not negative")
-        self._spend(0, in_prospect=count)
-        return count
-
-    def _axis(self, axis: str, step: Callable[[], None]) -> None:
+class PlainDraft(Draft):
+    def fill_axis(self, axis: str, step: Callable[[], None]) -> None:
         names, count = self._grammar.axes[axis].columns, self._count(axis)
-        columns = self._columns.make(axis, count, self._plan) if count else {}
+        maker = ColumnMaker(self._analysis, self._bounds_ahead, self._values, self._random)
+        columns = maker.make(axis, count, self._plan) if count else {}
         self._spend(count * len(columns))
         in_bulk = set(columns)
         if len(columns) < len(names):
-            columns = self._step_by_step(axis, count, step, columns)
+            columns = self._step_by_step(
+                axis, count, step, columns, self._runs(axis, count, columns)
+            )
         for rule in self._grammar.properties:
             if (rule.kind, rule.axis) == ("sorted", axis):
                 key = rule.columns[0]
@@ -89,95 +32,21 @@ class Draft:
                     columns[name] = [columns[name][index] for index in order]
         self._values.update(columns)
 
-    def _is_tied_to_its_row(self, name: str) -> bool:
-        shared = (rule.columns for rule in self._grammar.properties if len(rule.columns) > 1)
-        return name not in self._analysis.independent or any(name in each for each in shared)
-
-    def _step_by_step(
-        self, axis: str, count: int, step: Callable[[], None], given: Columns
-    ) -> Columns:
-        names = self._grammar.axes[axis].columns
-        columns: Columns = {name: [] for name in names}
-        along = (each for each in self._analysis.aggregates if each.axis == axis)
-        loop = Loop(count, {each: self._bounds_ahead.interval(each.operand) for each in along})
-        seen: dict[tuple[str, ...], set[Any]] = {
-            rule.columns: set()
-            for rule in self._grammar.properties
-            if rule.kind in ("distinct", "increasing", "decreasing")
-            and rule.axis == axis
-            and not given.keys() >= set(rule.columns)
-        }
-        plan, before = self._plan, self.value_count
-        self._bounds_ahead.loops[axis] = loop
-        runs = None if seen else self._runs(axis, count, given)
-        try:
-            while (index := count - 1 - loop.steps_left) < count:
-                if runs and (run := runs.longest_from(index, self._single_values)):
-                    self._add_run(run, columns, loop)
-                    continue
-                if plan.large_finale and index == count - 1 and axis in self._analysis.test_axes:
-                    self._plan = replace(plan, sizes="most", size_cap=None, large_finale=False)
-                self._step(names, {name: given[name][index] for name in given}, step, seen)
-                loop.finish_step(self._values)
-                for name in names:
-                    columns[name].append(self._values.pop(name))
-                # Refuse early if steps like these would come to far too much.
-                per_step = (self.value_count - before) // (index + 1)
-                self._spend(0, in_prospect=per_step * loop.steps_left // 4)
-        finally:
-            self._plan = plan
-            del self._bounds_ahead.loops[axis]
-        return columns
-
-    def _runs(self, axis: str, count: int, given: Columns) -> RunMaker | None:
+    def _runs(self, axis: str, count: int, given: Columns) -> Shortcut | None:
         """The quick way through the axis's steps, where it gives the same values."""
         maker = RunMaker(self._analysis, self._plan, self._random, self._values, axis, given, count)
-        return maker if count >= _LEAST_RUN and maker.is_usable() else None
+        return maker.longest_from if count >= _LEAST_RUN and maker.is_usable() else None
 
-    def _add_run(self, run: Run, columns: Columns, loop: Loop) -> None:
-        for name, column in columns.items():
-            column += run.columns[name]
-        loop.steps_left -= run.steps
-        self._patience += 2 * run.steps
-        self._single_values += run.drawn
-        self._spend(run.drawn)
+    def _is_tied_to_its_row(self, name: str) -> bool:
+        shared = (rule.columns for rule in self._grammar.properties if len(rule.columns) > 1)
+        return name not in self._analysis.independent or any(name in columns for columns in shared)
 
-    def _step(
-        self,
-        names: tuple[str, ...],
-        given: Values,
-        step: Callable[[], None],
-        seen: dict[tuple[str, ...], set[Any]],
-    ) -> None:
-        plan = self._plan
-        while True:
-            self._values.update(given)
-            try:
-                step()
-                keys = {columns: tuple(map(self._values.get, columns)) for columns in seen}
-                if not (clashes := [columns for columns in seen if keys[columns] in seen[columns]]):
-                    break
-                obstacle, cost = f"distinct({', '.join(clashes[0])})", 1
-            except StuckError as error:
-                obstacle, cost = str(error), _PATIENCE_WHEN_STUCK
-            for name in names:
-                self._values.pop(name, None)
-            self._patience -= cost
-            if self._patience < 0:
-                raise StuckError(obstacle)
-            cap = self._plan.size_cap and self._plan.size_cap + 1
-            self._plan = replace(plan, pattern="random", window=None, sizes="random", size_cap=cap)
-        for columns, key in keys.items():
-            seen[columns].add(key)
-        self._patience += _PATIENCE_PER_STEP if seen else 2
-        self._plan = plan
-
-    def _single(self, variable: Variable) -> None:
+    def choose(self, variable: Variable) -> None:
         name, domain = variable.name, variable.domain
         if name in self._values:
             return
         self._spend(1)
-        choice = Choice(self._bounds_ahead, self._analysis.constraints[name], name, domain.measure)
+        choice = self._choice(variable)
         low, high = domain.codes(self._values)
         if isinstance(domain, Strings):
             length = self._size(name, choice, max(low, int(variable.is_array)), high)
@@ -188,45 +57,4 @@ class Draft:
         elif name in self._analysis.sizes:
             self._values[name] = domain.value(self._size(name, choice, low, high))
         else:
-            self._values[name] = domain.value(self._value(name, choice, low, high))
-
-    def _size(self, name: str, choice: Choice, low: int, high: int) -> int:
-        plan = self._plan
-        is_test_count = name in self._analysis.test_counts
-        extent, cap = (plan.tests, plan.test_cap) if is_test_count else (plan.sizes, plan.size_cap)
-        if plan.favoured_size is not None:
-            is_favoured = name == self._analysis.crowded_sizes[plan.favoured_size]
-            extent = "most" if is_favoured else extent
-        if cap is not None and choice.is_possible(low, min(high, cap)):
-            low, high = choice.narrowed(low, min(high, cap))
-        else:
-            low, high = choice.narrowed(low, high)
-            extent = extent if cap is None else "least"
-        if extent == "least":
-            return choice.settle(low, low, high, self._random)
-        share = self._fair_share(choice, low, high)
-        wish = share if extent == "most" else self._random.between(low, min(high, 2 * share - low))
-        return choice.settle(wish, low, high, self._random)
-
-    def _fair_share(self, choice: Choice, low: int, high: int) -> int:
-        """The most that this step can take of a sum while leaving as much for each later one."""
-        is_shared = any(
-            loop.per_step and loop.steps_left for loop in self._bounds_ahead.loops.values()
-        )
-        if is_shared and choice.is_possible(low, high, evenly=True):
-            return choice.narrowed(low, high, evenly=True)[1]
-        return high
-
-    def _value(self, name: str, choice: Choice, low: int, high: int) -> int:
-        self._single_values += 1
-        if low <= high and choice.is_possible(wish := self._wish(name, low, high), wish):
-            return wish
-        low, high = choice.narrowed(low, high)
-        return choice.settle(self._wish(name, low, high), low, high, self._random)
-
-    def _wish(self, name: str, low: int, high: int) -> int:
-        """Single values follow the pattern in pairs, so `A B` also gets one low and one high."""
-        pattern, (low, high) = self._plan.pattern, self._plan.narrow(low, high)
-        if pattern == "random":
-            return self._random.between(low, high)
-        return patterns.draw(pattern, self._random, 2, low, high)[1 - self._single_values % 2]
+            self._values[name] = domain.value(self._value(choice, low, high, self._wish))

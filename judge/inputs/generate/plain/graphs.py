@@ -1,17 +1,16 @@
 """Build trees and graphs whose vertices count from 0."""
 
 import math
-from typing import Literal
 
 from judge.inputs.generate.patterns import draw_distinct
-from judge.inputs.generate.stable_random import StableRandom
+from judge.inputs.generate.plan import GraphPattern
+from judge.inputs.stable_random import StableRandom
 
-Shape = Literal["random", "path", "star"]
 Edge = tuple[int, int]
 
 
 def build_graph(
-    random: StableRandom, shape: Shape, vertices: int, edge_count: int, *, connected: bool
+    random: StableRandom, shape: GraphPattern, vertices: int, edge_count: int, *, connected: bool
 ) -> list[Edge]:
     """Each edge has its lower end first. Edges repeat only once every pair is used."""
     edges = []
@@ -29,7 +28,7 @@ def build_graph(
     return random.shuffled(edges) if shape == "random" else edges
 
 
-def _tree(random: StableRandom, shape: Shape, vertices: int) -> list[Edge]:
+def _tree(random: StableRandom, shape: GraphPattern, vertices: int) -> list[Edge]:
     if shape != "random":
         return [(child - 1 if shape == "path" else 0, child) for child in range(1, vertices)]
     # A parent among all earlier vertices gives a shallow tree; among the last few, a deep one.

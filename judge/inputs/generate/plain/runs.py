@@ -1,6 +1,6 @@
-"""Make many steps of a table at once, with just the values that `Draft` would choose one by one.
+"""Make many steps of a table at once, with just the values that a draft would choose one by one.
 
-`Draft` keeps its first wish for a value whenever the rules allow. So a run makes the same wishes
+A draft keeps its first wish for a value whenever the rules allow. So a run makes the same wishes
 from the same random numbers, a column at a time, and ends before the first step that breaks a rule.
 Half of all wishes break a rule such as `l <= r`, so a pair like that has a loop of its own.
 """
@@ -9,28 +9,21 @@ from collections.abc import Callable
 from itertools import compress, count, islice
 from math import inf
 from operator import not_
-from typing import NamedTuple
 
 from judge.inputs.errors import ExpressionError
 from judge.inputs.generate import patterns
 from judge.inputs.generate.analysis import Analysis
+from judge.inputs.generate.drafting import Run
 from judge.inputs.generate.plan import Plan
-from judge.inputs.generate.stable_random import ONE_DRAW, StableRandom
 from judge.inputs.language.domains import Bound, Domain, Strings, each_of
 from judge.inputs.language.expressions import MIRRORED, Name, Operation, Values, along, names_in
+from judge.inputs.stable_random import ONE_DRAW, StableRandom
 
 # How many random numbers one wish takes, in each pattern that large cases use.
 _DRAWS = {"random": 1, "low": 0, "high": 0, "ascending": 2, "descending": 2}
 _SHORTEST, _LONGEST = 16, 8192
 # The least and the most by which a value may exceed another that it is compared with.
 _GAPS = {"<": (-inf, -1), "<=": (-inf, 0), ">": (1, inf), ">=": (0, inf)}
-
-
-class Run(NamedTuple):
-    columns: Values
-    steps: int
-    # The values that were not given.
-    drawn: int
 
 
 class RunMaker:
@@ -52,8 +45,12 @@ class RunMaker:
         self._given = given
         self._steps = steps
         self._names = analysis.grammar.axes[axis].columns
-        self._variables = [analysis.grammar.variables[x] for x in self._names if x not in given]
-        self._rules = {rule for each in self._variables for rule in analysis.constraints[each.name]}
+        self._variables = [
+            analysis.grammar.variables[name] for name in self._names if name not in given
+        ]
+        self._rules = {
+            rule for variable in self._variables for rule in analysis.constraints[variable.name]
+        }
         self._length = _SHORTEST
         self._resume_at = 0
 
@@ -63,12 +60,13 @@ class RunMaker:
             self._plan.pattern in _DRAWS
             and self._plan.window is None
             and not any(total.axis == self._axis for total in analysis.aggregates)
-            and not any(isinstance(each.domain, Strings) for each in self._variables)
+            and not any(isinstance(variable.domain, Strings) for variable in self._variables)
             and all(
-                x.place[-1] == self._axis and x.name not in analysis.sizes for x in self._variables
+                variable.place[-1] == self._axis and variable.name not in analysis.sizes
+                for variable in self._variables
             )
-            and all(x.place[-1:] == (self._axis,) for x in self._rules)
-            and all(names_in(x.left, x.right) <= known for x in self._rules)
+            and all(rule.place[-1:] == (self._axis,) for rule in self._rules)
+            and all(names_in(rule.left, rule.right) <= known for rule in self._rules)
         )
 
     def longest_from(self, start: int, values_before: int) -> Run | None:
@@ -101,14 +99,20 @@ class RunMaker:
             (Name(second.name), Name(first.name)): rule.symbol,
             (Name(first.name), Name(second.name)): MIRRORED[rule.symbol],
         }
-        symbol = next((x for sides, x in symbols.items() if sides == (rule.left, rule.right)), "")
+        symbol = next(
+            (sign for sides, sign in symbols.items() if sides == (rule.left, rule.right)), ""
+        )
         domains = first.domain, second.domain
         is_plain = all(
-            type(x) is Domain and names_in(x.low, x.high).isdisjoint(self._names) for x in domains
+            type(domain) is Domain and names_in(domain.low, domain.high).isdisjoint(self._names)
+            for domain in domains
         )
         if symbol not in _GAPS or not is_plain:
             return None
-        (a, b), (c, d), (least, most) = *(x.codes(self._values) for x in domains), _GAPS[symbol]
+        (a, b), (c, d), (least, most) = (
+            *(domain.codes(self._values) for domain in domains),
+            _GAPS[symbol],
+        )
         low, high = int(max(a, c - most)), int(min(b, d - least))
         if low > high or c > d:
             return None
@@ -116,11 +120,11 @@ class RunMaker:
         wish_first, wish_second = (self._wisher(values_before + n) for n in (1, 2))
         firsts, seconds = [], []
         for _ in range(start, self._steps):
-            if not low <= (x := wish_first(a, b)) <= high:
-                x = wish_first(low, high)
-            if not least <= (y := wish_second(c, d)) - x <= most:
-                y = wish_second(int(max(c, x + least)), int(min(d, x + most)))
-            firsts.append(x)
+            if not low <= (ahead := wish_first(a, b)) <= high:
+                ahead = wish_first(low, high)
+            if not least <= (y := wish_second(c, d)) - ahead <= most:
+                y = wish_second(int(max(c, ahead + least)), int(min(d, ahead + most)))
+            firsts.append(ahead)
             seconds.append(y)
         columns = {name: column[start:] for name, column in self._given.items()}
         columns |= {first.name: firsts, second.name: seconds}
@@ -135,8 +139,8 @@ class RunMaker:
 
     def _wishes(self, start: int, steps: int, values_before: int) -> tuple[Values, int]:
         """The columns, and the number of steps before the first that is not valid."""
-        width, each = len(self._variables), _DRAWS[self._plan.pattern]
-        fractions = self._random.fractions(steps * width * each)
+        width, per_wish = len(self._variables), _DRAWS[self._plan.pattern]
+        fractions = self._random.fractions(steps * width * per_wish)
         table = {name: column[start : start + steps] for name, column in self._given.items()}
         valid = steps
         for place, variable in enumerate(self._variables):
@@ -145,9 +149,9 @@ class RunMaker:
                 b - a + 1 for a, b in islice(zip(each_of(low), each_of(high), strict=False), steps)
             ]
             if min(spans) < 1 or max(spans) >= ONE_DRAW:
-                valid = min(valid, *(i for i, x in enumerate(spans) if not 0 < x < ONE_DRAW))
-            own = [fractions[place * each + n :: width * each] for n in range(each)]
-            codes = self._codes(own, low, spans, values_before + place + 1)
+                valid = min(valid, *(i for i, span in enumerate(spans) if not 0 < span < ONE_DRAW))
+            draws = [fractions[place * per_wish + n :: width * per_wish] for n in range(per_wish)]
+            codes = self._codes(draws, low, spans, values_before + place + 1)
             table[variable.name] = variable.domain.values_of(codes)
         for rule in self._rules:
             holds = along(
@@ -163,7 +167,8 @@ class RunMaker:
         pattern = self._plan.pattern
         if not draws:
             return [
-                a + (x - 1) * (pattern == "high") for a, x in zip(each_of(low), spans, strict=False)
+                start + span - 1 if pattern == "high" else start
+                for start, span in zip(each_of(low), spans, strict=False)
             ]
         if len(draws) == 2:
             is_lower = (
@@ -171,8 +176,12 @@ class RunMaker:
                 for step in count()
             )
             draws = [
-                [min(a, b) if x else max(a, b) for a, b, x in zip(*draws, is_lower, strict=False)]
+                [
+                    min(a, b) if lower else max(a, b)
+                    for a, b, lower in zip(*draws, is_lower, strict=False)
+                ]
             ]
         return [
-            a + int(x * span) for a, x, span in zip(each_of(low), draws[0], spans, strict=False)
+            a + int(fraction * span)
+            for a, fraction, span in zip(each_of(low), draws[0], spans, strict=False)
         ]

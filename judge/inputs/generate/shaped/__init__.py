@@ -1,5 +1,4 @@
-"""Build inputs a column at a time, in named shapes, meeting their rules by construction.
+"""The drafter that builds inputs a column at a time, meeting their rules by construction.
 
-It serves `shapes`, `shape` and `size`, and whatever the plain `Draft` cannot make. That one stays
-because locks pin its bytes.
+It serves `shapes`, `shape` and `size`, and whatever the plain drafter cannot make.
 """

@@ -20,7 +20,9 @@ def grid_rows(context: Context, row: Variable, height: int, width: int) -> list[
     if low > high:
         raise StuckError(f"the bounds of {row.name}")
     shape = context.shape_of(row.name, "grid", GRIDS.keys() - {"random"})
-    if shape and row.name not in context.plan.shape.keys() - {"grid"} - _grid_named(context, row):
+    # A row that is given the shape of a list keeps that, whatever is said of grids.
+    own_shape = context.plan.shape.get(row.name)
+    if shape and (own_shape is None or own_shape in GRIDS or row.name == "grid"):
         codes = [
             low if is_open else high for is_open in GRIDS[shape](context.random, height, width)
         ]
@@ -34,10 +36,6 @@ def grid_rows(context: Context, row: Variable, height: int, width: int) -> list[
     return [cells[top * width : (top + 1) * width] for top in range(height)]
 
 
-def _grid_named(context: Context, row: Variable) -> set[str]:
-    return {row.name} if context.plan.shape.get(row.name) in GRIDS else set()
-
-
 class _Letters:
     def __init__(
         self, context: Context, row: Variable, alphabet: str, height: int, width: int
@@ -49,7 +47,7 @@ class _Letters:
         self._height, self._width = height, width
         self._shape = context.shape_of(row.name, "grid", GRIDS.keys() - {"random"})
         self._quotas = quotas_of(context, row.name, 1, of_letters=True)
-        rules = (x for x in context.roles.grammar.properties if x.columns == (row.name,))
+        rules = (rule for rule in context.roles.grammar.properties if rule.columns == (row.name,))
         joined = next((str(rule.arguments[0].value({})) for rule in rules), "")
         # Narrower bounds may have left some of these letters out.
         self._joined = "".join(letter for letter in joined if letter in alphabet)
@@ -59,18 +57,22 @@ class _Letters:
         if not area:
             return []
         if self._joined:
-            others = "".join(x for x in self._alphabet if x not in self._joined)
+            others = "".join(letter for letter in self._alphabet if letter not in self._joined)
             return self._painted(self._one_region(others), self._joined, others)
         if self._shape is None:
-            cells = [common[x] for x in self._context.draw(self._name, area, 0, len(common) - 1)]
+            cells = [
+                common[code] for code in self._context.draw(self._name, area, 0, len(common) - 1)
+            ]
             self._fill(cells, common, self._quotas)
             return cells
         floor = "." if "." in common else common.replace("#", "")[:1] or "#"
         wall = "#" if "#" in common else common.replace(floor, "")[-1:] or floor
         is_open = GRIDS[self._shape](self._random, self._height, self._width)
-        cells = [floor if each else wall for each in is_open]
-        rare = "".join(x for x in self._alphabet if x not in common)
-        if sum(is_open) >= sum(x.least for x in self._quotas if x.target and x.target in rare):
+        cells = [floor if cell else wall for cell in is_open]
+        rare = "".join(letter for letter in self._alphabet if letter not in common)
+        if sum(is_open) >= sum(
+            quota.least for quota in self._quotas if quota.target and quota.target in rare
+        ):
             cells = self._painted(is_open, floor + rare, wall, only_rare=rare)
         self._fill(cells, common, self._quotas)
         return cells
@@ -78,7 +80,7 @@ class _Letters:
     def _common(self, letters: str) -> str:
         """Those that may fill the grid: not the likes of a start, of which there are few."""
         capped = {quota.target for quota in self._quotas if quota.most < math.inf}
-        return "".join(x for x in letters if x not in capped) or letters
+        return "".join(letter for letter in letters if letter not in capped) or letters
 
     def _fill(self, cells: list[str], letters: str, quotas: list[Quota]) -> None:
         filler = QuotaFiller(self._context, cells, lambda: self._random.choice(letters))
@@ -92,11 +94,11 @@ class _Letters:
         for letters, count in ((outside, is_open.count(0)), (inside, is_open.count(1))):
             common = self._common(letters)
             common = common[:1] if self._shape else common
-            cells = [common[x] for x in self._random.many(count, 0, len(common) - 1)]
-            own = set(letters) if only_rare is None else set(letters) & set(only_rare)
-            self._fill(cells, common, [x for x in self._quotas if x.target in own])
+            cells = [common[code] for code in self._random.many(count, 0, len(common) - 1)]
+            counted = set(letters) if only_rare is None else set(letters) & set(only_rare)
+            self._fill(cells, common, [quota for quota in self._quotas if quota.target in counted])
             supplies.append(iter(cells))
-        return [next(supplies[each]) for each in is_open]
+        return [next(supplies[cell]) for cell in is_open]
 
     def _one_region(self, others: str) -> bytearray:
         height, width = self._height, self._width
@@ -114,9 +116,11 @@ class _Letters:
 
     def _room_for(self, letters: str) -> tuple[int, int]:
         """How many cells these letters can fill between them."""
-        area, quotas = self._height * self._width, {x.target: x for x in self._quotas}
-        own = [quotas.get(letter, Quota("", letter, 0, area)) for letter in letters]
-        return sum(x.least for x in own), int(min(area, sum(x.most for x in own)))
+        area, quotas = self._height * self._width, {quota.target: quota for quota in self._quotas}
+        theirs = [quotas.get(letter, Quota("", letter, 0, area)) for letter in letters]
+        return sum(quota.least for quota in theirs), int(
+            min(area, sum(quota.most for quota in theirs))
+        )
 
 
 def _largest_region(is_open: bytearray, width: int) -> bytearray:

@@ -7,13 +7,15 @@ from judge.inputs.generate import patterns
 from judge.inputs.generate.bounds import IntervalBounds
 from judge.inputs.generate.plan import Plan
 from judge.inputs.generate.shaped.roles import Roles
-from judge.inputs.generate.stable_random import StableRandom
+from judge.inputs.generate.versions import Version
 from judge.inputs.language.expressions import Values
 from judge.inputs.shapes.numbers import ARRAYS
+from judge.inputs.stable_random import StableRandom
 
 
 class Context(NamedTuple):
     roles: Roles
+    version: Version
     plan: Plan
     random: StableRandom
     # Those chosen so far.

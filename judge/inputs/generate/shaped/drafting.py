@@ -1,4 +1,4 @@
-"""One attempt at a shaped input: `Draft`'s walk, with whole tables and every form of the block."""
+"""The drafter that makes whole tables in named shapes, and knows every form of the block."""
 
 import math
 import sys
@@ -9,7 +9,7 @@ from itertools import islice
 from typing import Any
 
 from judge.inputs.generate.choosing import Choice, StuckError
-from judge.inputs.generate.plain.drafting import Draft
+from judge.inputs.generate.drafting import Draft
 from judge.inputs.generate.plan import Plan
 from judge.inputs.generate.shaped.cells import grid_rows
 from judge.inputs.generate.shaped.context import Context
@@ -19,27 +19,37 @@ from judge.inputs.generate.shaped.repair import TRIES, broken_rule, candidates
 from judge.inputs.generate.shaped.roles import Roles
 from judge.inputs.generate.shaped.table import TableMaker, drawn_from
 from judge.inputs.generate.shaped.words import WordMaker
-from judge.inputs.generate.stable_random import StableRandom
+from judge.inputs.generate.versions import Version
 from judge.inputs.language.domains import Strings
 from judge.inputs.language.expressions import Aggregate, Length, Name, Values, names_in
 from judge.inputs.language.structure import Variable, index_name
 from judge.inputs.shapes.graphs import TREE_LIKE
 from judge.inputs.shapes.numbers import SINGLES
+from judge.inputs.stable_random import StableRandom
 
 
 class ShapedDraft(Draft):
-    def __init__(self, roles: Roles, plan: Plan, random: StableRandom, most_values: int) -> None:
+    def __init__(
+        self, roles: Roles, version: Version, plan: Plan, random: StableRandom, most_values: int
+    ) -> None:
         super().__init__(roles.analysis, plan, random, most_values)
         self._roles = roles
+        self._version = version
         self._due = {name: roles.conditions_due_at(name) for name in self._grammar.variables}
 
     @property
     def _context(self) -> Context:
         return Context(
-            self._roles, self._plan, self._random, self._values, self._bounds_ahead, self._spend
+            self._roles,
+            self._version,
+            self._plan,
+            self._random,
+            self._values,
+            self._bounds_ahead,
+            self._spend,
         )
 
-    def _axis(self, axis: str, step: Callable[[], None]) -> None:
+    def fill_axis(self, axis: str, step: Callable[[], None]) -> None:
         names = self._grammar.axes[axis].columns
         count = self._count(axis)
         if row := self._roles.grids.get(axis):
@@ -54,9 +64,6 @@ class ShapedDraft(Draft):
         self._values.update(columns)
         self._draw_earlier_subsets(axis)
 
-    def _runs(self, axis: str, count: int, given: Values) -> None:
-        """Whatever a run could make is in the table already."""
-
     def _grid(self, axis: str, row: Variable, height: int) -> Values:
         width = self._count(row.name) if row.is_array else row.domain.codes(self._values)[1]
         self._spend(height * width)
@@ -64,7 +71,9 @@ class ShapedDraft(Draft):
         return indices | {row.name: grid_rows(self._context, row, height, max(0, width))}
 
     def _meet_quotas(self, axis: str, columns: Values) -> None:
-        for variable in self._roles.tabled[axis] if self._grammar.conditions else ():
+        if not self._grammar.conditions:
+            return
+        for variable in self._roles.tabled[axis]:
             name, context = variable.name, self._context
             filler = QuotaFiller(context, columns[name], partial(self._any_value, variable))
             filler.fill(quotas_of(context, name, 1, of_letters=False))
@@ -105,15 +114,18 @@ class ShapedDraft(Draft):
             moved = (
                 columns.keys() - {index_name(axis)} if self._is_tied_to_its_row(name) else {name}
             )
-            for each in moved:
-                columns[each] = [columns[each][index] for index in order]
+            for column in moved:
+                columns[column] = [columns[column][index] for index in order]
 
     def _is_tied_to_its_row(self, name: str) -> bool:
         """A word by itself can be sorted by itself, which leaves its neighbours' order alone."""
         variable = self._grammar.variables[name]
         links = [set(rule.columns) for rule in self._grammar.properties]
         links += [names_in(rule.test) for rule in self._grammar.tests if rule.place]
-        links += [{x.name, *names_in(x.domain.low, x.domain.high)} for x in self._grammar.stated]
+        links += [
+            {variable.name, *names_in(variable.domain.low, variable.domain.high)}
+            for variable in self._grammar.stated
+        ]
         others = set(self._grammar.axes[variable.place[-1]].columns) - {name}
         is_size = name in self._analysis.sizes
         return is_size or any(name in link and link & others for link in links)
@@ -132,23 +144,23 @@ class ShapedDraft(Draft):
 
     def _redrawn(self, part: Variable, pool: Variable, nested: list[Any], depth: int) -> list[Any]:
         if depth:
-            return [self._redrawn(part, pool, each, depth - 1) for each in nested]
+            return [self._redrawn(part, pool, inner, depth - 1) for inner in nested]
         drawn = drawn_from(self._context, part, self._values[pool.name], len(nested))
         kinds = self._roles.kinds_of(part.name)
         return sorted(drawn, reverse=bool(kinds & FALLING)) if kinds & (RISING | FALLING) else drawn
 
-    def _single(self, variable: Variable) -> None:
+    def choose(self, variable: Variable) -> None:
         name, domain = variable.name, variable.domain
         if name in self._values:
             return
-        choice = Choice(self._bounds_ahead, self._analysis.constraints[name], name, domain.measure)
+        choice = self._choice(variable)
         if isinstance(domain, Strings):
             self._string(variable, is_random=False)
-        elif self._plan.is_shaped and name in self._roles.sizes:
-            self._spend(1)
-            self._values[name] = domain.value(self._size(name, choice, *domain.codes(self._values)))
         else:
-            super()._single(variable)
+            self._spend(1)
+            self._values[name] = domain.value(
+                self._number(name, choice, *domain.codes(self._values))
+            )
         if not (rule := broken_rule(self._due[name], self._values)):
             return
         codes = candidates(variable, self._values, rule, self._random)
@@ -168,8 +180,8 @@ class ShapedDraft(Draft):
         low, high = domain.codes(self._values)
         needed = sum(quota.least for quota in quotas if quota.target is not None)
         low = max(low, int(variable.is_array), needed, *(quota.least for quota in quotas))
-        choice = Choice(self._bounds_ahead, self._analysis.constraints[name], name, domain.measure)
-        length = self._size(name, choice, low, high)
+        choice = self._choice(variable)
+        length = self._shaped_size(name, choice, low, high)
         self._spend(1 + length)
         text = WordMaker(context, variable).word(length, low, high, is_random=is_random)
         pins = pins_of(context, name, of_letters=True)
@@ -177,16 +189,22 @@ class ShapedDraft(Draft):
             self._with_quotas(variable, text, quotas, pins) if quotas or pins else text
         )
 
-    def _size(self, name: str, choice: Choice, low: int, high: int) -> int:
+    def _number(self, name: str, choice: Choice, low: int, high: int) -> int:
+        if name in (self._roles.sizes if self._plan.is_shaped else self._analysis.sizes):
+            return self._shaped_size(name, choice, low, high)
+        shape = SINGLES.get(self._plan.shape.get(name, ""))
+        return self._value(choice, low, high, partial(shape, self._random) if shape else self._wish)
+
+    def _shaped_size(self, name: str, choice: Choice, low: int, high: int) -> int:
         plan, shape = self._plan, self._plan.shape.get(name, "")
         if not plan.is_shaped:
-            return super()._size(name, choice, low, high)
+            return self._size(name, choice, low, high)
         low, high = choice.narrowed(low, high)
         is_tests = name in self._roles.test_counts
         extent, cap = (plan.tests, plan.test_cap) if is_tests else (plan.sizes, plan.size_cap)
         most = self._fair_share(choice, low, high)
         caps = (cap, self._suiting_graph(name), self._most_words(name))
-        most = min([most, *(each for each in caps if each is not None)])
+        most = min([most, *(limit for limit in caps if limit is not None)])
         most = max(low, self._balanced(name, choice, low, most) // plan.divisor)
         if shape in SINGLES:
             wish = SINGLES[shape](self._random, low, most)
@@ -200,12 +218,16 @@ class ShapedDraft(Draft):
     def _balanced(self, name: str, choice: Choice, low: int, most: int) -> int:
         """The most that leaves as much for later sizes on the same budget, as in `H * W <= 100`."""
         values, ahead, order = self._values, self._bounds_ahead, list(self._grammar.variables)
-        later = [x for x in self._analysis.crowded_sizes if order.index(x) > order.index(name)]
+        later = [
+            size for size in self._analysis.crowded_sizes if order.index(size) > order.index(name)
+        ]
         if self._plan.shape.keys() & {name, *later} or name in self._roles.test_counts:
             return most
-        rivals = (self._grammar.variables[x] for x in later if x not in values)
+        rivals = (self._grammar.variables[size] for size in later if size not in values)
         place = self._grammar.variables[name].place
-        highs = {each.name: each.domain.high for each in rivals if each.place == place}
+        highs = {
+            variable.name: variable.domain.high for variable in rivals if variable.place == place
+        }
         tops = {rival: ahead.interval(high)[1] for rival, high in highs.items()}
 
         def is_too_much(size: int) -> bool:
@@ -213,8 +235,8 @@ class ShapedDraft(Draft):
             values.update(supposed)
             fits = all(ahead.interval(highs[rival])[1] >= values[rival] for rival in tops)
             fits = fits and choice.is_possible(size, size)
-            for each in supposed:
-                del values[each]
+            for supposed_name in supposed:
+                del values[supposed_name]
             return not fits
 
         sizes = range(low, min(most, sys.maxsize // 2) + 1)
@@ -224,7 +246,9 @@ class ShapedDraft(Draft):
     def _suiting_graph(self, name: str) -> int | None:
         """A dense graph has few vertices for its edges, and a tree few edges for its vertices."""
         shape, ahead = self._plan.shape.get("graph"), self._bounds_ahead
-        for pair in self._roles.every_pair if name not in self._plan.shape else ():
+        if name in self._plan.shape:
+            return None
+        for pair in self._roles.every_pair:
             end = self._grammar.variables[pair.first]
             if not pair.is_graph or "tree" in pair.kinds:
                 continue
@@ -248,8 +272,3 @@ class ShapedDraft(Draft):
                         letters = len(domain.alphabet)
                         return max(min(total // n, letters**n // 2) for n in range(1, 64))
         return None
-
-    def _wish(self, name: str, low: int, high: int) -> int:
-        if (shape := self._plan.shape.get(name, "")) in SINGLES:
-            return SINGLES[shape](self._random, low, high)
-        return super()._wish(name, low, high)

@@ -24,7 +24,9 @@ class EdgeMaker:
         self._count = count
         grammar = context.roles.grammar
         ends = {pair.first, pair.second}
-        self._rules = [x for x in grammar.properties if x.vertices and set(x.columns) == ends]
+        self._rules = [
+            rule for rule in grammar.properties if rule.vertices and set(rule.columns) == ends
+        ]
         self._labels = self._label_range(self._rules[0] if self._rules else None)
         self._is_directed = bool(pair.kinds & {"dag", "reachable"})
         self._is_forced = "tree" in pair.kinds and bool(context.plan.forced_tree)
@@ -57,13 +59,15 @@ class EdgeMaker:
         vertices = min(self._labels.stop - self._labels.start, _VERTICES_PER_EDGE * self._count + 2)
         if "reachable" in self._pair.kinds and "tree" not in self._pair.kinds:
             # A third of the edges are left over for other ways to the target.
-            is_partial = all(len(x.arguments) == 2 for x in self._rules if x.kind == "reachable")
+            is_partial = all(
+                len(rule.arguments) == 2 for rule in self._rules if rule.kind == "reachable"
+            )
             is_partial &= "connected" not in self._pair.kinds
             vertices = min(vertices, max(2 * self._count // 3, 6)) if is_partial else vertices
         edges = self._edges(vertices)
         if self._is_forced and self._context.plan.forced_labels != "shuffled":
             return self._from_the_root(edges), [None] * len(edges)
-        distinct = ["distinct" in self._context.roles.kinds_of(x) for x in self._pair[:2]]
+        distinct = ["distinct" in self._context.roles.kinds_of(name) for name in self._pair[:2]]
         # In a tree, the later end of every edge is a different vertex.
         is_upward = distinct[0] and not distinct[1] and not self._is_directed
         is_oriented = self._is_directed or any(distinct)
@@ -100,7 +104,9 @@ class EdgeMaker:
         if not kinds and self._shape == "lattice":
             # It may be a directed graph, in which a lattice must run both ways.
             edges = graph_edges(self._shape, self._random, vertices, (count + 1) // 2, 0)
-            return [x for u, v, weight in edges for x in ((u, v, weight), (v, u, weight))][:count]
+            return [edge for u, v, weight in edges for edge in ((u, v, weight), (v, u, weight))][
+                :count
+            ]
         spanned = min(vertices, count + 1) if kinds & {"connected", "reachable"} else 0
         edges = graph_edges(self._shape, self._random, vertices, count, spanned)
         if self._shape == "cycle" and not self._is_directed:
@@ -109,8 +115,9 @@ class EdgeMaker:
 
     def _with_ends(self, labels: list[int], edges: list[Edge], step: int) -> list[int]:
         """The shape's first and last vertices get the labels between which a path matters."""
-        ends = [*self._stated_ends(), *[self._labels[::step][0], self._labels[::step][-1]]]
-        source, target = ends[0], ends[1 if len(ends) == 4 else -1]
+        stated, ordered = self._stated_ends(), self._labels[::step]
+        source = stated[0] if stated else ordered[0]
+        target = stated[1] if len(stated) == 2 else ordered[-1]
         far = max(max(u, v) for u, v, _ in edges)
         for vertex, label in ((far, target), (0, source)):
             if label in self._labels:
@@ -128,7 +135,9 @@ class EdgeMaker:
         if "reachable" in kinds or (self._pair.order and kinds - {"simple_graph", "connected"}):
             return []
         domain = grammar.variables[self._pair.first].domain
-        alike = (values.get(each.name) for each in grammar.stated if each.domain == domain)
+        alike = (
+            values.get(variable.name) for variable in grammar.stated if variable.domain == domain
+        )
         return [value for value in alike if isinstance(value, int)][:2]
 
     def _turned(self, us: list[int], vs: list[int]) -> tuple[list[int], list[int]]:
@@ -138,7 +147,9 @@ class EdgeMaker:
         if not (self._is_shuffled and self._rules):
             return us, vs
         turns = list(zip(us, vs, self._random.many(self._count, 0, 1), strict=True))
-        return [v if turn else u for u, v, turn in turns], [u if x else v for u, v, x in turns]
+        return [v if turn else u for u, v, turn in turns], [
+            u if turn else v for u, v, turn in turns
+        ]
 
 
 def weighted(codes: list[int], weights: list[int | None], low: int, high: int) -> list[int]:
@@ -146,4 +157,6 @@ def weighted(codes: list[int], weights: list[int | None], low: int, high: int) -
     if all(weight is None for weight in weights):
         return codes
     low = max(low, min(1, high))
-    return [high if x is None else low + (high - low) * x // HEAVIEST for x in weights]
+    return [
+        high if weight is None else low + (high - low) * weight // HEAVIEST for weight in weights
+    ]

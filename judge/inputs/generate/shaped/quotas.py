@@ -41,24 +41,27 @@ def _compared(context: Context, name: str) -> Iterator[tuple[str, Expression, st
     for rule in context.roles.grammar.conditions:
         if not isinstance(test := rule.test, Operation):
             continue
-        for own, symbol, other in (
+        for subject, symbol, other in (
             (test.left, test.symbol, test.right),
             (test.right, MIRRORED[test.symbol], test.left),
         ):
-            if not isinstance(own, Count | Element) or own.name != name:
+            if not isinstance(subject, Count | Element) or subject.name != name:
                 continue
-            needed = names_in(other, *operands(own))
+            needed = names_in(other, *operands(subject))
             is_in_place = set(rule.place) <= context.bounds_ahead.loops.keys()
             if is_in_place and name not in needed and needed <= context.values.keys():
-                yield rule.text, own, symbol, other.value(context.values)
+                yield rule.text, subject, symbol, other.value(context.values)
 
 
 def quotas_of(context: Context, name: str, depth: int, *, of_letters: bool) -> list[Quota]:
     """Those that range over the innermost `depth` axes of the variable; one for each target."""
     found: dict[Any, Quota] = {}
-    for rule, own, symbol, value in _compared(context, name):
-        if isinstance(own, Count) and (own.depth, own.of_letters) == (depth, of_letters):
-            target = own.target and own.target.value(context.values)
+    for rule, subject, symbol, value in _compared(context, name):
+        if isinstance(subject, Count) and (subject.depth, subject.of_letters) == (
+            depth,
+            of_letters,
+        ):
+            target = subject.target and subject.target.value(context.values)
             least = {">": value + 1, ">=": value, "==": value, "!=": value == 0}.get(symbol, 0)
             most = {"<": value - 1, "<=": value, "==": value}.get(symbol, math.inf)
             before = found.get(target, Quota(rule, target, 0, math.inf))
@@ -68,9 +71,13 @@ def quotas_of(context: Context, name: str, depth: int, *, of_letters: bool) -> l
 
 def pins_of(context: Context, name: str, *, of_letters: bool) -> list[Pin]:
     return [
-        Pin(int(own.index.value(context.values) - own.first.value(context.values)), symbol, value)
-        for _, own, symbol, value in _compared(context, name)
-        if isinstance(own, Element) and own.is_letter == of_letters
+        Pin(
+            int(subject.index.value(context.values) - subject.first.value(context.values)),
+            symbol,
+            value,
+        )
+        for _, subject, symbol, value in _compared(context, name)
+        if isinstance(subject, Element) and subject.is_letter == of_letters
     ]
 
 
@@ -92,12 +99,15 @@ class QuotaFiller:
             places = [place for place, item in enumerate(self._items) if item == quota.target]
             if len(places) > quota.most:
                 for place in self._random.shuffled(places)[max(0, int(quota.most)) :]:
-                    self._items[place] = self._drawn(quota.rule, lambda x: x not in counted)
+                    self._items[place] = self._drawn(quota.rule, lambda item: item not in counted)
             elif len(places) < quota.least:
                 free = [place for place, item in enumerate(self._items) if item not in counted]
                 if len(free) < (missing := quota.least - len(places)):
                     raise StuckError(quota.rule)
-                free = free[:: (-1) ** number] if far_apart else self._random.shuffled(free)
+                if not far_apart:
+                    free = self._random.shuffled(free)
+                elif number % 2:
+                    free.reverse()
                 for place in free[:missing]:
                     self._items[place] = quota.target
 
@@ -113,7 +123,9 @@ class QuotaFiller:
             kept = list(times)[: int(quota.most)]
             stand_in = {item: kept[rank % len(kept)] for rank, item in enumerate(times)}
             items[:] = map(stand_in.__getitem__, items)
-        for place in self._random.shuffled(range(len(items))) if len(times) < quota.least else ():
+        if len(times) >= quota.least:
+            return
+        for place in self._random.shuffled(range(len(items))):
             if len(times) < quota.least and times[items[place]] > 1:
                 times[items[place]] -= 1
                 items[place] = self._drawn(quota.rule, lambda value: value not in times)

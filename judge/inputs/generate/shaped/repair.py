@@ -11,7 +11,6 @@ from judge.inputs.generate.choosing import StuckError
 from judge.inputs.generate.shaped.context import Context
 from judge.inputs.generate.shaped.ordering import UNIQUE
 from judge.inputs.generate.shaped.words import WordMaker
-from judge.inputs.generate.stable_random import StableRandom
 from judge.inputs.language.domains import Strings
 from judge.inputs.language.expressions import (
     Name,
@@ -24,6 +23,7 @@ from judge.inputs.language.expressions import (
     rows,
 )
 from judge.inputs.language.structure import Condition, Variable
+from judge.inputs.stable_random import StableRandom
 
 # The gaps between primes of 18 digits seldom need more.
 TRIES = 400
@@ -49,11 +49,8 @@ def candidates(
     if low > high:
         raise StuckError(f"the bounds of {variable.name}")
     centres = [min(high, max(low, domain.code(values[variable.name])))]
-    for test in filter(is_test, parts(rule.test)) if rule and domain.is_numeric else ():
-        for side in operands(test):
-            if not is_test(side) and side != Name(variable.name):
-                with contextlib.suppress(ExpressionError, ValueError, TypeError, AttributeError):
-                    centres.append(domain.code(side.value(values)))
+    if rule and domain.is_numeric:
+        centres += _compared_codes(variable, rule, values)
     for attempt in count():
         if attempt < _NEAR_TRIES or attempt % 2:
             centre = centres[0] if attempt < 2 else random.choice(centres)
@@ -65,6 +62,14 @@ def candidates(
         yield random.between(low, high)
 
 
+def _compared_codes(variable: Variable, rule: Condition, values: Values) -> Iterator[int]:
+    for test in filter(is_test, parts(rule.test)):
+        for side in operands(test):
+            if not is_test(side) and side != Name(variable.name):
+                with contextlib.suppress(ExpressionError, ValueError, TypeError, AttributeError):
+                    yield variable.domain.code(side.value(values))
+
+
 class RowRepair:
     """For the steps of a table. `fixed` columns meet other rules, and must not change."""
 
@@ -74,23 +79,31 @@ class RowRepair:
         self._random = context.random
         self._table = table
         self._rules = roles.row_tests[axis]
-        self._free = [each for each in roles.tabled[axis] if each.name not in fixed]
+        self._free = [variable for variable in roles.tabled[axis] if variable.name not in fixed]
         self._words = {
-            x.name: WordMaker(context, x) for x in self._free if isinstance(x.domain, Strings)
+            variable.name: WordMaker(context, variable)
+            for variable in self._free
+            if isinstance(variable.domain, Strings)
         }
-        unique = (x for x in roles.grammar.properties if x.axis == axis and x.kind in UNIQUE)
+        unique = (
+            rule for rule in roles.grammar.properties if rule.axis == axis and rule.kind in UNIQUE
+        )
         self._unique = [rule for rule in unique if table.keys() >= set(rule.columns)]
 
     def repair(self) -> bool:
         """Returns whether anything changed. Raises StuckError."""
         table = self._table
         suspects = self._suspects(self._context.values | table)
-        keys = [list(zip(*map(table.__getitem__, x.columns), strict=True)) for x in self._unique]
+        keys = [
+            list(zip(*map(table.__getitem__, rule.columns), strict=True)) for rule in self._unique
+        ]
         # The step that holds each key: the first, of those that have it.
-        holders = [dict(zip(own[::-1], range(len(own))[::-1], strict=True)) for own in keys]
-        for own, holder in zip(keys, holders, strict=True):
-            if len(holder) < len(own):
-                suspects.update(step for step, key in enumerate(own) if holder[key] != step)
+        holders = [
+            dict(zip(column[::-1], range(len(column))[::-1], strict=True)) for column in keys
+        ]
+        for seen, holder in zip(keys, holders, strict=True):
+            if len(holder) < len(seen):
+                suspects.update(step for step, key in enumerate(seen) if holder[key] != step)
         if not suspects:
             return False
         view = next(rows(self._context.values | table, list(table)))
@@ -116,7 +129,9 @@ class RowRepair:
         for attempt in range(TRIES):
             keys = [tuple(map(view.__getitem__, rule.columns)) for rule in self._unique]
             taken = zip(self._unique, keys, holders, strict=True)
-            clash = next((x for x, key, holder in taken if holder.get(key, step) != step), None)
+            clash = next(
+                (unique for unique, key, holder in taken if holder.get(key, step) != step), None
+            )
             rule = broken_rule(self._rules, view)
             if not (culprit := rule or clash):
                 for key, holder in zip(keys, holders, strict=True):
@@ -125,7 +140,7 @@ class RowRepair:
             names = names_in(culprit.test) if isinstance(culprit, Condition) else culprit.names
             if attempt >= _NEAR_TRIES:
                 names = self._context.roles.grammar.with_dependencies(names)
-            if not (free := [each for each in self._free if each.name in names]):
+            if not (free := [variable for variable in self._free if variable.name in names]):
                 break
             variable = free[-1] if attempt < 2 else self._random.choice(free)
             if variable.name not in sources or len(self._free) > 1:
@@ -134,8 +149,8 @@ class RowRepair:
                 skipped = _NEAR_TRIES if clash and attempt else min(attempt, _NEAR_TRIES + 1)
                 sources[variable.name] = islice(sources[variable.name], skipped, None)
             self._change(variable, next(sources[variable.name]), attempt, view)
-            for each in self._free:
-                self._table[each.name][step] = view[each.name]
+            for free_variable in self._free:
+                self._table[free_variable.name][step] = view[free_variable.name]
         raise StuckError(culprit.text if culprit else "")
 
     def _change(self, variable: Variable, code: int, attempt: int, view: Values) -> None:

@@ -48,27 +48,37 @@ class Roles:
         self._tests = grammar.tests
         repeats = list(_repeats_in(grammar.body))
         # The repeats that are grids, and the variable that is a row of each.
-        self.grids = {each.axis: row for each in repeats if (row := self._grid_row(each))}
-        self.parents = {each.name for each in grammar.stated if self._is_parent(each)}
+        self.grids = {repeat.axis: row for repeat in repeats if (row := self._grid_row(repeat))}
+        self.parents = {variable.name for variable in grammar.stated if self._is_parent(variable)}
         self.pairs: dict[str, list[Pair]] = {axis: [] for axis in grammar.axes}
         self._find_pairs(repeats)
         # For each axis, the columns that can be made whole, before any of its steps.
         self.tabled = {axis: self._tabled(axis) for axis in grammar.axes}
         self.row_tests = {
-            axis: [x for x in self._tests if x.place[-1:] == (axis,) and self._covers(axis, x)]
+            axis: [
+                rule
+                for rule in self._tests
+                if rule.place[-1:] == (axis,) and self._covers(axis, rule)
+            ]
             for axis in grammar.axes
         }
-        bounded = names_in(*(x for each in grammar.stated for x in _ends(each)))
+        bounded = names_in(*(end for variable in grammar.stated for end in _ends(variable)))
         with_sizes = (grammar.variables[name] for name in analysis.sizes)
-        tests = {axis for each in with_sizes if each.role != "index" for axis in each.place}
+        tests = {
+            axis for variable in with_sizes if variable.role != "index" for axis in variable.place
+        }
         # A count that also bounds a value counts things, such as vertices, rather than tests.
         self.test_counts = names_in(*(grammar.axes[axis].count for axis in tests)) - bounded
         # The sizes, and the likes of a number of vertices, which only bounds the values of a list.
         self.sizes = set(analysis.sizes)
         for axis, columns in self.tabled.items():
-            highs = names_in(*(each.domain.high for each in columns))
+            highs = names_in(*(variable.domain.high for variable in columns))
             outer = (grammar.variables[name] for name in highs - set(grammar.axes[axis].columns))
-            self.sizes.update(x.name for x in outer if type(x.domain) is Domain and not x.is_array)
+            self.sizes.update(
+                variable.name
+                for variable in outer
+                if type(variable.domain) is Domain and not variable.is_array
+            )
 
     @property
     def every_pair(self) -> list[Pair]:
@@ -82,17 +92,21 @@ class Roles:
         """Those that can be decided as soon as this single value is chosen."""
         order, place = list(self.grammar.variables), self.grammar.variables[name].place
         return [
-            each
-            for each in self.grammar.conditions
-            if each.place == place
-            and max(names_in(each.test), key=order.index, default=None) == name
-            and not self.looks_along(each)
+            rule
+            for rule in self.grammar.conditions
+            if rule.place == place
+            and max(names_in(rule.test), key=order.index, default=None) == name
+            and not self.looks_along(rule)
         ]
 
     def looks_along(self, rule: Condition) -> bool:
         """Whether it looks at other steps of its own axis, as `a[i - 1]` does."""
-        elements = (x for x in parts(rule.test) if isinstance(x, Element) and not x.is_letter)
-        return any(self.grammar.variables[x.name].place[-1] in rule.place for x in elements)
+        elements = (
+            part for part in parts(rule.test) if isinstance(part, Element) and not part.is_letter
+        )
+        return any(
+            self.grammar.variables[element.name].place[-1] in rule.place for element in elements
+        )
 
     def _grid_row(self, repeat: Repeat) -> Variable | None:
         match repeat.body:
@@ -107,10 +121,12 @@ class Roles:
         if width is None:
             is_fixed = domain.low == domain.high or "connected_cells" in self.kinds_of(row.name)
             is_plain = type(domain) is Strings and not domain.takes_rest
-            is_free = not any(x.place == row.place for x in self._tests)
+            is_free = not any(rule.place == row.place for rule in self._tests)
             return row if is_fixed and is_plain and is_free else None
-        is_free = not any(row.name in names_in(x.left, x.right) for x in self.grammar.comparisons)
-        is_free &= not any(repeat.axis in x.place for x in self.grammar.conditions)
+        is_free = not any(
+            row.name in names_in(rule.left, rule.right) for rule in self.grammar.comparisons
+        )
+        is_free &= not any(repeat.axis in rule.place for rule in self.grammar.conditions)
         is_free &= len(width.columns) == 1
         return row if is_free and not isinstance(domain, Strings) else None
 
@@ -127,7 +143,9 @@ class Roles:
         for rule in graphs:
             if taken.isdisjoint(rule.columns):
                 taken.update(rule.columns)
-                kinds = frozenset(x.kind for x in graphs if set(x.columns) == set(rule.columns))
+                kinds = frozenset(
+                    graph.kind for graph in graphs if set(graph.columns) == set(rule.columns)
+                )
                 first, second = rule.columns
                 pair = Pair(first, second, self._order(first, second), kinds, is_graph=True)
                 self.pairs[rule.axis].append(pair)
@@ -159,24 +177,31 @@ class Roles:
     def _tabled(self, axis: str) -> list[Variable]:
         grammar, analysis = self.grammar, self.analysis
         columns = set(grammar.axes[axis].columns) - {index_name(axis)}
-        names = {x for x in columns if grammar.variables[x].place[-1] == axis} - analysis.sizes
+        names = {
+            name for name in columns if grammar.variables[name].place[-1] == axis
+        } - analysis.sizes
         for total in analysis.aggregates:
             if total.axis == axis and not _is_of_one_column(total):
                 names -= grammar.with_dependencies(names_in(total))
         # A word whose letters are counted against another value is filled to suit that value.
-        for test in (x.test for x in self._tests if len(names_in(x.test)) > 1):
-            names -= {x.name for x in parts(test) if isinstance(x, Count) and not x.depth}
+        for test in (rule.test for rule in self._tests if len(names_in(rule.test)) > 1):
+            names -= {
+                part.name for part in parts(test) if isinstance(part, Count) and not part.depth
+            }
         # Columns that share a rule or a bound are made together, or else step by step.
-        links = [names_in(x.test) for x in self._tests if axis in x.place]
-        links += [{x, *names_in(*_ends(grammar.variables[x]))} for x in columns]
-        links += [set(x.columns) for x in grammar.properties if x.axis == axis]
-        while loose := [x & names for x in links if x & names and x & columns - names]:
+        links = [names_in(rule.test) for rule in self._tests if axis in rule.place]
+        links += [{name, *names_in(*_ends(grammar.variables[name]))} for name in columns]
+        links += [set(rule.columns) for rule in grammar.properties if rule.axis == axis]
+        while loose := [link & names for link in links if link & names and link & columns - names]:
             names -= loose[0]
-        return [each for each in grammar.variables.values() if each.name in names]
+        return [variable for variable in grammar.variables.values() if variable.name in names]
 
     def _covers(self, axis: str, rule: Condition) -> bool:
         """Whether the rule is about tabled columns, and values that come before them."""
-        order, tabled = list(self.grammar.variables), {x.name for x in self.tabled[axis]}
+        order, tabled = (
+            list(self.grammar.variables),
+            {variable.name for variable in self.tabled[axis]},
+        )
         return max(names_in(rule.test), key=order.index) in tabled
 
 
@@ -215,5 +240,5 @@ def _neighbours_in(repeat: Repeat) -> Iterator[tuple[Variable, Variable]]:
             lines = []
     for line in lines:
         for pair in pairwise(line.variables):
-            if all(type(each.domain) is Domain and not each.is_array for each in pair):
+            if all(type(variable.domain) is Domain and not variable.is_array for variable in pair):
                 yield pair

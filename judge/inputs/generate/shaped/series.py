@@ -8,16 +8,17 @@ from msgspec.structs import replace
 from judge.display import listed, shortened
 from judge.errors import did_you_mean
 from judge.inputs.errors import GenerationError, TooLargeError
-from judge.inputs.generate.generator import CHEAP_VALUES, Generator
+from judge.inputs.generate.attempts import CHEAP_VALUES
+from judge.inputs.generate.generator import Generator
 from judge.inputs.generate.plan import Extent, Plan
 from judge.inputs.generate.shaped.roles import Roles
-from judge.inputs.generate.stable_random import StableRandom
 from judge.inputs.language.domains import Choices, Strings
 from judge.inputs.language.structure import Variable
 from judge.inputs.shapes.graphs import GRAPHS, TREES
 from judge.inputs.shapes.grids import GRIDS
 from judge.inputs.shapes.numbers import ARRAYS, RANGES, SINGLES
 from judge.inputs.shapes.strings import STRINGS
+from judge.inputs.stable_random import StableRandom
 
 Shape = dict[str, str]
 
@@ -52,12 +53,28 @@ class Parts:
         grammar, sizes = roles.grammar, roles.sizes
         self._roles = roles
         paired = {name for pair in roles.every_pair for name in pair[:2]} | roles.parents
-        self.strings = [x for x in grammar.stated if isinstance(x.domain, Strings)]
-        numbers = [x for x in grammar.stated if x not in self.strings and x.name not in sizes]
-        self.lists = [x.name for x in numbers if self._is_list(x) and x.name not in paired]
-        self.parameters = [x.name for x in numbers if not self._is_list(x) and _varies(x)]
-        self.sizes = [x.name for x in grammar.stated if x.name in sizes and _varies(x)]
-        self.sizes += [x.name for x in self.strings if _varies(x) and x.name not in sizes]
+        self.strings = [
+            variable for variable in grammar.stated if isinstance(variable.domain, Strings)
+        ]
+        numbers = [
+            variable
+            for variable in grammar.stated
+            if variable not in self.strings and variable.name not in sizes
+        ]
+        self.lists = [
+            number.name for number in numbers if self._is_list(number) and number.name not in paired
+        ]
+        self.parameters = [
+            number.name for number in numbers if not self._is_list(number) and _varies(number)
+        ]
+        self.sizes = [
+            variable.name
+            for variable in grammar.stated
+            if variable.name in sizes and _varies(variable)
+        ]
+        self.sizes += [
+            string.name for string in self.strings if _varies(string) and string.name not in sizes
+        ]
         self.kinds = dict(self._kinds())
 
     def _is_list(self, variable: Variable) -> bool:
@@ -77,12 +94,18 @@ class Parts:
             yield "range", list(RANGES)
         if roles.grids:
             yield "grid", list(GRIDS)
-        if any(each not in roles.grids.values() for each in self.strings):
+        if any(string not in roles.grids.values() for string in self.strings):
             yield "string", list(STRINGS)
         if self.lists:
             yield "array", list(ARRAYS)
-        selectors = (x.domain for x in roles.grammar.variables.values() if x.role == "variant")
-        if words := [word for x in selectors if isinstance(x, Choices) for word in x.options]:
+        selectors = (
+            variable.domain
+            for variable in roles.grammar.variables.values()
+            if variable.role == "variant"
+        )
+        if words := [
+            word for domain in selectors if isinstance(domain, Choices) for word in domain.options
+        ]:
             mostly = [f"mostly {word}" for word in words]
             yield (
                 "queries",
@@ -94,11 +117,11 @@ class Parts:
         found, roles = list(self.kinds.get(key, ())), self._roles
         if key in self.sizes or key in self.parameters:
             found += SINGLES
-        if key in self.lists or any(x.name == key and x.place for x in self.strings):
+        if key in self.lists or any(string.name == key and string.place for string in self.strings):
             found += ARRAYS
         if any(row.name == key for row in roles.grids.values()):
             found += GRIDS
-        elif any(each.name == key for each in self.strings):
+        elif any(string.name == key for string in self.strings):
             found += STRINGS
         if key in roles.parents:
             found += TREES
@@ -109,7 +132,12 @@ class Parts:
     @property
     def keys(self) -> list[str]:
         """All that an entry's `shape` may name."""
-        names = [*self.lists, *self.parameters, *self.sizes, *(x.name for x in self.strings)]
+        names = [
+            *self.lists,
+            *self.parameters,
+            *self.sizes,
+            *(string.name for string in self.strings),
+        ]
         return list(dict.fromkeys([*self.kinds, *names]))
 
     def any_shape(self, random: StableRandom) -> Shape:
@@ -122,7 +150,7 @@ class Parts:
         """With another shape, or none of its own, for one key."""
         key = random.choice(self.keys)
         if key in shape and key not in self.kinds and not random.between(0, 2):
-            return {other: each for other, each in shape.items() if other != key}
+            return {other: kept for other, kept in shape.items() if other != key}
         return shape | {key: random.choice(self.options(key))}
 
     def complaint(self, key: str, shape: str) -> str:
@@ -137,7 +165,8 @@ class Parts:
     def series(self) -> Iterator[Shape]:
         """Every shape of every part, side by side; then columns, and sizes, set against others."""
         lengths = [
-            len(shapes) * (2 if x in ("tree", "graph") else 1) for x, shapes in self.kinds.items()
+            len(shapes) * (2 if kind in ("tree", "graph") else 1)
+            for kind, shapes in self.kinds.items()
         ]
         for number in range(max([_LEAST_CASES, *lengths])):
             yield self._combination(number)
@@ -155,26 +184,39 @@ class Parts:
                 yield from (usual | {name: shape} for shape in ("power", "prime", "root"))
 
     def _combination(self, number: int) -> Shape:
+        """The shapes of the case with this number. From case to case, they meet in new ways."""
         shape = {}
         for place, (kind, shapes) in enumerate(self.kinds.items()):
-            # Each round starts one further on, so that two kinds meet in new ways.
+            # Each round starts one further on, so that two kinds do not stay in step.
             turn = number + (number // len(shapes) if place else 0)
             shape[kind] = shapes[turn % len(shapes)]
         if "labels" in shape:
-            rounds = len(self.kinds.get("graph") or self.kinds["tree"])
-            shape["labels"] = self.kinds["labels"][sum(divmod(number, rounds)) % 2]
+            # They alternate, and each tree or graph gets the other kind in the next round.
+            rounds, place = divmod(number, len(self.kinds.get("graph") or self.kinds["tree"]))
+            shape["labels"] = self.kinds["labels"][(rounds + place) % 2]
         if "array" in shape and "grid" in shape and number % 2:
             shape["grid"] = "random"
         for place, name in enumerate(self.lists[1:], 1):
-            if (number + place) % 3:
-                shape[name] = (
-                    "random"
-                    if (number + place) % 3 == 1
-                    else list(ARRAYS)[number * 7 * place % len(ARRAYS)]
-                )
+            if own_shape := _later_list_shape(number, place):
+                shape[name] = own_shape
         for place, name in enumerate(self.parameters):
-            shape[name] = _PARAMETERS[(number * (place + 1) + place * (1 + number // 7)) % 7]
+            shape[name] = _parameter_shape(number, place)
         return shape
+
+
+def _later_list_shape(number: int, place: int) -> str:
+    """In turn, a later list follows the first, is random, or has a shape of its own."""
+    turn = (number + place) % 3
+    if turn == 0:
+        return ""
+    return "random" if turn == 1 else list(ARRAYS)[number * 7 * place % len(ARRAYS)]
+
+
+def _parameter_shape(number: int, place: int) -> str:
+    """Each single number goes round the magnitudes at its own pace, so no two stay alike."""
+    pace, rounds = place + 1, number // len(_PARAMETERS)
+    head_start = place * (rounds + 1)
+    return _PARAMETERS[(number * pace + head_start) % len(_PARAMETERS)]
 
 
 def _varies(variable: Variable) -> bool:

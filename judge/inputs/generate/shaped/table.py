@@ -49,7 +49,7 @@ class TableMaker:
     def make(self) -> Values:
         """Raises StuckError."""
         if not self._count:
-            return self._table | {each.name: [] for each in self._variables}
+            return self._table | {variable.name: [] for variable in self._variables}
         self._pairs()
         for variable in self._variables:
             if variable.name not in self._table:
@@ -59,7 +59,7 @@ class TableMaker:
         return self._table
 
     def _pairs(self) -> None:
-        tabled = {each.name for each in self._variables}
+        tabled = {variable.name for variable in self._variables}
         for pair in self._roles.pairs[self._axis]:
             if pair.is_graph and (pair.kinds or tabled >= {pair.first, pair.second}):
                 if (maker := EdgeMaker(self._context, pair, self._count)).is_needed:
@@ -72,10 +72,10 @@ class TableMaker:
                 whole = [self._whole(self._grammar.variables[name]) for name in pair[:2]]
                 low, high = min(whole)[0], max(high for _, high in whole)
                 ends = RANGES[shape](self._random, self._count, low, high)
-                for name, codes in zip(
-                    pair[:2], ends[:: -1 if pair.order == ">" else 1], strict=True
-                ):
-                    self._wishes[name] = codes
+                names = (
+                    (pair.second, pair.first) if pair.order == ">" else (pair.first, pair.second)
+                )
+                self._wishes.update(zip(names, ends, strict=True))
 
     def _column(self, variable: Variable) -> list[Any]:
         if (pool := self._pool(variable)) is not None:
@@ -133,16 +133,18 @@ class TableMaker:
             draws = self._random.many(count, 0, 20 * len(words) - 1)
             return [words[draw] if draw < len(words) else usual for draw in draws]
         pattern = "random" if self._context.plan.shape else self._context.plan.pattern
-        return [words[x] for x in patterns.draw(pattern, self._random, count, 0, len(words) - 1)]
+        return [
+            words[code] for code in patterns.draw(pattern, self._random, count, 0, len(words) - 1)
+        ]
 
     def _whole(self, variable: Variable) -> tuple[int, int]:
         """The codes that some step can take, leaving room for the columns after it."""
         name, domain, ahead = variable.name, variable.domain, self._context.bounds_ahead
         if "permutation" in self._roles.kinds_of(name):
             (rule,) = (
-                x
-                for x in self._grammar.properties
-                if x.columns == (name,) and x.kind == "permutation"
+                found
+                for found in self._grammar.properties
+                if found.columns == (name,) and found.kind == "permutation"
             )
             return (first := self._grammar.first_label(rule)), first + self._count - 1
         if names_in(domain.low, domain.high).isdisjoint(self._grammar.axes[self._axis].columns):
@@ -151,7 +153,9 @@ class TableMaker:
             low = math.ceil(ahead.interval(domain.low)[0] * domain.scale)
             high = math.floor(ahead.interval(domain.high)[1] * domain.scale)
         low = max(low, int(variable.is_array)) if isinstance(domain, Strings) else low
-        rules = [x for x in self._roles.analysis.constraints[name] if self._axis in x.place]
+        rules = [
+            rule for rule in self._roles.analysis.constraints[name] if self._axis in rule.place
+        ]
         low, high = Choice(ahead, rules, name, domain.measure).narrowed(low, high)
         for function in ("min", "max"):
             if allowed := self._allowed(variable, function, low, high):
@@ -179,8 +183,8 @@ class TableMaker:
         domain, values = variable.domain, self._context.values | self._table
         if isinstance(domain, Choices):
             return whole
-        own = domain.codes_along(values, self._table)
-        lows, highs = [whole[0], own[0]], [whole[1], own[1]]
+        stated = domain.codes_along(values, self._table)
+        lows, highs = [whole[0], stated[0]], [whole[1], stated[1]]
         for rule in self._roles.analysis.constraints[variable.name]:
             for subject, symbol, other in (
                 (rule.left, rule.symbol, rule.right),
@@ -234,7 +238,9 @@ class TableMaker:
             longest = max(shortest, min(longest, plan.size_cap))
         if plan.shape.get(variable.name) in ARRAYS:
             lengths = self._context.draw(variable.name, self._count, shortest, longest)
-        elif plan.sizes == "random" or self._count > 1 == len(plan.shape) % 2:
+        elif plan.sizes == "random" or (
+            self._count > 1 and self._context.version.mixes_lengths(plan)
+        ):
             lengths = self._random.many(self._count, shortest, longest)
         else:
             lengths = [shortest if plan.sizes == "least" else longest] * self._count

@@ -10,6 +10,8 @@ from judge.inputs.shapes.strings import STRINGS
 
 # One letter in this many is a space, in random text.
 _WORD_LENGTH = 6
+# So many codes divide evenly among up to 16 options, and the last code picks the last option.
+_PATTERN_CODES = 720_720
 
 
 class WordMaker:
@@ -36,16 +38,15 @@ class WordMaker:
         return "".join(letters)
 
     def _codes(self, length: int, last: int, is_random: bool) -> list[int]:
-        if is_random or self._shape:
-            return STRINGS["random" if is_random else self._shape or ""](self._random, length, last)
+        if shape := "random" if is_random else self._shape:
+            return STRINGS[shape](self._random, length, last)
         return patterns.draw(self._plan.pattern, self._random, length, *self._plan.narrow(0, last))
 
     def _match(self, automaton: Automaton, wish: int, low: int, high: int, is_random: bool) -> str:
         if (length := automaton.fitting_length(wish, low, high)) is None:
             raise StuckError(f"the pattern of {self._name}")
         state, letters = 0, list[str]()
-        # So many codes divide evenly among most numbers of options, and the last picks the last.
-        for code in self._codes(length, 720_719, is_random):
+        for code in self._codes(length, _PATTERN_CODES - 1, is_random):
             left = length - len(letters) - 1
             key = state, automaton.finishing(left)
             if key not in self._options:

@@ -1,1 +1,0 @@
-"""Help for those who write problems: new workspaces and problems, new cases, and checks on them."""

@@ -1,1 +1,0 @@
-"""`judge stress`: find an input on which a solution fails."""

@@ -1,0 +1,64 @@
+"""Where a search gets its inputs. Input n depends only on the seed and on n."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import cycle
+
+from msgspec.structs import replace
+
+from judge.errors import UsageError
+from judge.inputs.errors import GenerationError, TooLargeError
+from judge.inputs.generate.generator import Generator
+from judge.inputs.generate.plan import Plan, growing_plans
+from judge.inputs.generate.shaped.series import Parts
+from judge.inputs.language.structure import Grammar
+from judge.inputs.stable_random import StableRandom
+from judge.model.case import ProgramOutput
+from judge.model.program import Program
+from judge.prepare.cases import CaseMaker
+from judge.programs.runner import Slot
+
+# Makes an input, or None to pass its turn. Making is left to the slot that takes it.
+Recipe = Callable[[Slot], bytes | None]
+
+_MAX_SEED = 2**31 - 1
+_MAX_VALUES = 5_000_000
+# After the first few inputs, one in so many takes named shapes.
+_FIRST_SHAPED, _SHAPED_EVERY = 60, 3
+
+
+class BlockInputs:
+    def __init__(self, grammar: Grammar, seed: int, spec_name: str) -> None:
+        self._generator = Generator(grammar)
+        self._random = StableRandom(seed)
+        self._spec_name = spec_name
+        self._has_succeeded = False
+
+    def recipes(self, most_size: int | None = None) -> Iterator[Recipe]:
+        parts = Parts(self._generator.roles)
+        for number, plan in enumerate(growing_plans(self._random)):
+            if most_size and (plan.size_cap or 0) > most_size:
+                continue
+            if number >= _FIRST_SHAPED and number % _SHAPED_EVERY == 0:
+                shape = parts.any_shape(self._random)
+                plan = replace(plan, window=None, is_shaped=True, shape=shape)
+            yield partial(self._make, plan, self._random.between(0, _MAX_SEED))
+
+    def _make(self, plan: Plan, seed: int, _: Slot) -> bytes | None:
+        try:
+            text = self._generator.generate(plan, seed, _MAX_VALUES)
+        except GenerationError as error:
+            if self._has_succeeded or (isinstance(error, TooLargeError) and plan.sizes == "most"):
+                return None
+            raise UsageError(f"{self._spec_name}: input: {error}") from None
+        self._has_succeeded = True
+        return text
+
+
+def program_recipes(maker: CaseMaker, generators: Sequence[Program], seed: int) -> Iterator[Recipe]:
+    def make(program: Program, slot: Slot) -> bytes:
+        return b"".join(maker.make_input(slot, ProgramOutput(program), "stress"))
+
+    random = StableRandom(seed)
+    for generator in cycle(generators):
+        yield partial(make, generator.with_seed(random.between(0, _MAX_SEED)))

@@ -1,0 +1,62 @@
+"""Inputs that differ a little from one that is known to be of interest, such as a sample.
+
+They keep its structure, which a random input seldom has.
+"""
+
+import contextlib
+from typing import Any
+
+from judge.inputs.editing import Refitter, item_at, leaves, paths, replaced
+from judge.inputs.errors import ExpressionError
+from judge.inputs.language.domains import Choices, Strings
+from judge.inputs.language.expressions import Values
+from judge.inputs.language.structure import Grammar, Variable
+from judge.inputs.rendering import render
+from judge.inputs.stable_random import StableRandom
+from judge.inputs.validate import is_valid, validate
+
+_TRIES = 20
+# Refitting brings these back to the bounds.
+_BEYOND = 10**40
+
+
+def neighbour(grammar: Grammar, text: bytes, random: StableRandom) -> bytes | None:
+    """A valid input that is one to three edits away from `text`, if one is easily found."""
+    original = validate(grammar, text).values
+    for _ in range(_TRIES):
+        values = original
+        # An edit may break a bound, or ask for more values than there are.
+        with contextlib.suppress(ExpressionError, ValueError, IndexError):
+            for _ in range(random.choice((1, 1, 2, 3))):
+                values = _edited(values, random.choice(grammar.stated), random)
+            edited = render(grammar, Refitter(grammar, random.between(0, 3), {}).refit(values))
+            if edited != text and is_valid(grammar, edited):
+                return edited
+    return None
+
+
+def _edited(values: Values, variable: Variable, random: StableRandom) -> Values:
+    column = values[variable.name]
+    places = [
+        place for place in paths(column, len(variable.place)) if item_at(column, place) is not None
+    ]
+    path = random.choice(places)
+    changed = _changed(variable, item_at(column, path), random.choice(leaves(column)), random)
+    return values | {variable.name: replaced(column, path, changed)}
+
+
+def _changed(variable: Variable, value: Any, other: Any, random: StableRandom) -> Any:
+    """`other` is a value from the same column."""
+    domain = variable.domain
+    if isinstance(domain, Choices):
+        return random.choice(domain.options)
+    if isinstance(domain, Strings):
+        at = random.between(0, len(value))
+        letter = random.choice(random.choice((domain.alphabet, value or domain.alphabet)))
+        before, after = value[:at], value[at + 1 :]
+        return random.choice(
+            (before + letter + after, before + letter + value[at:], before + after, other)
+        )
+    code, far = domain.code(value), random.spread(1, 1 + 2 * abs(domain.code(other)))
+    near = (code - 1, code + 1, code - 1, code + 1, domain.code(other), 0, -code)
+    return domain.value(random.choice((*near, code - far, code + far, -_BEYOND, _BEYOND)))

@@ -1,0 +1,196 @@
+"""`judge stress`: search for an input on which a solution fails, and shrink it."""
+
+import itertools
+import math
+import threading
+import time
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from judge.cases.inputs import BlockInputs, Recipe, program_recipes
+from judge.cases.trials import Bench, Trials, open_trials
+from judge.display import KIB, counted, head
+from judge.errors import JudgeError, LimitError, UsageError
+from judge.files.places import shown
+from judge.grading.case import BuiltSolution
+from judge.model.input_block import InputBlock
+from judge.model.program import Program, Solution
+from judge.model.report import CaseResult
+from judge.model.verdict import Verdict
+from judge.prepare.problem import PreparedProblem
+from judge.spec.workspace import SPEC_FILE
+
+_SHRINK_S = 15
+# A search in which more than this share of the inputs is invalid says little.
+_MOSTLY = 0.8
+
+
+class Counterexample(NamedTuple):
+    input: bytes
+    answer: bytes
+    # The start of what the solution printed.
+    output: bytes
+    result: CaseResult
+
+
+class Search(NamedTuple):
+    solution: Solution
+    # None for an interactive problem, where the interactor decides alone.
+    oracle: Solution | None
+    seconds: float
+    seed: int
+    # In place of the input block and the problem's own generators.
+    generator: Program | None = None
+    # In place of the problem's own: the same, with tighter bounds.
+    block: InputBlock | None = None
+
+
+class SearchResult(NamedTuple):
+    counterexample: Counterexample | None
+    iterations: int
+    # Of the search alone.
+    seconds: float
+    # Inputs that were made, but not tried. They are not among the iterations.
+    invalid: int
+
+
+def stress(prepared: PreparedProblem, search: Search) -> SearchResult:
+    with open_trials(prepared, search.block or prepared.problem.authoring.input_block) as trials:
+        return _Stress(trials, search).run()
+
+
+class _Stress:
+    def __init__(self, trials: Trials, search: Search) -> None:
+        self._trials = trials
+        self._search = search
+        self._observer = trials.runner.observer
+        self._recipes = self._recipe_source()
+        with trials.bench() as bench:
+            self._solution = trials.build(bench, trials.job(search.solution))
+            if search.oracle:
+                trials.trusted = trials.build(bench, trials.job(search.oracle))
+        self._lock = threading.Lock()
+        self._found: dict[int, Counterexample] = {}
+        self._iterations = 0
+        # Of the first two different inputs that were tried.
+        self._hashes: set[int] = set()
+        # The numbers of the invalid inputs, and what was said of the first.
+        self._invalid: list[int] = []
+        self._refusal = ""
+        # A brute force passes its limits on a large input, so later inputs stay well below that.
+        self._size_ceiling = math.inf
+
+    def run(self) -> SearchResult:
+        started = time.monotonic()
+        self._trials.start(self._search.seconds)
+        self._trials.in_turn(self._try, self._turns())
+        seconds = time.monotonic() - started
+        if not self._found:
+            self._require_inputs()
+            return SearchResult(None, self._iterations, seconds, len(self._invalid))
+        # Inputs are taken in order, so the first failure is the same at any number of jobs.
+        first = min(self._found)
+        invalid = sum(number < first for number in self._invalid)
+        return SearchResult(self._shrunk(self._found[first]), first + 1 - invalid, seconds, invalid)
+
+    def _require_inputs(self) -> None:
+        invalid, made = len(self._invalid), len(self._invalid) + self._iterations
+        if invalid and not self._iterations:
+            raise UsageError(f"none of {counted(made, 'input')} was valid: {self._refusal}")
+        if not self._iterations:
+            raise UsageError("no input was tried: the trusted solution passes its limits on all")
+        if invalid > _MOSTLY * made:
+            cause = f"only {self._iterations:,} of {made:,} inputs were valid: {self._refusal}"
+            self._observer.warning(cause)
+        if self._iterations > 1 and len(self._hashes) == 1:
+            self._observer.warning(
+                f"all {self._iterations:,} inputs were the same, so only one was tried; "
+                "a generator must take a seed and use it, as in --generator 'gen.py 10 {seed}'"
+            )
+
+    def _recipe_source(self) -> Iterator[Recipe]:
+        search, prepared = self._search, self._trials.prepared
+        problem, grammar = prepared.problem, self._trials.grammar
+        if grammar and not search.generator:
+            return BlockInputs(grammar, search.seed, shown(problem.folder / SPEC_FILE)).recipes()
+        if generators := [search.generator] if search.generator else problem.authoring.generators:
+            return program_recipes(prepared.maker, generators, search.seed)
+        raise UsageError(
+            f"{problem.id} has no source of inputs; add an 'input' block or a generator that takes "
+            "{seed} to its spec, or give --generator"
+        )
+
+    def _turns(self) -> Iterator[tuple[int, Recipe]]:
+        return itertools.takewhile(lambda _: not self._found, enumerate(self._recipes))
+
+    def _try(self, bench: Bench, turn: tuple[int, Recipe]) -> None:
+        number, recipe = turn
+        text = recipe(bench.slot)
+        if text is None or len(text) >= self._size_ceiling:
+            return
+        if complaint := self._trials.complaint(bench, text, fits_block=not self._search.generator):
+            self._invalid.append(number)
+            self._refusal = self._refusal or complaint
+            return
+        try:
+            counterexample = self._failure(bench, self._solution, text)
+        except JudgeError as error:
+            raise JudgeError(f"{error}\non this input:\n{head(text[: 4 * KIB])}") from None
+        if len(text) >= self._size_ceiling and not counterexample:
+            return
+        with self._lock:
+            self._iterations += 1
+            if len(self._hashes) < 2:
+                self._hashes.add(hash(text))
+            if counterexample:
+                self._found[number] = counterexample
+        self._observer.status(f"{self._iterations:,} inputs tried")
+
+    def _failure(
+        self, bench: Bench, solution: BuiltSolution, text: bytes, *, quickly: bool = True
+    ) -> Counterexample | None:
+        """Whatever is returned comes from ordinary runs."""
+        trials = self._trials
+        case = trials.new_case(text, "stress")
+        try:
+            if quickly and trials.surely_passes(bench, solution, case):
+                return None
+            try:
+                case = trials.answered(bench, case)
+            except LimitError:
+                self._size_ceiling = min(self._size_ceiling, len(text) / 2)
+                return None
+            execution, result = trials.run(bench, solution, case)
+            if result.has_passed:
+                return None
+            with execution.output(solution.suite.files.output) as output:
+                answer = Path(case.answer.path).read_bytes()
+                return Counterexample(text, answer, output.read(4 * KIB), result)
+        finally:
+            trials.discard(case)
+
+    def _shrunk(self, found: Counterexample) -> Counterexample:
+        verdict, solution = found.result.verdict, self._solution
+        if verdict is Verdict.TLE:
+            # What is left must be clearly too slow, not just at the limit.
+            limits = solution.launch.limits
+            solution = solution.launched(limits=replace(limits, time_s=limits.time_s * 1.3))
+        quickly = verdict not in (Verdict.TLE, Verdict.MLE)
+
+        def same_failure(bench: Bench, text: bytes) -> Counterexample | None:
+            self._observer.status(f"{verdict} found; shrinking: {len(text):,} bytes")
+            if self._trials.complaint(bench, text, fits_block=True):
+                return None
+            again = self._failure(bench, solution, text, quickly=quickly)
+            return again if again and again.result.verdict is verdict else None
+
+        with self._trials.bench() as bench:
+            smallest = self._trials.shrunk(found.input, partial(same_failure, bench), _SHRINK_S)
+        if smallest and verdict is Verdict.TLE:
+            # Its own message names the raised limit.
+            return smallest._replace(result=replace(smallest.result, message=found.result.message))
+        return smallest or found

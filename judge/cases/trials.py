@@ -1,0 +1,212 @@
+"""The one engine of `stress` and `strengthen`: try programs on new inputs, until time runs out."""
+
+import contextlib
+import io
+import os
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from msgspec.structs import replace
+
+from judge.display import KIB
+from judge.errors import JudgeError, UsageError
+from judge.files.cache import NOTHING, write_partial
+from judge.files.text import clean_chunks
+from judge.grading.case import BuiltSolution, is_beyond_doubt, run_case
+from judge.grading.execution import Execution
+from judge.grading.kinds.batch import checked, launch_on
+from judge.inputs.errors import InvalidInputError
+from judge.inputs.language.compiler import compile_block
+from judge.inputs.shrink import Shrinker
+from judge.inputs.validate import is_valid, validate_file
+from judge.model.input_block import InputBlock
+from judge.model.job import Job, ReadyCase
+from judge.model.program import Solution
+from judge.model.report import CaseResult
+from judge.model.verdict import Verdict
+from judge.prepare.problem import PreparedProblem
+from judge.programs.runner import Slot
+from judge.running.scheduler import build_solution
+from judge.sandbox.box import run_together
+
+T = TypeVar("T")
+
+# Up to this size an input runs warm, and is kept as a file and not as a recipe.
+SMALL_BYTES = 16 * KIB
+
+
+class Bench(NamedTuple):
+    """What one job works with."""
+
+    slot: Slot
+    # A box is quickest when it runs the same program again, so the trusted one has its own.
+    trusted_slot: Slot
+
+
+def size_of(case: ReadyCase) -> int:
+    return os.path.getsize(case.input.path)
+
+
+class Trials:
+    """New cases last until they are discarded, or as long as `folder` does."""
+
+    def __init__(self, prepared: PreparedProblem, block: InputBlock | None, folder: Path) -> None:
+        self.prepared = prepared
+        self.runner = prepared.runner
+        self.grammar = compile_block(block) if block else None
+        # The program that writes the answers. An interactive problem needs none.
+        self.trusted: BuiltSolution | None = None
+        # Of the whole search, and of its present stage.
+        self.end = self.deadline = 0.0
+        self._folder = folder
+        self._settings = prepared.new_case("", NOTHING).settings
+
+    def start(self, seconds: float) -> None:
+        self.end = self.deadline = time.monotonic() + seconds
+
+    def allow(self, share: float) -> None:
+        """Start a stage that may take this share of the time that is left."""
+        now = time.monotonic()
+        self.deadline = now + share * (self.end - now)
+
+    def has_time(self) -> bool:
+        return time.monotonic() < self.deadline
+
+    @contextlib.contextmanager
+    def bench(self) -> Iterator[Bench]:
+        with self.runner.slot() as slot, self.runner.slot() as trusted_slot:
+            yield Bench(slot, trusted_slot)
+
+    def in_turn(self, work: Callable[[Bench, T], object], items: Iterable[T]) -> None:
+        """On every job, until the items or the time run out. Items are taken in order."""
+        lock, remaining = threading.Lock(), iter(items)
+
+        def keep_working(slot: Slot, _: int) -> None:
+            try:
+                with self.runner.slot() as trusted_slot:
+                    while self.has_time():
+                        with lock:
+                            item = next(remaining, None)
+                        if item is None:
+                            return
+                        work(Bench(slot, trusted_slot), item)
+            except BaseException:
+                self.start(0)  # So that the other jobs stop too.
+                raise
+
+        self.runner.map(keep_working, range(self.runner.jobs))
+
+    def job(self, solution: Solution) -> Job:
+        """With no cases, and no expectation."""
+        plain = Solution(solution.name, solution.program)
+        return self.prepared.job(plain, self.prepared.tools.trial_suite())
+
+    def build(self, bench: Bench, job: Job, companions: int = 1) -> BuiltSolution:
+        """Raises UsageError for a program that does not compile."""
+        built = build_solution(self.runner, bench.slot, job, companions)
+        if isinstance(built, BuiltSolution):
+            return built._replace(runs_warm=None)
+        if built.verdict is Verdict.CE:
+            raise UsageError(f"{job.submission.name} does not compile:\n{built.message}")
+        raise JudgeError(f"{job.submission.name}: {built.message}")
+
+    def complaint(self, bench: Bench, text: bytes, *, fits_block: bool = False) -> str:
+        """Why the input is invalid; empty if it is valid. What the block made `fits_block`."""
+        if self.grammar and not fits_block:
+            try:
+                validate_file(self.grammar, io.BytesIO(text))
+            except InvalidInputError as error:
+                return str(error)
+        return self.prepared.validator.programs.complaint_about(bench.slot, text, self._settings)
+
+    def new_case(self, text: bytes, name: str = "a new input") -> ReadyCase:
+        """With no answer yet."""
+        return self.prepared.new_case(name, write_partial(self._folder, [text]))
+
+    def answered(self, bench: Bench, case: ReadyCase, *, warm: bool = False) -> ReadyCase:
+        """Raises JudgeError if the trusted program fails, or LimitError if it passes a limit.
+
+        A `warm` answer is quicker. It may steer a search, but must not be saved or shown.
+        """
+        if (trusted := self.trusted) is None:
+            return case
+
+        def answered_by(program: BuiltSolution) -> ReadyCase:
+            with self.runner.machine.shared():
+                answer = program.kind.answer(
+                    bench.trusted_slot, program, case, "the trusted solution"
+                )
+                return replace(case, answer=write_partial(self._folder, answer))
+
+        if warm and size_of(case) <= SMALL_BYTES and (warmed := trusted.warmed()):
+            with contextlib.suppress(JudgeError):
+                return answered_by(warmed)
+        return answered_by(trusted)
+
+    def run(
+        self, bench: Bench, solution: BuiltSolution, case: ReadyCase, *, warm: bool = False
+    ) -> tuple[Execution, CaseResult]:
+        """Raises JudgeError if a checker fails. A `warm` run counts only if it is a clear AC."""
+        if warm and size_of(case) <= SMALL_BYTES:
+            runs_warm = threading.Event()
+            runs_warm.set()
+            solution = solution._replace(runs_warm=runs_warm)
+        return run_case(self.runner, bench.slot, solution, case)
+
+    def surely_passes(self, bench: Bench, solution: BuiltSolution, case: ReadyCase) -> bool:
+        """The quickest test of an unanswered case: both programs run warm, at the same time."""
+        if self.trusted is None:
+            return False
+        tried, trusted = solution.warmed() or solution, self.trusted.warmed() or self.trusted
+        if tried is solution and trusted is self.trusted:
+            return False
+        with contextlib.suppress(JudgeError), self.runner.machine.shared():
+            # Neither run can find anything, so they may disturb each other.
+            launches = (launch_on(trusted, case), launch_on(tried, case))
+            runs = run_together((bench.trusted_slot.box, bench.slot.box), launches)
+            right, actual = map(Execution, (trusted.executable, tried.executable), launches, runs)
+            if right.failure():
+                return False
+            with right.output(trusted.suite.files.output) as output:
+                case = replace(case, answer=write_partial(self._folder, clean_chunks(output)))
+            try:
+                return is_beyond_doubt(*checked(bench.slot, tried, case, actual))
+            finally:
+                os.unlink(case.answer.path)
+        return False
+
+    def shrunk(
+        self, text: bytes, failure_on: Callable[[bytes], T | None], seconds: float
+    ) -> T | None:
+        """What `failure_on` says of the simplest input that still fails; None if none is simpler.
+
+        A smaller input on which a trusted program or a checker breaks down is passed over.
+        """
+        smallest, deadline = None, time.monotonic() + seconds
+
+        def still_fails(smaller: bytes) -> bool:
+            nonlocal smallest
+            with contextlib.suppress(JudgeError):
+                if (failure := failure_on(smaller)) is not None:
+                    smallest = failure
+                    return True
+            return False
+
+        if self.grammar and is_valid(self.grammar, text):
+            Shrinker(self.grammar, text, still_fails, lambda: time.monotonic() < deadline).shrink()
+        return smallest
+
+    def discard(self, case: ReadyCase) -> None:
+        for blob in (case.input, case.answer):
+            if blob is not NOTHING:
+                os.unlink(blob.path)
+
+
+@contextlib.contextmanager
+def open_trials(prepared: PreparedProblem, block: InputBlock | None) -> Iterator[Trials]:
+    with tempfile.TemporaryDirectory() as folder:
+        yield Trials(prepared, block, Path(folder))

@@ -1,0 +1,179 @@
+"""Lay the cases out under `data/`, so that the target's rules give our scores.
+
+A case of ours may be in several groups, but a package's is in one folder, so it is copied to each.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from judge.export.package.contents import Package, safe_name
+from judge.grading.scoring import tidy
+from judge.model.case import Group
+
+# What a package is worth when it does not say.
+PASS_FAIL_POINTS = 100
+
+
+class _Folder(NamedTuple):
+    name: str
+    group: Group
+    # Every one of these must pass for the group to pay.
+    required_cases: tuple[str, ...]
+
+
+class Data:
+    """`has_scores` says that the checker or the interactor may give partial scores."""
+
+    def __init__(self, package: Package, *, has_scores: bool) -> None:
+        self._package = package
+        self._has_scores = has_scores
+        self._suite = suite = package.prepared.suite
+        self._cases = {case.name: case for case in suite.cases}
+        self.is_scoring = bool(suite.groups) or has_scores or suite.points != PASS_FAIL_POINTS
+        public = package.problem.samples
+        self._samples = [name for name in self._cases if name in public]
+        if suite.interactor and self._samples:
+            package.warn("its samples go to data/secret, as only the interactor may see an input")
+            self._samples = []
+
+    def add(self, input_args: list[str], output_args: list[str]) -> None:
+        """The newer format keeps the validators' arguments with the cases."""
+        package = self._package
+        if not self._cases:
+            package.refuse("a problem with no cases")
+        if any(case.settings.args or case.files for case in self._cases.values()):
+            package.refuse("the arguments or the files that its cases give to a solution")
+        self._add_cases("sample", self._samples)
+        if not self.is_scoring:
+            secret = [name for name in self._cases if name not in self._samples]
+            if not secret:
+                package.warn("it has only samples, so they serve as the secret cases too")
+            self._add_cases("secret", secret or self._samples)
+        if not package.is_legacy:
+            self._add_groups(input_args, output_args)
+        elif self.is_scoring:
+            self._add_legacy_groups()
+
+    def _add_groups(self, input_args: list[str], output_args: list[str]) -> None:
+        def settle(folder: str, own_args: list[str], **keys: object) -> None:
+            keys["input_validator_args"] = input_args
+            keys["output_validator_args"] = [*output_args, *own_args]
+            self._package.add_yaml(f"data/{folder}/test_group.yaml", keys)
+
+        # Tools make up invalid inputs of their own, and validate them as this folder says.
+        keys = {"input_validator_args": input_args}
+        self._package.add_yaml("data/invalid_input/test_group.yaml", keys)
+        if self._samples:
+            settle("sample", [])
+        settle("secret", [], max_score=tidy(self._suite.points) if self.is_scoring else None)
+        if not self.is_scoring:
+            return
+        pass_fail: dict[str, str] = {}
+        for folder, group, required_cases in self._folders():
+            required = [pass_fail.get(name, "") for name in group.requires]
+            if not all(required):
+                # Only a pass-fail group can be required, so one that pays nothing stands in.
+                required, folder = [f"{folder}-1-required"], f"{folder}-2-scored"
+                self._add_cases(required[0], required_cases)
+                settle(required[0], [], max_score=0)
+            aggregation = "sum" if group.scoring == "sum" else "min"
+            if aggregation == "min" and not self._has_scores:
+                aggregation, pass_fail[group.name] = "pass-fail", folder
+            self._add_cases(folder, group.cases)
+            settle(
+                folder,
+                self._score_args(group, 1),
+                max_score=tidy(group.points),
+                score_aggregation=aggregation,
+                require_pass=required,
+            )
+
+    def _add_legacy_groups(self) -> None:
+        def settle(folder: str, group: Group, *, goes_on: bool) -> None:
+            pays = group.points_per_case
+            keys = {
+                "on_reject": "continue" if goes_on else "break",
+                "grader_flags": "first_error " + ("sum" if group.scoring == "sum" else "min"),
+                "accept_score": pays,
+                "range": f"0 {tidy(group.points)}",
+                "output_validator_flags": " ".join(self._score_args(group, pays)),
+            }
+            self._package.add_yaml(f"data/{folder}testdata.yaml", keys)
+
+        for folder in ("", "secret/"):
+            settle(folder, Group("", self._suite.points, (), "sum"), goes_on=True)
+        if self._samples:
+            settle("sample/", Group("", 0, ()), goes_on=False)
+        for folder, group, required_cases in self._folders():
+            if group.scoring == "all" and not self._has_scores:
+                group = replace(group, cases=(*group.cases, *required_cases))
+            elif required_cases:
+                # The format has no requirements, but a folder can stop at its first failure.
+                settle(f"{folder}/", Group("", group.points, (), "sum"), goes_on=False)
+                settle(f"{folder}/1-required/", Group("", 0, ()), goes_on=False)
+                self._add_cases(f"{folder}/1-required", required_cases)
+                folder += "/2-scored"
+            self._add_cases(folder, group.cases)
+            settle(f"{folder}/", group, goes_on=group.scoring == "sum")
+
+    def _add_cases(self, folder: str, names: Sequence[str]) -> None:
+        """Each keeps its number in every folder, and so its place in the order."""
+        wanted, digits = set(names), len(str(len(self._cases)))
+        for number, (name, case) in enumerate(self._cases.items(), 1):
+            if name in wanted:
+                short_name = safe_name(name.partition("/")[2] or name)
+                stem = f"data/{folder}/{number:0{digits}}-{short_name}"
+                self._package.add(f"{stem}.in", case.input)
+                self._package.add(f"{stem}.ans", case.answer)
+
+    def _folders(self) -> Iterator[_Folder]:
+        """In their own order, but each after those that it requires."""
+        whole = Group("all", self._suite.points, tuple(self._cases), "min")
+        groups = {stated.name: self._checked(stated) for stated in self._suite.groups or [whole]}
+        names = (name for stated in groups.values() for name in _after_required(stated, groups))
+        ordered = [groups[name] for name in dict.fromkeys(names)]
+        placed = {*self._samples, *(name for group in ordered for name in group.cases)}
+        if loose := tuple(name for name in self._cases if name not in placed):
+            ordered.append(Group("ungrouped", 0, loose))
+        for number, group in enumerate(ordered, 1):
+            required = (name for other in group.requires for name in groups[other].cases)
+            short_name = safe_name(group.name.removeprefix("secret/"))
+            name = f"secret/{number:0{len(str(len(ordered)))}}-{short_name}"
+            yield _Folder(name, group, tuple(dict.fromkeys(required)))
+
+    def _checked(self, group: Group) -> Group:
+        refuse, name = self._package.refuse, f"the group '{group.name}'"
+        if group.scoring in ("max", "avg"):
+            refuse(f"the scoring '{group.scoring}' of {name}")
+        if group.scoring == "sum" and group.ends_at_failure:
+            refuse(f"that {name} pays by case, yet ends at its first failure")
+        stated = (self._cases[case].settings.points for case in group.cases)
+        if group.scoring != "all" and not all(
+            points is None or math.isclose(points, group.points_per_case) for points in stated
+        ):
+            refuse(f"cases of unequal worth in {name}")
+        if group.points % 1 and not self._package.is_legacy:
+            refuse(f"the {group.points:g} points of {name}", "make them a whole number")
+        is_all_or_nothing = group.scoring == "min" and not self._has_scores
+        return replace(group, scoring="all") if is_all_or_nothing else group
+
+    def _score_args(self, group: Group, pays: float) -> list[str]:
+        """What `shipped/adapter.py` needs to score a case of this group."""
+        if not self._has_scores:
+            return []
+        worths = {self._suite.worth(self._cases[name]) for name in group.cases}
+        if len(worths) > 1 and any(referee.scale == "points" for referee in self._suite.referees):
+            self._package.warn(
+                f"the cases of the group '{group.name}' differ in worth, so a score in points "
+                "will be a judge error there; give a fraction"
+            )
+        worth = repr(worths.pop()) if len(worths) == 1 else "nan"
+        return ["score", "whole" if group.scoring == "all" else "share", worth, repr(pays)]
+
+
+def _after_required(group: Group, groups: dict[str, Group]) -> list[str]:
+    """Requirements include the indirect ones, so a group has more of them than any it requires."""
+    return [*sorted(group.requires, key=lambda name: len(groups[name].requires)), group.name]

@@ -1,0 +1,67 @@
+"""`include/`: the files that the other judge lays over each solution, such as a driver."""
+
+from pathlib import Path
+
+from judge.export.package.contents import Package, language_code
+from judge.export.package.standalone import shipped_source
+from judge.files.text import with_constants
+from judge.model.problem import Problem
+from judge.model.program import Driver, Harness
+from judge.programs import starter
+from judge.sources import java, python
+
+_JAVA_MAIN = """public class Main {{
+    public static void main(String[] args) throws Throwable {{
+        {}.main(args);
+    }}
+}}
+"""
+
+
+def allowed_languages(problem: Problem) -> list[str]:
+    """By the format's codes. Empty if all are."""
+    names = problem.rules.languages or problem.rules.harness.languages
+    return list(dict.fromkeys(map(language_code, names)))
+
+
+def add_included_files(package: Package) -> None:
+    problem, harness = package.problem, package.problem.rules.harness
+    included = {
+        language_code(language): {
+            name: with_constants(path.read_bytes(), problem.rules.constants)
+            for name, path in files.items()
+        }
+        for language, files in problem.rules.overlays.items()
+    }
+    for language, driver in harness.drivers.items():
+        files = {name: path.read_bytes() for name, path in driver.files.items()}
+        included[language_code(language)] = files
+        if language == java.FAMILY and driver.main:
+            files |= _java_main(driver)
+    driver = harness.drivers.get(python.FAMILY, Driver({}, ""))
+    if driver.main or harness.function or harness.ignore_prompts:
+        # Each format has its own name for where a Python program starts.
+        main = "main.py" if package.is_legacy else "__main__.py"
+        if main in driver.files:
+            package.refuse(f"a driver's file named {main}", "rename it")
+        included.setdefault("python3", {})[main] = _python_main(main, harness, driver)
+    if included and package.is_legacy:
+        package.warn(
+            "its driver, function or ignore_prompts goes to include/, which DOMjudge does not "
+            "use: right solutions will fail there, so use this package only with other tools"
+        )
+    for code, files in included.items():
+        for name, content in files.items():
+            package.add(f"include/{code}/{name}", content)
+
+
+def _java_main(driver: Driver) -> dict[str, bytes]:
+    name = java.main_class_of(driver.files[driver.main])
+    return {} if name == "Main" else {"Main.java": _JAVA_MAIN.format(name).encode()}
+
+
+def _python_main(name: str, harness: Harness, driver: Driver) -> bytes:
+    script = f"script_to_start({[name, *driver.files]!r}, {driver.main!r})"
+    call = f"start({script}, {harness.function!r}, {harness.ignore_prompts})\n"
+    parts = (Path(starter.__file__).read_text("utf-8"), shipped_source("finder"), call)
+    return "\n\n".join(parts).encode()

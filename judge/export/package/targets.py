@@ -1,0 +1,166 @@
+"""Put a package together, in the 2025-09 format or in the legacy one that DOMjudge reads."""
+
+import math
+import re
+import uuid
+from collections.abc import Sequence
+from pathlib import Path
+
+from judge.display import KIB, MIB, counted, listed, size
+from judge.errors import UsageError
+from judge.export.package.contents import Package, safe_name
+from judge.export.package.data import Data
+from judge.export.package.included import add_included_files, allowed_languages
+from judge.export.package.statement import add_statement
+from judge.export.package.submissions import Submissions
+from judge.export.package.validators import (
+    add_input_validators,
+    add_output_validator,
+    gives_scores,
+)
+from judge.files.places import shown
+from judge.grading.scoring import tidy
+from judge.model.problem import Problem
+from judge.running.session import Session
+
+# Whether each is in the legacy format.
+TARGETS = {"icpc": False, "domjudge": True}
+# With it, a problem keeps its UUID from one export to the next.
+_NAMESPACE = uuid.UUID("3f0c1d52-7b1e-4c86-9a55-0e6f4be2a7d1")
+_TYPICAL_VALIDATION_S = 60
+
+
+def destinations(problems: Sequence[Problem], out: Path) -> list[Path]:
+    paths = [out / safe_name(problem.id, suffix=".zip") for problem in problems]
+    archives = {zipped.resolve() for problem in problems if (zipped := problem.origin.archive)}
+    for path in paths:
+        if paths.count(path) > 1:
+            raise UsageError(f"two problems would both be {shown(path)}; export them apart")
+        if path.resolve() in archives:
+            raise UsageError(f"{shown(path)} is the problem itself; choose another --out")
+    return paths
+
+
+def package_of(session: Session, problem: Problem, target: str) -> Package:
+    prepared = session.prepare(problem)
+    package = Package(prepared, target, is_legacy=TARGETS[target])
+    if mismatch := prepared.lock_mismatch():
+        prepared.runner.observer.warning(mismatch)
+    has_scores = gives_scores(prepared.suite)
+    flags = add_output_validator(package, has_scores=has_scores)
+    data = Data(package, has_scores=has_scores)
+    data.add(add_input_validators(package), flags or [])
+    add_included_files(package)
+    solutions = Submissions(package, session, is_scoring=data.is_scoring).add()
+    title = add_statement(package)
+    keys: dict[str, object] = {
+        "name": title,
+        "uuid": str(uuid.uuid5(_NAMESPACE, f"{problem.id}/{title}")),
+    }
+    if package.is_legacy:
+        keys |= _legacy_keys(package, flags, is_scoring=data.is_scoring, has_scores=has_scores)
+        seconds = tidy(prepared.limits.time_s)
+        package.add("domjudge-problem.ini", f"timelimit = {seconds}\n")
+    else:
+        keys = {"problem_format_version": "2025-09"} | keys | _keys(package, data.is_scoring)
+    package.add_yaml("problem.yaml", keys)
+    _warn_of_the_rest(package)
+    kind = f"scored out of {tidy(problem.points)}" if data.is_scoring else "pass-fail"
+    cases = counted(len(prepared.suite.cases), "case")
+    package.summary = f"{cases}, {counted(solutions, 'solution')}, {kind}"
+    return package
+
+
+def _keys(package: Package, is_scoring: bool) -> dict[str, object]:
+    problem, time_s = package.problem, tidy(package.prepared.limits.time_s)
+    kinds = ["scoring" if is_scoring else "pass-fail", *_traits(problem)]
+    timing = {
+        "time_limit": time_s,
+        **({"time_resolution": time_s} if time_s % 1 else {}),
+        # The default would make it an error for a right solution to use over half the limit.
+        "time_multipliers": {"ac_to_time_limit": 1.0},
+    }
+    return {
+        "type": kinds if len(kinds) > 1 else kinds[0],
+        "limits": timing | _limits(package),
+        "languages": allowed_languages(problem),
+    }
+
+
+def _legacy_keys(
+    package: Package, flags: list[str] | None, *, is_scoring: bool, has_scores: bool
+) -> dict[str, object]:
+    problem = package.problem
+    traits = _traits(problem)
+    if has_scores:
+        traits.append("score")
+    # DOMjudge compares the whole of `validation`, and would take any other for a plain checker.
+    if len(traits) > 1:
+        package.refuse(f"'validation: custom {' '.join(traits)}'", "use --to icpc")
+    if problem.rules.passes > 1:
+        package.warn("several passes are DOMjudge's own addition, which other tools refuse")
+    if is_scoring:
+        package.warn(
+            "its groups, partial scores or points other than 100 make it a scoring problem, "
+            "which DOMjudge takes only in a scoring contest"
+        )
+    if languages := allowed_languages(problem):
+        package.warn(
+            f"allow only {listed(languages)} in the other judge: this format cannot say so"
+        )
+    return {
+        "type": "scoring" if is_scoring else None,
+        "validation": " ".join(["custom", *traits]) if flags is None else "default",
+        "validator_flags": " ".join(flags or ()),
+        "grading": {"show_test_data_groups": True} if is_scoring else None,
+        "limits": _limits(package),
+    }
+
+
+def _traits(problem: Problem) -> list[str]:
+    traits = ["interactive"] if problem.rules.interactor else []
+    return [*traits, "multi-pass"] if problem.rules.passes > 1 else traits
+
+
+def _limits(package: Package) -> dict[str, object]:
+    """Those that both formats state in the same way."""
+    problem, limits = package.problem, package.prepared.limits
+
+    def whole(what: str, byte_count: int, unit: int) -> int:
+        count = math.ceil(byte_count / unit)
+        if byte_count % unit:
+            package.warn(f"its {what} limit is rounded up to {size(count * unit)}")
+        return count
+
+    keys: dict[str, object] = {
+        "memory": whole("memory", limits.memory_bytes, MIB),
+        "output": whole("output", limits.output_bytes, MIB),
+    }
+    if problem.rules.code_limit_bytes:
+        keys["code"] = whole("code", problem.rules.code_limit_bytes, KIB)
+    if problem.rules.tool_limits.time_s > _TYPICAL_VALIDATION_S:
+        keys["validation_time"] = math.ceil(problem.rules.tool_limits.time_s)
+    if problem.rules.passes > 1:
+        keys["validation_passes"] = problem.rules.passes
+    return keys
+
+
+def _warn_of_the_rest(package: Package) -> None:
+    problem = package.problem
+    files = problem.rules.implied_files or problem.rules.files
+    if names := [name for name in (files.input, files.output) if name]:
+        package.warn(
+            f"the format has no named files, so solutions must use stdin and stdout, "
+            f"not {' and '.join(names)}; see that the statement says so"
+        )
+    languages = problem.workspace.languages.values()
+    if scaled := [language.name for language in languages if language.time_factor != 1]:
+        package.warn(f"the time_factor of {listed(scaled)} is left out; set it in the other judge")
+    if problem.workspace.libraries:
+        package.warn("contestants' solutions will not find its libraries")
+    if (problem.folder / "attachments").is_dir():
+        package.warn("its attachments are left out")
+    if problem.authoring.validator_tests:
+        package.warn("the tests of its validators are left out")
+    if not package.is_legacy and re.search("[^a-z0-9]", problem.id):
+        package.warn("the format allows only a-z and 0-9 in a name, so some tools need it renamed")

@@ -1,0 +1,141 @@
+"""A problem's statement, parsed once, with the limits and the samples that are judged.
+
+`booklet/` renders it as HTML, and `package/` as LaTeX.
+"""
+
+import os
+import re
+from collections.abc import Callable, Iterator
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from markdown_it.token import Token
+
+from judge.display import KIB, MIB, shortened, size
+from judge.errors import UsageError
+from judge.files.names import saved_as
+from judge.files.places import shown
+from judge.files.text import read_text
+from judge.model.limits import Limits
+from judge.model.problem import Problem
+from judge.prepare.problem import PreparedProblem
+from judge.spec.scalars import ByteCount, Seconds
+from judge.spec.workspace import STATEMENT_FILE
+from judge.statement import facts
+from judge.statement.markup import Markup
+from judge.statement.placing import with_samples
+from judge.statement.reading import MAX_STATEMENT_BYTES
+from judge.statement.samples import Sample
+from judge.statement.sections import read_heading
+
+Warn = Callable[[str], None]
+
+_MAX_IMAGE_BYTES = 16 * MIB
+IMAGE_TYPES = {
+    ".png": "png",
+    ".jpg": "jpeg",
+    ".jpeg": "jpeg",
+    ".gif": "gif",
+    ".webp": "webp",
+    ".svg": "svg+xml",
+}
+_MAX_SAMPLE_BYTES = 256 * KIB
+_PACKAGE_STATEMENTS = ("*statement/problem.en.md", "*statement/problem*.md")
+_TITLE = re.compile(r"\s*+(?:# +(.*)|(.+)\n=++ *+)(?:\n|$)")
+
+
+class ParsedStatement(NamedTuple):
+    problem: Problem
+    limits: Limits
+    path: Path
+    # As text, and as markup.
+    title: str
+    heading: list[Token]
+    # The text, with the real samples where it had copies of them.
+    parts: list[list[Token] | Sample]
+    # Its messages name the file.
+    warn: Warn
+
+    def image(self, address: str) -> Path | None:
+        """The file at this address; or else None, with a warning."""
+        name = unquote(address).replace("\0", "")
+        path = Path(os.path.realpath(self.path.parent / name))
+        if "://" in name or not path.is_relative_to(self.problem.folder.resolve()):
+            cause = "it lies outside the problem's folder"
+        elif not os.path.isfile(path):
+            cause = "there is no such file"
+        elif path.suffix.lower() not in IMAGE_TYPES:
+            cause = f"it is none of {' '.join(IMAGE_TYPES)}"
+        elif path.stat().st_size > _MAX_IMAGE_BYTES:
+            cause = f"it is larger than the limit of {size(_MAX_IMAGE_BYTES)}"
+        else:
+            return path
+        self.warn(f"the image '{shortened(name, 100)}' is left out: {cause}")
+        return None
+
+
+def parse_statement(prepared: PreparedProblem) -> ParsedStatement:
+    problem, observer = prepared.problem, prepared.runner.observer
+    if (path := statement_file(problem)) is None:
+        place = shown(problem.origin.archive or problem.folder)
+        raise UsageError(f"{place}: it has no {STATEMENT_FILE}")
+
+    @cache
+    def warn_once(message: str) -> None:
+        observer.warning(f"{shown(path)}: {message}")
+
+    text = read_text(path, MAX_STATEMENT_BYTES)
+    for difference in _other_limits(text, prepared.limits):
+        warn_once(difference)
+    markup = Markup(text)
+    title, text = _take_title(text, problem)
+    heading = markup.inline(title) if title else [Token("text", "", 0, content=problem.title)]
+    samples = _printed_samples(prepared)
+    if not samples and not problem.rules.interactor:
+        observer.warning(f"{problem.id} has no samples in samples/")
+    parts = [
+        part if isinstance(part, Sample) else markup.blocks(part)
+        for part in with_samples(text, samples, warn_once)
+    ]
+    title = title or problem.title
+    return ParsedStatement(problem, prepared.limits, path, title, heading, parts, warn_once)
+
+
+def statement_file(problem: Problem) -> Path | None:
+    native = saved_as(problem.folder / STATEMENT_FILE)
+    others = (path for glob in _PACKAGE_STATEMENTS for path in sorted(problem.folder.glob(glob)))
+    return next(filter(Path.is_file, (native, *others)), None)
+
+
+def _take_title(text: str, problem: Problem) -> tuple[str, str]:
+    """The text's own title, if the spec has none to take its place, and the rest of the text."""
+    first, _, rest = text.lstrip("\n").partition("\n")
+    if heading := _TITLE.match(text):
+        stated = (heading[1] or heading[2] or "").strip()
+        if read_heading(stated) is None:
+            return stated if problem.title == problem.id else "", text[heading.end() :]
+    return "", rest if first.strip(" #*") == problem.title else text
+
+
+def _other_limits(text: str, limits: Limits) -> Iterator[str]:
+    if (stated := facts.time_limit(text)) and Seconds.parse(stated) != limits.time_s:
+        yield f"its text gives the time limit as {stated}, but it is {limits.time_s:g}s"
+    if (stated := facts.memory_limit(text)) and ByteCount.parse(stated) != limits.memory_bytes:
+        yield f"its text gives the memory limit as {stated}, but it is {size(limits.memory_bytes)}"
+
+
+def _printed_samples(prepared: PreparedProblem) -> list[Sample]:
+    # An interactor's input is its secret, and no solution ever sees it.
+    if prepared.problem.rules.interactor:
+        return []
+    wanted = [case for case in prepared.problem.cases if case.name in prepared.problem.samples]
+    samples = []
+    for case in prepared.cases(wanted):
+        paths = [Path(blob.path) for blob in (case.input, case.answer)]
+        if any(path.stat().st_size > _MAX_SAMPLE_BYTES for path in paths):
+            cause = f"a sample to print may have at most {size(_MAX_SAMPLE_BYTES)}"
+            raise UsageError(f"{prepared.problem.id}: {case.name}: {cause}; move it to cases/")
+        samples.append(Sample(*(path.read_text("utf-8", "replace") for path in paths)))
+    return samples

@@ -1,0 +1,131 @@
+"""Create a workspace from the template beside this file, with the running judge as a wheel.
+
+A workflow installs that wheel, so CI judges with the very version that the author has, and depends
+on no package index or repository having it. The template's action.yml is a link to the
+repository's own, which a build turns into a file.
+"""
+
+import base64
+import hashlib
+import io
+import re
+import zipfile
+from importlib import metadata
+from pathlib import Path
+
+from judge.errors import UsageError
+from judge.files.atomic import write_file
+from judge.formats.pairs import files_under
+from judge.model.options import Options
+from judge.running.scope import scope_of
+from judge.running.selection import select
+from judge.spec.workspace import CONFIG_FILE
+from judge.version import __version__
+
+_TEMPLATE = Path(__file__).with_name("template")
+_ACTION = ".github/actions/judge"
+_CONSTRAINTS = "constraints.txt"
+_DISTRIBUTION = "judge-harness"
+WHEEL_NAME = f"judge_harness-{__version__}-py3-none-any.whl"
+
+# The files that were written, and those of the user's that were kept instead.
+Changes = tuple[list[str], list[str]]
+
+
+def create_workspace(folder: Path) -> Changes:
+    for name in (CONFIG_FILE, "problems/sum", "solutions/sum"):
+        if (folder / name).exists():
+            raise UsageError(
+                f"{folder / name} exists already; 'judge init --ci' adds only a workflow"
+            )
+    return _write(folder, _template())
+
+
+def set_up_ci(folder: Path) -> Changes:
+    """The action, its wheel and its constraints are the judge's own, so they are replaced."""
+    files = {name: content for name, content in _template().items() if name.startswith(".github/")}
+    for pattern in ("judge_harness-*.whl", "action.yml", _CONSTRAINTS, ".gitignore"):
+        for old in (folder / _ACTION).glob(pattern):
+            old.unlink()
+    return _write(folder, files)
+
+
+def why_ci_would_fail(folder: Path) -> str:
+    """What the workflow would stop at before it judged anything; empty if nothing."""
+    try:
+        selections = scope_of(select((), folder), Options()).selections
+    except UsageError as error:
+        return str(error)
+    return (
+        "" if any(selection.solutions for selection in selections) else "no problem has a solution"
+    )
+
+
+def repository_above(folder: Path) -> Path | None:
+    """The top of the git repository that `folder` lies in, unless it is that top itself."""
+    folder = folder.resolve()
+    top = next((path for path in (folder, *folder.parents) if (path / ".git").exists()), None)
+    return None if top == folder else top
+
+
+def _template() -> dict[str, bytes]:
+    # Packaging tools treat hidden files specially, so the template spells the dot out.
+    files = {name.replace("dot-", "."): path.read_bytes() for name, path in files_under(_TEMPLATE)}
+    pinned = {WHEEL_NAME: own_wheel(), _CONSTRAINTS: _constraints().encode()}
+    return files | {f"{_ACTION}/{name}": content for name, content in pinned.items()}
+
+
+def _constraints() -> str:
+    """The installed version of all that the judge needs, directly or not, without extras."""
+    versions: dict[str, str] = {}
+    waiting = [_DISTRIBUTION]
+    while waiting:
+        try:
+            installed = metadata.distribution(waiting.pop())
+        except metadata.PackageNotFoundError:
+            # It is for another platform.
+            continue
+        if installed.name not in versions:
+            # No index has a local build, such as 1.2+deb1.
+            versions[installed.name] = installed.version.partition("+")[0]
+            needed = (
+                requirement
+                for requirement in installed.requires or ()
+                if "extra ==" not in requirement
+            )
+            waiting += (re.split(r"[^\w.-]", requirement)[0] for requirement in needed)
+    del versions[_DISTRIBUTION]
+    return "".join(f"{name}=={versions[name]}\n" for name in sorted(versions, key=str.lower))
+
+
+def _write(folder: Path, files: dict[str, bytes]) -> Changes:
+    written: list[str] = []
+    kept: list[str] = []
+    for name, content in files.items():
+        if (folder / name).exists():
+            kept.append(str(folder / name))
+        else:
+            write_file(folder / name, content)
+            written.append(str(folder / name))
+    return written, kept
+
+
+def own_wheel() -> bytes:
+    info = f"judge_harness-{__version__}.dist-info"
+    package = Path(__file__).parents[1]
+    files = {f"judge/{name}": path.read_bytes() for name, path in files_under(package)}
+    installed = metadata.distribution(_DISTRIBUTION)
+    for name in ("METADATA", "WHEEL", "entry_points.txt", "licenses/LICENSE"):
+        files[f"{info}/{name}"] = (installed.read_text(name) or "").encode()
+    rows = [f"{name},sha256={_digest(content)},{len(content)}\n" for name, content in files.items()]
+    files[f"{info}/RECORD"] = "".join([*rows, f"{info}/RECORD,,\n"]).encode()
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as wheel:
+        for name, content in files.items():
+            # A bare ZipInfo has a fixed date, so the same judge always gives the same bytes.
+            wheel.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+    return packed.getvalue()
+
+
+def _digest(content: bytes) -> str:
+    return base64.urlsafe_b64encode(hashlib.sha256(content).digest()).decode().rstrip("=")

@@ -1,0 +1,119 @@
+"""Cases, where their inputs come from, and the groups that score them."""
+
+import math
+from collections.abc import Iterable, Sequence
+from fnmatch import fnmatchcase
+from graphlib import TopologicalSorter
+from pathlib import Path
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from judge.model.checking import Comparison
+from judge.model.input_block import BlockOutput, InputBlock
+from judge.model.program import Program
+
+Scoring = Literal["all", "sum", "min", "max", "avg"]
+
+
+def combine(scoring: Scoring, points: Sequence[float]) -> float:
+    """What a group makes of its cases' points."""
+    if scoring in ("sum", "avg"):
+        return math.fsum(points) / (max(1, len(points)) if scoring == "avg" else 1)
+    return (max if scoring == "max" else min)(points, default=0.0)
+
+
+def matches_any(case_name: str, globs: Iterable[str]) -> bool:
+    """A folder selects what is in it, and a case may be named without its folder."""
+    spellings = (case_name, case_name.rpartition("/")[2])
+    return any(
+        glob in spellings
+        or case_name.startswith(glob.rstrip("/") + "/")
+        or any(fnmatchcase(spelling, glob) for spelling in spellings)
+        for glob in globs
+    )
+
+
+class ProgramOutput(Struct, frozen=True):
+    """An input that a generator program prints, or else writes to one of these files."""
+
+    program: Program
+    file_names: tuple[str, ...] = ()
+
+
+class CaseSettings(Struct, frozen=True, omit_defaults=True):
+    """What a package may set for each case by itself."""
+
+    # In place of an even share of its group's points.
+    points: float | None = None
+    args: tuple[str, ...] = ()
+    comparison: Comparison | None = None
+    checker_args: tuple[str, ...] = ()
+    # By the validator's name; "" serves any other.
+    validator_args: dict[str, tuple[str, ...]] = {}
+
+
+class Case(Struct, frozen=True):
+    name: str
+    input: Path | ProgramOutput | BlockOutput
+    # None: the reference solution writes it.
+    answer: Path | None = None
+    settings: CaseSettings = CaseSettings()
+    # Copied into the solution's working folder.
+    files: dict[str, Path] = {}
+
+    @property
+    def is_generated(self) -> bool:
+        return not isinstance(self.input, Path)
+
+
+class CaseNaming(Struct, frozen=True):
+    """How a plain folder names a case and its files, with `{}` for what sets each apart."""
+
+    case: str
+    input: str
+    answer: str
+    # Of the number in `{}`; 0 if the cases are not numbered.
+    digits: int
+
+
+class ValidatorTest(Struct, frozen=True):
+    """A case that tries a problem's validators, and no solution."""
+
+    case: Case
+    # Without one, it is the input that is tried.
+    output: Path | None
+    is_valid: bool
+
+
+class Group(Struct, frozen=True):
+    """A subtask."""
+
+    name: str
+    points: float
+    cases: tuple[str, ...]
+    scoring: Scoring = "all"
+    # Directly or through other groups.
+    requires: tuple[str, ...] = ()
+    # Of `cases`, only those that are valid under this block belong.
+    bounds: InputBlock | None = None
+    # Even if it pays by case, the cases after a failure earn nothing.
+    ends_at_failure: bool = False
+
+    @property
+    def points_per_case(self) -> float:
+        return self.points / (max(1, len(self.cases)) if self.scoring == "sum" else 1)
+
+    @property
+    def outlasts_failure(self) -> bool:
+        return self.scoring not in ("all", "min") and not self.ends_at_failure
+
+
+def with_indirect_requirements(groups: Sequence[Group]) -> tuple[Group, ...]:
+    """Raises CycleError."""
+    requires = {group.name: group.requires for group in groups}
+    for name in TopologicalSorter(requires).static_order():
+        indirect = (further for required in requires[name] for further in requires[required])
+        requires[name] = tuple(dict.fromkeys((*requires[name], *indirect)))
+    return tuple(replace(group, requires=requires[group.name]) for group in groups)

@@ -1,0 +1,91 @@
+"""A program as it lies on disk, and what a problem puts around it."""
+
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from judge.model.language import Language
+from judge.model.verdict import Expectation
+
+
+class Reach(Struct, frozen=True):
+    """Where a program may include or import files from, besides its own."""
+
+    libraries: tuple[Path, ...] = ()
+    # Nothing in these is shared, but through a library or a program that itself lies inside.
+    private_folders: tuple[Path, ...] = ()
+    # Cases and a problem's own programs, by their real paths. No library shares them.
+    private_files: frozenset[Path] = frozenset()
+    # The submissions that are judged together.
+    rivals: frozenset[Path] = frozenset()
+
+
+class Driver(Struct, frozen=True):
+    """A program that calls the solution."""
+
+    # By the names that they have in the build.
+    files: dict[str, Path]
+    # Empty where the files are only headers or libraries, so that the solution starts itself.
+    main: str
+
+
+class Harness(Struct, frozen=True):
+    """What a problem puts around each solution."""
+
+    # By the name of the language.
+    drivers: dict[str, Driver] = {}
+    # Whether a solution in any other language is a whole program. If not, it is refused.
+    allows_programs: bool = False
+    # The Python function that is called with the JSON values in the input.
+    function: str = ""
+    ignore_prompts: bool = False
+
+    @property
+    def languages(self) -> tuple[str, ...]:
+        """Those that a solution must be in; none if any will do."""
+        if self.allows_programs:
+            return ()
+        return ("python",) if self.function else tuple(self.drivers)
+
+    def driver_for(self, language: Language) -> Driver | None:
+        return self.drivers.get(language.name) or self.drivers.get(language.family)
+
+
+class Program(Struct, frozen=True):
+    """A source file, or a folder that holds one program."""
+
+    path: Path
+    args: tuple[str, ...] = ()
+    # These two are worked out from the files when left empty.
+    language: Language | None = None
+    entry: str = ""
+    # Files laid over the program's own, by the name of the language; "" serves any other.
+    overlays: dict[str, dict[str, Path]] = {}
+    # What `{{name}}` in its files stands for.
+    constants: dict[str, str] = {}
+    # A jury's solution may be made of links; a stranger's may not.
+    follow_links: bool = False
+    # The same as `constants`, for the files that are laid over alone.
+    overlay_constants: dict[str, str] = {}
+    reach: Reach = Reach()
+    # The problem's id: of several programs in a folder, the one named like it is meant.
+    meant_for: str = ""
+    most_bytes: int | None = None
+    harness: Harness = Harness()
+    # The source itself, for a program that is in no file. `path` then only gives it a name.
+    text: bytes | None = None
+
+    def with_seed(self, seed: int) -> "Program":
+        return replace(self, args=tuple(word.replace("{seed}", str(seed)) for word in self.args))
+
+
+class Solution(Struct, frozen=True):
+    # As reports show it: the path, relative to the workspace where it lies inside.
+    name: str
+    program: Program
+    expectation: Expectation = Expectation()
+    # Why it cannot be judged here, if it cannot.
+    unsupported: str = ""
+    # It is skipped where its toolchain is missing.
+    is_optional: bool = False

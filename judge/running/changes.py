@@ -1,0 +1,90 @@
+"""`--changed`: ask git what has changed, and find what that can affect."""
+
+import os
+import subprocess
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from judge.display import head
+from judge.errors import UsageError
+from judge.files.names import children, saved_as
+from judge.model.options import Options
+from judge.model.problem import Problem
+from judge.running.needs import Needs
+from judge.running.selection import Selection
+from judge.spec.workspace import CONFIG_FILE
+
+
+def affected(selections: Sequence[Selection], options: Options) -> Iterator[tuple[Selection, bool]]:
+    """Each selection with just the solutions to judge again, and whether the problem changed."""
+    root = selections[0].problem.workspace.root
+    changed = _changed_paths(root, options.changed_since or "")
+    for problem, solutions in selections:
+        needs = Needs(problem, options)
+        if _changes_problem(changed, problem, needs):
+            yield Selection(problem, solutions), True
+        else:
+            kept = (
+                solution
+                for solution in solutions
+                if _any_in(changed, _real(needs.of_solution(solution.program)))
+            )
+            yield Selection(problem, tuple(kept)), False
+
+
+def _changes_problem(changed: set[Path], problem: Problem, needs: Needs) -> bool:
+    """Any file in its folder may, such as a new case or a spec, unless that file is a solution."""
+    config = saved_as(problem.workspace.root / CONFIG_FILE)
+    folders = {problem.folder, *(path.parent for path in problem.case_files)}
+    places = _real({config, *folders, *children(problem.folder)})
+    solutions = {solution.program.path for solution in problem.solutions}
+    others = {path for path in changed if not _any_in({path}, solutions)}
+    needed = needs.of_problem()
+    # Even where every answer is stored, `verify` sets each against the reference.
+    if reference := problem.authoring.reference:
+        needed |= needs.of_solution(reference)
+    return _any_in(others, places) or _any_in(changed, _real(needed))
+
+
+def _real(paths: set[Path]) -> set[Path]:
+    """Git names a change by the real path, whatever link leads to it."""
+    return paths | {Path(os.path.realpath(path)) for path in paths}
+
+
+def _any_in(paths: set[Path], places: set[Path]) -> bool:
+    return any(path in places or not places.isdisjoint(path.parents) for path in paths)
+
+
+def _changed_paths(root: Path, reference: str) -> set[Path]:
+    """The files changed since this branch left `reference`, committed or not."""
+    top = Path(_git(root, "rev-parse", "--show-toplevel").rstrip("\n"))
+    try:
+        commit = _git(top, "rev-parse", "--verify", "--end-of-options", f"{reference}^{{commit}}")
+        base = _git(top, "merge-base", commit.strip(), "HEAD").strip()
+    except UsageError:
+        raise UsageError(f"--changed {reference}: {_why_unknown(top, reference)}") from None
+    listing = _git(top, "diff", "--name-only", "--no-renames", "-z", base, "--")
+    listing += _git(top, "ls-files", "--others", "--exclude-standard", "-z")
+    return {top / name for name in listing.split("\0") if name}
+
+
+def _why_unknown(top: Path, reference: str) -> str:
+    if _git(top, "rev-parse", "--is-shallow-repository").strip() != "true":
+        return "no such commit, or none that shares history with HEAD; try 'git fetch'"
+    return (
+        f"this clone is shallow, and lacks the history that leads to {reference}; run "
+        "\"git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'\", "
+        "or set 'fetch-depth: 0' on actions/checkout"
+    )
+
+
+def _git(folder: Path, *words: str) -> str:
+    try:
+        done = subprocess.run(["git", *words], cwd=folder, capture_output=True)
+    except FileNotFoundError:
+        raise UsageError("--changed needs git, which is not installed") from None
+    if done.returncode != 0:
+        # Git ends with the cure, such as the command that trusts another owner's checkout.
+        said = head(done.stderr, lines=12, width=5000)
+        raise UsageError(f"--changed: git failed in {folder}: {said}")
+    return os.fsdecode(done.stdout)

@@ -1,0 +1,1 @@
+"""What source code says: which files it uses, and where its program starts."""

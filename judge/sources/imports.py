@@ -1,0 +1,133 @@
+"""The one scanner of imports: which files a source asks for, in each language."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from types import MappingProxyType
+from typing import Literal, NamedTuple
+
+from judge.model.language import Language
+from judge.sources import java, python
+
+_INCLUDE = r'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n\0]{1,200})[">]'
+_REQUIRE = r"""\b(?:require ?\(|import ?\(?|from) *["']([^"'\n\0]{1,200})["']"""
+_REQUIRE_RELATIVE = r"""\brequire_relative[ (]*["']([^"'\n\0]{1,200})["']"""
+_RUST_PATH = r'(?:#\[path *=|\binclude!\() *"([^"\n\0]{1,200})"'
+_GO_IMPORT = r'\bimport\s*(\([^()]*\)|[\w. ]*"[^"\n]*")'
+_AFTER_A_KEYWORD = (
+    r"(?:^[ \t]*\. |\b(?:import|from|require\w*|source|include|use|mod|load|exec)\b)(.*)"
+    r"|\b(?i:uses)\s([^;]{1,2000})"
+)
+_QUOTED_FILE = r"""["'/]([\w.-]{1,200}\.\w{1,9})(?=["'])"""
+_ANY_FILE = r"(?<![\w.-])([\w.-]{1,200}\.\w{1,9})\b"
+
+
+class Import(NamedTuple):
+    # The paths that it may mean, of which the first that exists counts. `*.x` is a folder's files.
+    paths: tuple[str, ...]
+    # Where the source spells a path, which can be changed; a module must lie where its name says.
+    span: tuple[int, int] | None = None
+    # In the source's own folder; in those above it too; or in any folder of the program.
+    search: Literal["beside", "around", "anywhere"] = "around"
+    # Such an import ties two of a program's own files together, but takes nothing from a library.
+    is_local: bool = False
+
+
+def imports_in(text: str, language: Language) -> Iterator[Import]:
+    yield from _SCANNERS[language.conventions.imports](text, language)
+    # Any language can run a file by its name, as in `exec(open("part.py").read())`.
+    yield from _named_sources(_QUOTED_FILE, text, language)
+
+
+def _matches(pattern: str, text: str, language: Language) -> Iterator[re.Match[str]]:
+    """But for those on a line that is commented out."""
+    comment = re.compile(rf"[ \t]*{re.escape(language.conventions.comment)}")
+    for match in re.finditer(pattern, text, re.MULTILINE):
+        if not comment.match(text, text.rfind("\n", 0, match.start()) + 1):
+            yield match
+
+
+def _named_sources(pattern: str, text: str, language: Language) -> Iterator[Import]:
+    for match in _matches(pattern, text, language):
+        if language.is_source(match[1]):
+            yield Import((match[1],), search="anywhere", is_local=True)
+
+
+def _includes(text: str, language: Language) -> Iterator[Import]:
+    for match in _matches(_INCLUDE, text, language):
+        if match[0].endswith(">"):
+            # A file called `math.h` in just any folder is not meant by `<math.h>`.
+            yield Import((match[1], f"include/{match[1]}"), match.span(1))
+        else:
+            yield Import((match[1],), match.span(1), "anywhere")
+
+
+def _javascript(text: str, language: Language) -> Iterator[Import]:
+    for match in _matches(_REQUIRE, text, language):
+        yield Import((match[1], f"{match[1]}.js", f"{match[1]}/index.js"), match.span(1))
+
+
+def _ruby(text: str, language: Language) -> Iterator[Import]:
+    for match in _matches(_REQUIRE_RELATIVE, text, language):
+        yield Import((match[1], f"{match[1]}.rb"), match.span(1))
+    yield from _keywords(text, language)
+
+
+def _rust(text: str, language: Language) -> Iterator[Import]:
+    for match in _matches(_RUST_PATH, text, language):
+        yield Import((match[1],), match.span(1))
+    for match in _matches(r"\bmod\s+(\w+)\s*;", text, language):
+        yield Import((f"{match[1]}.rs", f"{match[1]}/mod.rs"), search="anywhere")
+
+
+def _go(text: str, language: Language) -> Iterator[Import]:
+    """In "example.org/app/util", the module's name may end at either slash."""
+    for match in _matches(_GO_IMPORT, text, language):
+        for package in re.findall(r'"([^"\n]*/[^"\n]*)"', match[1]):
+            folders = (package[slash.end() :] for slash in re.finditer("/", package))
+            yield Import(tuple(f"{folder}/*.go" for folder in folders), is_local=True)
+
+
+def _python(text: str, language: Language) -> Iterator[Import]:
+    for name in python.imported_modules(text):
+        dots = len(name) - len(name.lstrip("."))
+        parts = [part for part in name.split(".") if part]
+        # Importing `a.b` runs `a` first.
+        for depth in range(1, len(parts) + 1):
+            module = "../" * (dots - 1) + "/".join(parts[:depth])
+            paths = (f"{module}/__init__.py", f"{module}.py")
+            if dots:
+                yield Import(paths, search="beside")
+            else:
+                yield Import(paths, search="anywhere" if "sys.path" in text else "around")
+
+
+def _classes(text: str, language: Language) -> Iterator[Import]:
+    """Only javac looks for a class in the file of its name, so only Java has libraries."""
+    is_local = language.conventions.imports != "java"
+    for name in java.used_classes(text):
+        path = name.replace(".", "/") + language.extensions[0]
+        yield Import((path,), search="anywhere", is_local=is_local)
+
+
+def _keywords(text: str, language: Language) -> Iterator[Import]:
+    """For a language with no scanner of its own: any word after one such as `import` counts."""
+    for match in _matches(_AFTER_A_KEYWORD, text, language):
+        for word in re.findall(r"[\w-]+", match[1] or match[2] or ""):
+            paths = tuple(word + suffix for suffix in language.extensions)
+            yield Import(paths, search="anywhere", is_local=True)
+    yield from _named_sources(_ANY_FILE, text, language)
+
+
+_SCANNERS: Mapping[str, Callable[[str, Language], Iterator[Import]]] = MappingProxyType(
+    {
+        "includes": _includes,
+        "python": _python,
+        "java": _classes,
+        "classes": _classes,
+        "javascript": _javascript,
+        "ruby": _ruby,
+        "rust": _rust,
+        "go": _go,
+        "keywords": _keywords,
+    }
+)

@@ -1,0 +1,46 @@
+"""The file `generated.lock`: the digests that pin generated cases, which stay out of git."""
+
+import contextlib
+from pathlib import Path
+
+import msgspec
+
+from judge.display import MIB
+from judge.errors import UsageError
+from judge.files.places import shown
+from judge.files.text import read_text
+from judge.model.input_block import NEWEST_GENERATOR
+
+LOCK_FORMAT = 1
+
+
+class Pin(msgspec.Struct):
+    input: str
+    answer: str
+
+
+class Lock(msgspec.Struct, kw_only=True):
+    format: int
+    generator_version: int = 1
+    cases: dict[str, Pin]
+
+
+def read_lock(path: Path, advice: str = "") -> Lock:
+    try:
+        lock = msgspec.json.decode(read_text(path, 64 * MIB), type=Lock)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise UsageError(f"{shown(path)}: not a valid lock ({error}); {advice}") from None
+    if lock.format > LOCK_FORMAT:
+        raise UsageError(f"{shown(path)}: format {lock.format} needs a newer release of the judge")
+    return lock
+
+
+def generator_version(path: Path | None) -> int:
+    """The version that makes a problem's cases: its lock's, if this release has that one.
+
+    A lock that cannot be read is reported when it is compared, so that `generate` can replace it.
+    """
+    with contextlib.suppress(UsageError, OSError):
+        if path and 1 <= (version := read_lock(path).generator_version) <= NEWEST_GENERATOR:
+            return version
+    return NEWEST_GENERATOR

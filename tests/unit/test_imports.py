@@ -1,0 +1,45 @@
+"""No file of the package imports itself, however indirectly, and not even inside a function."""
+
+import ast
+from graphlib import CycleError, TopologicalSorter
+
+import pytest
+
+from tests.support.workspace import REPOSITORY
+
+
+def circle_in(package):
+    files = {
+        ".".join(path.relative_to(package.parent).with_suffix("").parts): path
+        for path in package.rglob("*.py")
+    }
+    files = {name.removesuffix(".__init__"): path for name, path in files.items()}
+    graph = {name: set(imported(path, files)) for name, path in files.items()}
+    try:
+        TopologicalSorter(graph).prepare()
+    except CycleError as error:
+        return set(error.args[1])
+    return set()
+
+
+def imported(path, modules):
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert not node.level, f"{path}: a relative import"
+            names = (f"{node.module}.{alias.name}" for alias in node.names)
+            yield from (name if name in modules else node.module for name in names)
+
+
+def test_there_is_no_circle():
+    assert circle_in(REPOSITORY / "judge") == set()
+
+
+@pytest.mark.parametrize(
+    ("second", "circle"),
+    [("def f():\n    import p.a", {"p.a", "p.b"}), ("from p import b", {"p.b"}), ("", set())],
+)
+def test_a_circle_is_found(ws, second, circle):
+    ws.files({"p/a.py": "from p.b import f", "p/b.py": second})
+    assert circle_in(ws.root / "p") == circle
