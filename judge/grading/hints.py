@@ -47,7 +47,7 @@ def library_hint(said: str) -> str:
 
 
 def build_hint(said: str, source: Source | Refusal) -> str:
-    if isinstance(source, Source) and source.renamed and _SECOND_MAIN.search(said):
+    if isinstance(source, Source) and source.harnessed and _SECOND_MAIN.search(said):
         return "the problem's driver has the main function; remove the one in the solution"
     return library_hint(said)
 

@@ -43,18 +43,17 @@ class Source(Struct, frozen=True, tag=True):
     # The fully qualified class that holds `main`, for languages that start from one.
     main_class: str = ""
     is_folder: bool = False
-    # Where the build has other names or more files than the author gave, as under a harness: the
-    # solution's own files, its main one first, each with its author's name.
-    renamed: dict[str, str] = {}
+    # Under a harness: the solution's own files, its main one first, each with its author's name.
+    harnessed: dict[str, str] = {}
 
     @property
     def own_files(self) -> dict[str, str]:
-        """As `renamed`, for any program."""
-        return self.renamed or {name: name for name in (self.main, *self.files)}
+        """As `harnessed`, for any program."""
+        return self.harnessed or {name: name for name in (self.main, *self.files)}
 
     @property
     def own_main(self) -> str:
-        return next(iter(self.renamed), self.main)
+        return next(iter(self.harnessed), self.main)
 
 
 class Tool(Struct, frozen=True):

@@ -25,7 +25,7 @@ from judge.programs.harness import (
     is_called,
     require_served,
 )
-from judge.sources import java, python
+from judge.sources import go, java, python
 from judge.sources.entry import Entries, named
 
 
@@ -100,6 +100,8 @@ class _Bundle:
             sources = [program.entry]
         main, sources = self._start(sources, laid_over, language)
         sources = Companions(files, program, language, self._trusted).gather(sources, main)
+        if language.conventions.module_file:
+            sources = self._as_a_module(sources, main, language.conventions.module_file)
         self._fill_in(list(files.blobs), program.constants)
         for name in sources:
             _require_text(name, files.read(name), language, is_main=name == main)
@@ -116,8 +118,7 @@ class _Bundle:
             files.blobs[renamed] = files.blobs.pop(main)
             main, sources = renamed, [renamed, *sources[1:]]
         main_class = classes.main or "Main"
-        source = Source(language, files.blobs, main, tuple(sources), main_class, files.is_folder)
-        return _as_a_module(source) if language.conventions.module_file else source
+        return Source(language, files.blobs, main, tuple(sources), main_class, files.is_folder)
 
     def _lay_over(self, language: Language) -> list[str]:
         """Add what the problem supplies for this language, and return the sources among it."""
@@ -128,6 +129,14 @@ class _Bundle:
             self.files.origins.pop(name, None)
         self._fill_in(list(supplied), self._program.overlay_constants)
         return [name for name in supplied if language.is_source(name)]
+
+    def _as_a_module(self, sources: list[str], main: str, module_file: str) -> list[str]:
+        """Go is given the sources of one folder, and finds those of the others by `go.mod`."""
+        package = [name for name in sources if os.path.dirname(name) == os.path.dirname(main)]
+        marks = (str(folder / module_file) for folder in PurePosixPath(main).parents)
+        if package != sources and (mark := next(filter(self.files.blobs.get, marks), None)):
+            self.files.write(go.WORKSPACE_FILE, go.workspace_for(mark, self.files.read(mark)))
+        return package
 
     def _fill_in(self, names: list[str], constants: Mapping[str, str]) -> None:
         if not constants:
@@ -215,24 +224,6 @@ class _Bundle:
                 "name the file to judge, or leave just one called solution.py"
             )
         return main, list(dict.fromkeys((main, *called_sources(texts, program.harness, language))))
-
-
-def _as_a_module(source: Source) -> Source:
-    """Go takes one folder's sources, and finds the others from the `go.mod` where it runs."""
-    main, marker = PurePosixPath(source.main), source.language.conventions.module_file
-    sources = tuple(name for name in source.sources if PurePosixPath(name).parent == main.parent)
-    top = next((folder for folder in main.parents if str(folder / marker) in source.files), None)
-    if top is None or not top.parts:
-        return replace(source, sources=sources)
-    inside = (name for name in (source.main, *source.files) if name.startswith(f"{top}/"))
-    renamed = {os.path.relpath(name, top): name for name in inside}
-    return replace(
-        source,
-        files={name: source.files[original] for name, original in renamed.items()},
-        main=os.path.relpath(main, top),
-        sources=tuple(os.path.relpath(name, top) for name in sources),
-        renamed=renamed,
-    )
 
 
 def _require_text(name: str, text: bytes, language: Language, *, is_main: bool) -> None:

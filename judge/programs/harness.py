@@ -72,7 +72,7 @@ def _with_starter(source: Source, harness: Harness, cache: Cache) -> Source:
     text = Path(__file__).with_name("starter.py").read_bytes() + call.encode()
     main = os.path.join(folder, _STARTER)
     files = source.files | {main: cache.store([text])}
-    return replace(source, files=files, main=main, renamed=source.own_files)
+    return replace(source, files=files, main=main, harnessed=source.own_files)
 
 
 def _with_driver(source: Source, driver: Driver, cache: Cache) -> Source:

@@ -9,7 +9,7 @@
 #   main_files          The names, without an extension, at which a program starts. Default: [main]
 #   main_function       A pattern that only a main file matches. Without one, any file may be it.
 #   allows_second_main  A helper may have a main function of its own.
-#   module_file         With this file at the top of the build, the compiler finds subfolders itself.
+#   module_file         The compiler takes one folder, and finds the others by this file.
 #   needs_utf8          A source in any other encoding is CE.
 #   is_common           Every judge has it. So a jury's solution in it is never skipped, a file in it
 #                       is never overlooked beside another language's, and judge.yaml always

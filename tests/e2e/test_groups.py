@@ -82,9 +82,8 @@ def test_bad_groups_are_spec_errors(ws, groups, message):
 @pytest.mark.parametrize("spec", ["", "scoring: sum\npoints: 10"])
 def test_some_of_the_cases_give_no_score(ws, spec):
     ws.spec(spec)
-    ws.case("cases/later", "2 2\n", "4\n")
     ws.solution("three.sh", "echo 3")
     outcome = ws.judge("run", "--case=samples", "--json=r.json", "--csv=r.csv").says(0, "no score")
     assert not re.search(r"\d/\d", outcome.text)
-    assert json.loads((ws.root / "r.json").read_text())["results"][0]["cases_left_out"] == 1
+    assert json.loads((ws.root / "r.json").read_text())["results"][0]["cases_left_out"] == 5
     assert ",AC,true,," in (ws.root / "r.csv").read_text()

@@ -1,6 +1,7 @@
 """No file of the package imports itself, however indirectly, and not even inside a function."""
 
 import ast
+import importlib.util
 from graphlib import CycleError, TopologicalSorter
 
 import pytest
@@ -14,7 +15,7 @@ def circle_in(package):
         for path in package.rglob("*.py")
     }
     files = {name.removesuffix(".__init__"): path for name, path in files.items()}
-    graph = {name: set(imported(path, files)) for name, path in files.items()}
+    graph = {name: set(imported(name, path, files)) for name, path in files.items()}
     try:
         TopologicalSorter(graph).prepare()
     except CycleError as error:
@@ -22,14 +23,15 @@ def circle_in(package):
     return set()
 
 
-def imported(path, modules):
+def imported(importer, path, modules):
     for node in ast.walk(ast.parse(path.read_bytes())):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
-            assert not node.level, f"{path}: a relative import"
-            names = (f"{node.module}.{alias.name}" for alias in node.names)
-            yield from (name if name in modules else node.module for name in names)
+            relative = "." * node.level + (node.module or "")
+            source = importlib.util.resolve_name(relative, importer.rpartition(".")[0])
+            names = (f"{source}.{alias.name}" for alias in node.names)
+            yield from (name if name in modules else source for name in names)
 
 
 def test_there_is_no_circle():

@@ -106,7 +106,7 @@ class Submissions:
             package.add(f"submissions/{folder}/{name}", files[main])
         else:
             name = safe_name(stem, self._names)
-            start = "solution.py" if source.renamed else _PYTHON_MAIN
+            start = "solution.py" if source.harnessed else _PYTHON_MAIN
             if code == "python3" and start not in files and not package.problem.rules.overlays:
                 files[start], main = files.pop(main), start
             if code in ("java", "python3") and not is_wrapped:
