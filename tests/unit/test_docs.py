@@ -26,3 +26,11 @@ def test_links_lead_somewhere(page):
 def test_the_complete_examples_are_the_bundled_programs(name):
     program = (REPOSITORY / "problems" / name).read_text()
     assert program in (REPOSITORY / "docs/problem-kinds.md").read_text()
+
+
+def test_the_architecture_names_only_files_that_exist():
+    page = (REPOSITORY / "docs/architecture.md").read_text()
+    paths = [path for path in re.findall(r"`(\w+/[\w/.]*)`", page) if "NAME" not in path]
+    tops = (REPOSITORY, REPOSITORY / "judge")
+    assert len(paths) > 40
+    assert [path for path in paths if not any((top / path).exists() for top in tops)] == []
