@@ -72,7 +72,7 @@ class _Stress:
         with trials.bench() as bench:
             self._solution = trials.build(bench, trials.job(search.solution))
             if search.oracle:
-                trials.trusted = trials.build(bench, trials.job(search.oracle))
+                trials.answerer = trials.build(bench, trials.job(search.oracle))
         self._lock = threading.Lock()
         self._found: dict[int, Counterexample] = {}
         self._iterations = 0

@@ -44,7 +44,7 @@ class Bench(NamedTuple):
 
     slot: Slot
     # A box is quickest when it runs the same program again, so the trusted one has its own.
-    trusted_slot: Slot
+    answering_slot: Slot
 
 
 def size_of(case: ReadyCase) -> int:
@@ -59,7 +59,7 @@ class Trials:
         self.runner = prepared.runner
         self.grammar = compile_block(block) if block else None
         # The program that writes the answers. An interactive problem needs none.
-        self.trusted: BuiltSolution | None = None
+        self.answerer: BuiltSolution | None = None
         # Of the whole search, and of its present stage.
         self.end = self.deadline = 0.0
         self._folder = folder
@@ -67,6 +67,10 @@ class Trials:
 
     def start(self, seconds: float) -> None:
         self.end = self.deadline = time.monotonic() + seconds
+
+    def _stop(self) -> None:
+        """Every job stops after its current item."""
+        self.start(0)
 
     def allow(self, share: float) -> None:
         """Start a stage that may take this share of the time that is left."""
@@ -78,8 +82,8 @@ class Trials:
 
     @contextlib.contextmanager
     def bench(self) -> Iterator[Bench]:
-        with self.runner.slot() as slot, self.runner.slot() as trusted_slot:
-            yield Bench(slot, trusted_slot)
+        with self.runner.slot() as slot, self.runner.slot() as answering_slot:
+            yield Bench(slot, answering_slot)
 
     def in_turn(self, work: Callable[[Bench, T], object], items: Iterable[T]) -> None:
         """On every job, until the items or the time run out. Items are taken in order."""
@@ -87,15 +91,15 @@ class Trials:
 
         def keep_working(slot: Slot, _: int) -> None:
             try:
-                with self.runner.slot() as trusted_slot:
+                with self.runner.slot() as answering_slot:
                     while self.has_time():
                         with lock:
                             item = next(remaining, None)
                         if item is None:
                             return
-                        work(Bench(slot, trusted_slot), item)
+                        work(Bench(slot, answering_slot), item)
             except BaseException:
-                self.start(0)  # So that the other jobs stop too.
+                self._stop()
                 raise
 
         self.runner.map(keep_working, range(self.runner.jobs))
@@ -132,20 +136,20 @@ class Trials:
 
         A `warm` answer is quicker. It may steer a search, but must not be saved or shown.
         """
-        if (trusted := self.trusted) is None:
+        if (answerer := self.answerer) is None:
             return case
 
         def answered_by(program: BuiltSolution) -> ReadyCase:
             with self.runner.machine.shared():
                 answer = program.kind.answer(
-                    bench.trusted_slot, program, case, "the trusted solution"
+                    bench.answering_slot, program, case, "the trusted solution"
                 )
                 return replace(case, answer=write_partial(self._folder, answer))
 
-        if warm and size_of(case) <= SMALL_BYTES and (warmed := trusted.warmed()):
+        if warm and size_of(case) <= SMALL_BYTES and (warmed := answerer.warmed()):
             with contextlib.suppress(JudgeError):
                 return answered_by(warmed)
-        return answered_by(trusted)
+        return answered_by(answerer)
 
     def run(
         self, bench: Bench, solution: BuiltSolution, case: ReadyCase, *, warm: bool = False
@@ -159,19 +163,19 @@ class Trials:
 
     def surely_passes(self, bench: Bench, solution: BuiltSolution, case: ReadyCase) -> bool:
         """The quickest test of an unanswered case: both programs run warm, at the same time."""
-        if self.trusted is None:
+        if self.answerer is None:
             return False
-        tried, trusted = solution.warmed() or solution, self.trusted.warmed() or self.trusted
-        if tried is solution and trusted is self.trusted:
+        tried, answerer = solution.warmed() or solution, self.answerer.warmed() or self.answerer
+        if tried is solution and answerer is self.answerer:
             return False
         with contextlib.suppress(JudgeError), self.runner.machine.shared():
             # Neither run can find anything, so they may disturb each other.
-            launches = (launch_on(trusted, case), launch_on(tried, case))
-            runs = run_together((bench.trusted_slot.box, bench.slot.box), launches)
-            right, actual = map(Execution, (trusted.executable, tried.executable), launches, runs)
+            launches = (launch_on(answerer, case), launch_on(tried, case))
+            runs = run_together((bench.answering_slot.box, bench.slot.box), launches)
+            right, actual = map(Execution, (answerer.executable, tried.executable), launches, runs)
             if right.failure():
                 return False
-            with right.output(trusted.suite.files.output) as output:
+            with right.output(answerer.suite.files.output) as output:
                 case = replace(case, answer=write_partial(self._folder, clean_chunks(output)))
             try:
                 return is_beyond_doubt(*checked(bench.slot, tried, case, actual))

@@ -88,9 +88,11 @@ class StudentFiles:
         reached = set(self._graph(language).reached_from(main))
         foreign = [name for name in sources if self._problem_of[name] not in (None, problem)]
         theirs = self._used_by(foreign).union(foreign)
+        mentioned = set(self._graph(language).mentioned_from(main)).difference(foreign)
         # A linker finds a C file that nothing includes, unless another problem's program does.
         is_linked = not language.conventions.allows_second_main
-        parts = [name for name in sources if name in reached or (is_linked and name not in theirs)]
+        needed = reached | mentioned
+        parts = [name for name in sources if name in needed or (is_linked and name not in theirs)]
         if is_called(harness, language):
             # Any other file of Python's may be another answer, and so is no part of this one.
             linked = (
@@ -99,6 +101,9 @@ class StudentFiles:
             apart = {source_name(name) for name in parts if name not in reached} - set(linked)
         else:
             apart = self._entries(parts).apart_from(source_name(main))
+        if not language.conventions.main_function:
+            # A script may load a file in ways that no scanner knows, and a spare one does no harm.
+            apart.difference_update(map(source_name, mentioned.intersection(self._unnamed())))
         module_file = language.conventions.module_file
         parts += self._headers_of(language)
         parts += (name for name in self._files if os.path.basename(name) == module_file)

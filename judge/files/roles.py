@@ -1,4 +1,4 @@
-"""What a file is, going by its name. Every list of which files matter is here."""
+"""What a file is, going by its name: a source, data, a document, a test or litter."""
 
 import os
 import re

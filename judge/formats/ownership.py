@@ -22,7 +22,7 @@ from judge.spec.workspace import CASE_FOLDERS, TEST_FOLDERS
 # Cases are called so whatever they are for, so `test.py` has no claim to `test1.in`.
 _WORD_FOR_CASES = re.compile(
     r"(test|sample|example|case|testcase|input|in|output|out|data|secret|stress|random|edge"
-    r"|big|large|small|max|min|t|tc|ex|my|tmp|temp)s?[-_]?\d*"
+    r"|big|large|small|tc|my|tmp|temp)s?[-_]?\d*"
 )
 
 _QUOTED_NAME = re.compile(r"[\w.-]{1,100}(?=[\"'])")
@@ -56,8 +56,10 @@ def _owners(problem: Problem, solution: Path) -> dict[str, str]:
     """By the name of each case, the longest name of a program in it; empty if there is none."""
     found = solutions_among_cases(problem.folder, problem.workspace)
     names = {path.stem.lower() for path, obstacle in found.items() if not obstacle}
-    claimants = {name for name in names if not _WORD_FOR_CASES.fullmatch(name)}
-    claimants |= names & {solution.stem.lower()}
+    claimants = names
+    # Where the judged program is `example1.py` or `big.py`, such words evidently do name programs.
+    if not _WORD_FOR_CASES.fullmatch(solution.stem.lower()):
+        claimants = {name for name in names if not _WORD_FOR_CASES.fullmatch(name)}
     return {
         case.name: max(
             (name for name in claimants if _is_named_in(name, case.name)), key=len, default=""

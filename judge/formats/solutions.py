@@ -1,4 +1,4 @@
-"""The one finder of solutions: which entries of a folder are programs to judge."""
+"""Which entries of a folder are programs to judge, where no format's own rules say."""
 
 import itertools
 import os
@@ -16,7 +16,7 @@ from judge.files.roles import (
     role_of,
 )
 from judge.model.case import Case
-from judge.model.language import source_name
+from judge.model.language import language_of
 from judge.model.problem import Workspace
 
 
@@ -31,8 +31,8 @@ def solutions_in(folder: Path, workspace: Workspace) -> dict[Path, str]:
             obstacle = _obstacle(itertools.filterfalse(is_litter, names), workspace)
         elif path.suffix.lower() == ".zip" or is_bare_script(path):
             obstacle = ""
-        elif source_name(path.name).lower().endswith(".txt") and not is_note(path.name):
-            obstacle = _no_language(".txt")
+        elif _may_be_misnamed(path, workspace):
+            obstacle = _no_language(path.suffix)
         else:
             obstacle = _obstacle([path.name], workspace)
         if obstacle is not None:
@@ -56,6 +56,14 @@ def solutions_among_cases(
         elif role is Role.UNKNOWN and path.suffix.lower() not in case_suffixes:
             found[path] = _no_language(path.suffix)
     return found
+
+
+def _may_be_misnamed(path: Path, workspace: Workspace) -> bool:
+    """As `add.txt` and `add.py.1` are, which would otherwise pass for data."""
+    if role_of(path.name, workspace.languages) is not Role.DATA or is_note(path.name):
+        return False
+    is_numbered = path.suffix[1:].isdigit() and language_of(path.stem, workspace.languages)
+    return path.suffix.lower() == ".txt" or bool(is_numbered)
 
 
 def _obstacle(file_names: Iterable[str], workspace: Workspace) -> str | None:

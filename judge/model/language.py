@@ -91,5 +91,10 @@ def languages_among(file_names: Iterable[str], languages: Mapping[str, Language]
     """Those that it takes to build these files: C++ alone, for `a.c` with `b.cpp`."""
     found = filter(None, (language_of(name, languages) for name in file_names))
     present = {language.name: language for language in found}
-    borrowed = {suffix for language in present.values() for suffix in language.conventions.borrows}
+    borrowed = {
+        suffix
+        for language in present.values()
+        for suffix in language.conventions.borrows
+        if suffix not in language.extensions
+    }
     return [language for language in present.values() if not borrowed & set(language.extensions)]

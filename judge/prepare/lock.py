@@ -81,8 +81,11 @@ def _pins_an_unsound_case(problem: Problem, lock: Lock, pins: dict[str, Pin]) ->
         if case.name in pins and lock.cases.get(case.name) != pins[case.name]
     )
     origins = [case.input for case in changed if isinstance(case.input, BlockOutput)]
-    spread = origins[:: -max(1, len(origins) // _SUSPECTS)] if replaced else []
-    texts = map(superseded_output, spread)
+    if not replaced:
+        return False
+    # Making them all again would be slow, so a few are tried, from the largest, which come last.
+    step = max(1, len(origins) // _SUSPECTS)
+    texts = map(superseded_output, origins[::-step])
     return any(text and hashlib.sha256(text).hexdigest() in replaced for text in texts)
 
 

@@ -66,7 +66,12 @@ class Companions:
 
     def _add_neighbours(self, text: str, imports: list[Import]) -> list[str]:
         """Those that the text imports or names. Returns the code among them."""
-        imported = {os.path.normpath(p).split("/")[0] for wanted in imports for p in wanted.paths}
+        spellings = (spelling for wanted in imports for spelling in wanted.paths)
+        imported = {
+            os.path.normpath(spelling).split("/")[0]
+            for spelling in spellings
+            if any(map(os.path.exists, paths_meant(self._files.top, [spelling])))
+        }
         added: list[str] = []
         for path in children(self._files.top):
             is_wanted = path.name in imported or self._is_named(path, text)
@@ -76,8 +81,10 @@ class Companions:
 
     def _is_named(self, data: Path, text: str) -> bool:
         name = re.escape(data.name)
-        if data.name not in text or self._language.is_source(data.name):
+        if data.name not in text:
             return False
+        if self._language.is_source(data.name):
+            return re.search(rf"[\"'/]{name}[\"']", text) is not None
         if data.is_dir():
             return re.search(rf"(?<![\w-]){name}/|[\"']{name}[\"']", text) is not None
         return re.search(rf"(?<![\w.-]){name}(?![\w-])", text) is not None
@@ -92,7 +99,10 @@ class Companions:
         # From the end, so that a change moves no span that is yet to come.
         for wanted in reversed(imports):
             if wanted.span and (place := self._add_spelled(wanted, name)):
-                self._included.add(place)
+                # A header that includes a source often does so only under an `#ifdef`.
+                is_in_doubt = self._language.is_source(place) and not self._language.is_source(name)
+                if not (is_in_doubt and self._files.is_folder):
+                    self._included.add(place)
                 text = self._leading_to(place, text, wanted.span, name)
         if text != original:
             self._files.write(name, text.encode(errors="surrogateescape"))
@@ -126,7 +136,9 @@ class Companions:
     def _add_spelled(self, wanted: Import, importer: str) -> str | None:
         """The file's name in the build, if it was found."""
         files, passed = self._files, list[Path]()
-        paths = list(paths_meant(files.origins[importer].parent, wanted.paths))
+        paths: list[Path] = []
+        if wanted.search != "top":
+            paths += paths_meant(files.origins[importer].parent, wanted.paths)
         paths += paths_meant(files.top, wanted.paths)
         # As with `src/main.c` and `include/u.h`. Of two such headers, neither is taken.
         if self._headers and len(inside := self._own_files.resolve(wanted, importer)) == 1:
@@ -173,7 +185,12 @@ class Companions:
             files.sought.add(Path(os.path.normpath(folder / spelled.partition("*")[0])))
             paths = list(paths_meant(folder, [spelled]))
             names = (os.path.join(place, os.path.relpath(path, folder)) for path in paths)
-            if sum(map(self._take_module, paths, map(os.path.normpath, names))):
+            taken = [
+                path
+                for path, name in zip(paths, names, strict=True)
+                if self._take_module(path, os.path.normpath(name))
+            ]
+            if taken:
                 self._require_no_substitute(paths[0], passed)
                 return
             if self._takes_neighbours and folder == files.top and (folder / spelled).is_file():

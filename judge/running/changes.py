@@ -39,6 +39,9 @@ def _changes_problem(changed: set[Path], problem: Problem, needs: Needs) -> bool
     places = _real({config, *folders, *children(problem.folder)})
     solutions = {solution.program.path for solution in problem.solutions}
     others = {path for path in changed if not _any_in({path}, solutions)}
+    deleted = {path for path in changed if not os.path.lexists(path)}
+    if _any_in(deleted, _real(needs.tool_folders())):
+        return True
     needed = needs.of_problem()
     # Even where every answer is stored, `verify` sets each against the reference.
     if reference := problem.authoring.reference:

@@ -35,6 +35,11 @@ class Needs:
             paths |= self.of_solution(reference)
         return paths
 
+    def tool_folders(self) -> set[Path]:
+        """A tool or a driver takes files from beside it, and cannot name one that has gone."""
+        tools = (tool.path for tool in self._problem.tool_programs)
+        return {path.parent for path in (*tools, *self._problem.supplied_files)}
+
     def of_solution(self, program: Program) -> set[Path]:
         submitted = as_submitted(program, self._problem, self._reach)
         languages = self._problem.workspace.languages

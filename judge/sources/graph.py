@@ -3,12 +3,13 @@
 import os
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property
+from itertools import chain
 from pathlib import Path, PurePosixPath
 
 from judge.files.text import clean_text
 from judge.model.language import Language, source_name
 from judge.sources import java
-from judge.sources.imports import Import, imports_in
+from judge.sources.imports import Import, imports_in, words_in
 
 
 class ImportGraph:
@@ -42,11 +43,28 @@ class ImportGraph:
             reached += [used for used in self.uses(name) if used not in reached]
         return reached
 
+    def mentioned_from(self, *names: str) -> list[str]:
+        """As `reached_from`, with any source whose name is a word in their texts.
+
+        This errs towards too many. It serves to keep a file, and never to choose where to start.
+        """
+        reached = list(names)
+        for name in reached:
+            words = words_in(self._text(name), self._language)
+            mentioned = (self._by_word.get(word, ()) for word in sorted(words))
+            wanted = dict.fromkeys(chain(self.uses(name), *mentioned))
+            reached += [used for used in wanted if used not in reached]
+        return reached
+
     def resolve(self, wanted: Import, importer: str) -> list[str]:
         """The files that one import may mean, nearest first."""
-        folders = PurePosixPath(importer).parents
+        folders = list(PurePosixPath(importer).parents)
+        if wanted.search == "beside":
+            folders = folders[:1]
+        elif wanted.search == "top":
+            folders = folders[-1:]
         found = []
-        for folder in folders[:1] if wanted.search == "beside" else folders:
+        for folder in folders:
             candidates = (self._at(os.path.normpath(folder / path)) for path in wanted.paths)
             found += next(filter(None, candidates), [])
         if not found and wanted.search == "anywhere":
@@ -66,7 +84,9 @@ class ImportGraph:
         names = self._by_file_name.get(file_name.lower(), [])
         if self._language.conventions.imports != "keywords":
             names = [name for name in names if file_name in self._file_names(name)]
-        return [name for name in names if f"/{os.path.dirname(name)}".endswith(folder)]
+        if not folder:
+            return names
+        return [name for name in names if f"/{os.path.dirname(name)}".endswith(f"/{folder}")]
 
     @cached_property
     def _by_file_name(self) -> dict[str, list[str]]:
@@ -75,6 +95,14 @@ class ImportGraph:
         for name in self._texts:
             for file_name in self._file_names(name):
                 found.setdefault(file_name.lower(), []).append(name)
+        return found
+
+    @cached_property
+    def _by_word(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for name in self._texts:
+            for file_name in self._file_names(name):
+                found.setdefault(os.path.splitext(file_name)[0], []).append(name)
         return found
 
     def _file_names(self, name: str) -> set[str]:
@@ -91,24 +119,31 @@ class ImportGraph:
 
 def _nearest(names: list[str], importer: str) -> list[str]:
     """`p1/main.c` means the `util.h` in `p1/include/`, and not the one in `p2/include/`."""
+    names = [name for name in names if "/include/" in f"/{name}"] or names
     shared = {name: len(os.path.commonpath((name, importer))) for name in names}
     return [name for name in shared if shared[name] == max(shared.values())]
 
 
 def files_imported_by(source: Path, language: Language, but: Collection[str]) -> list[Path]:
-    """The source, and the files beside or below it that it needs, `but` for those of these stems.
+    """The source, and the files beside or below it that it imports, `but` for those of these stems.
 
-    Its folder may hold a great deal else, so only the paths that the imports spell are looked at.
+    Its folder may hold secrets, so a file that the source only mentions is not taken. Nor is a C
+    source that it includes, which stands for the solution.
     """
     top, found = source.parent, [source]
     for importer in found:
         text = clean_text(importer.read_bytes()).decode(errors="replace")
-        for wanted in imports_in(text, language):
+        imports = [wanted for wanted in imports_in(text, language) if not wanted.is_local]
+        if language.family == java.FAMILY:
+            # A class of the same package needs no import.
+            imports += (Import((f"{word}.java",)) for word in sorted(words_in(text, language)))
+        for wanted in imports:
             base = importer.parent
             for folder in (base,) if wanted.search == "beside" else (base, top):
                 for path in paths_meant(folder, wanted.paths):
                     is_new = path not in found and path.stem.lower() not in but
-                    if is_new and path.is_relative_to(top) and os.path.isfile(path):
+                    is_fit = not language.headers or path.suffix in language.headers
+                    if is_new and is_fit and path.is_relative_to(top) and os.path.isfile(path):
                         found.append(path)
     return found
 

@@ -1,6 +1,7 @@
 """The one scanner of imports: which files a source asks for, in each language."""
 
 import re
+import sys
 from collections.abc import Callable, Iterator, Mapping
 from types import MappingProxyType
 from typing import Literal, NamedTuple
@@ -9,7 +10,12 @@ from judge.model.language import Language
 from judge.sources import java, python
 
 _INCLUDE = r'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n\0]{1,200})[">]'
+_STANDARD_HEADER = re.compile(
+    r"(assert|complex|ctype|errno|float|inttypes|limits|locale|math|memory|signal|std\w+"
+    r"|strings?|time|unistd|wchar)\.h"
+)
 _REQUIRE = r"""\b(?:require ?\(|import ?\(?|from) *["']([^"'\n\0]{1,200})["']"""
+_REQUIRE_COMPUTED = r"""\brequire ?\((?!["'])[^;\n]{0,200}["'`/]([\w-]+)(?:\.js)?["'`] ?\)"""
 _REQUIRE_RELATIVE = r"""\brequire_relative[ (]*["']([^"'\n\0]{1,200})["']"""
 _RUST_PATH = r'(?:#\[path *=|\binclude!\() *"([^"\n\0]{1,200})"'
 _GO_IMPORT = r'\bimport\s*(\([^()]*\)|[\w. ]*"[^"\n]*")'
@@ -17,7 +23,6 @@ _AFTER_A_KEYWORD = (
     r"(?:^[ \t]*\. |\b(?:import|from|require\w*|source|include|use|mod|load|exec)\b)(.*)"
     r"|\b(?i:uses)\s([^;]{1,2000})"
 )
-_QUOTED_FILE = r"""["'/]([\w.-]{1,200}\.\w{1,9})(?=["'])"""
 _ANY_FILE = r"(?<![\w.-])([\w.-]{1,200}\.\w{1,9})\b"
 
 
@@ -26,16 +31,22 @@ class Import(NamedTuple):
     paths: tuple[str, ...]
     # Where the source spells a path, which can be changed; a module must lie where its name says.
     span: tuple[int, int] | None = None
-    # In the source's own folder; in those above it too; or in any folder of the program.
-    search: Literal["beside", "around", "anywhere"] = "around"
+    # In the source's own folder; in those above it too; in any folder of the program; at its top.
+    search: Literal["beside", "around", "anywhere", "top"] = "around"
     # Such an import ties two of a program's own files together, but takes nothing from a library.
     is_local: bool = False
 
 
 def imports_in(text: str, language: Language) -> Iterator[Import]:
-    yield from _SCANNERS[language.conventions.imports](text, language)
-    # Any language can run a file by its name, as in `exec(open("part.py").read())`.
-    yield from _named_sources(_QUOTED_FILE, text, language)
+    return _SCANNERS[language.conventions.imports](text, language)
+
+
+def words_in(text: str, language: Language) -> set[str]:
+    """Any of them may name a file in a way that no scanner knows, as `Class.forName` does."""
+    words = {*re.findall(r"\w+", text), *re.findall(r"[\w-]+", text)}
+    if language.conventions.allows_second_main:
+        words.difference_update(java.declared_classes(text))
+    return words
 
 
 def _matches(pattern: str, text: str, language: Language) -> Iterator[re.Match[str]]:
@@ -46,16 +57,13 @@ def _matches(pattern: str, text: str, language: Language) -> Iterator[re.Match[s
             yield match
 
 
-def _named_sources(pattern: str, text: str, language: Language) -> Iterator[Import]:
-    for match in _matches(pattern, text, language):
-        if language.is_source(match[1]):
-            yield Import((match[1],), search="anywhere", is_local=True)
-
-
 def _includes(text: str, language: Language) -> Iterator[Import]:
     for match in _matches(_INCLUDE, text, language):
-        if match[0].endswith(">"):
-            # A file called `math.h` in just any folder is not meant by `<math.h>`.
+        is_in_brackets = match[0].endswith(">")
+        if _STANDARD_HEADER.fullmatch(match[1]):
+            # The system's `math.h` is meant, and not a file of that name in just any folder.
+            yield Import((match[1],), match.span(1), "top" if is_in_brackets else "around")
+        elif is_in_brackets:
             yield Import((match[1], f"include/{match[1]}"), match.span(1))
         else:
             yield Import((match[1],), match.span(1), "anywhere")
@@ -64,6 +72,10 @@ def _includes(text: str, language: Language) -> Iterator[Import]:
 def _javascript(text: str, language: Language) -> Iterator[Import]:
     for match in _matches(_REQUIRE, text, language):
         yield Import((match[1], f"{match[1]}.js", f"{match[1]}/index.js"), match.span(1))
+    # A path may be put together, as in `require(path.join(__dirname, "util"))`.
+    for match in _matches(_REQUIRE_COMPUTED, text, language):
+        paths = (f"{match[1]}.js", f"{match[1]}/index.js")
+        yield Import(paths, search="anywhere", is_local=True)
 
 
 def _ruby(text: str, language: Language) -> Iterator[Import]:
@@ -97,8 +109,11 @@ def _python(text: str, language: Language) -> Iterator[Import]:
             paths = (f"{module}/__init__.py", f"{module}.py")
             if dots:
                 yield Import(paths, search="beside")
+            elif parts[0] in sys.stdlib_module_names:
+                yield Import(paths)
             else:
-                yield Import(paths, search="anywhere" if "sys.path" in text else "around")
+                # Any of the program's folders may have been put on `sys.path`.
+                yield Import(paths, search="anywhere")
 
 
 def _classes(text: str, language: Language) -> Iterator[Import]:
@@ -115,7 +130,9 @@ def _keywords(text: str, language: Language) -> Iterator[Import]:
         for word in re.findall(r"[\w-]+", match[1] or match[2] or ""):
             paths = tuple(word + suffix for suffix in language.extensions)
             yield Import(paths, search="anywhere", is_local=True)
-    yield from _named_sources(_ANY_FILE, text, language)
+    for match in _matches(_ANY_FILE, text, language):
+        if language.is_source(match[1]):
+            yield Import((match[1],), search="anywhere", is_local=True)
 
 
 _SCANNERS: Mapping[str, Callable[[str, Language], Iterator[Import]]] = MappingProxyType(

@@ -13,7 +13,8 @@ _COMMENTS_AND_STRINGS = re.compile(
     re.DOTALL | re.VERBOSE,
 )
 _IMPORT = re.compile(
-    r"(?:^|[;:])[ \t]*(?:from[ \t]+([\w.]{1,200})[ \t]+)?import\b[ \t]*(\([^()]*\)|[\w., \t]*)",
+    r"(?:^|[;:])[ \t]*(?:from\b[ \t]*([\w.]{1,200}?)[ \t]*)?\bimport\b"
+    r"[ \t]*(\([^()]*\)|[\w., \t]*)",
     re.MULTILINE,
 )
 _LOADED_BY_NAME = re.compile(r"""\b(?:import_module|__import__|run_module)\( *["']([\w.]{1,200})""")

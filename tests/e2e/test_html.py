@@ -169,9 +169,7 @@ def test_hostile_text_stays_text(show, scripts):
         cases=(CaseResult(text, Verdict.WA, 0, 0, 0, text, None, evidence),),
         groups=(GroupResult(text, Verdict.WA, 0, 1, text),),
         location=Location(text, 1),
-        **dict.fromkeys(
-            ("language", "expected", "message", "reproduce", "reproduce_all", "host"), text
-        ),
+        **dict.fromkeys(("language", "expected", "message", "reproduce", "host"), text),
     )
     report = report_of(
         result,

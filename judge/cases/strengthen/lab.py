@@ -45,7 +45,8 @@ class Lab:
             return self.trials.run(bench, solution, case, warm=True)[1]
         except JudgeError as error:
             self._warn_once(
-                "checking", f"{error}\nsuch an output counts as caught; mend the checker"
+                "checking",
+                f"{error}\nsuch a run counts as caught, so the score may be too high",
             )
             return CaseResult.not_run(case.name, Verdict.JE, str(error))
 

@@ -131,7 +131,7 @@ class _Search:
             # It is not being judged, so its own output is not checked.
             unchecked = built._replace(checker=built.checker.without_checkers())
             launch = built.executable.launch(answering_limits(self._problem))
-            trials.trusted = unchecked._replace(launch=launch)
+            trials.answerer = unchecked._replace(launch=launch)
 
     def _search(self, passing: list[Original]) -> None:
         trials, block = self._trials, self._problem.authoring.input_block

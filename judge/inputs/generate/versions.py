@@ -27,7 +27,11 @@ class Version(NamedTuple):
 
 
 def _has_an_odd_number_of_shapes(plan: Plan) -> bool:
-    """It tells half of the cases of `shapes` from the rest, but hits an entry's own `shape` too."""
+    """It is meant to pick half of the cases of `shapes`.
+
+    It also picks an entry such as `{size: max, shape: {string: same}}`, whose words then fall
+    short of their full length. Version 1 must keep that fault.
+    """
     return len(plan.shape) % 2 == 1
 
 

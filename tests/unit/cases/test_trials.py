@@ -43,7 +43,7 @@ def test_one_jobs_error_stops_the_others(trials):
 
 def test_the_trusted_program_answers_or_says_how_it_failed(trials):
     with trials.bench() as bench:
-        trials.trusted = trials.build(bench, trials.job(trials.prepared.problem.solutions[0]))
+        trials.answerer = trials.build(bench, trials.job(trials.prepared.problem.solutions[0]))
         with open(trials.answered(bench, trials.new_case(b"4\n")).answer.path) as answer:
             assert answer.read() == "8\n"
         with pytest.raises(LimitError):
