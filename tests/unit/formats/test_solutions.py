@@ -29,7 +29,7 @@ def test_among_cases_only_sources_are(ws):
     [
         ("a b", "a1 b1 1", "1 a1", "left out 1 case named for other programs: b1"),
         ("a test", "a1 test1", "a1 test1", ""),
-        ("a sample big t", "a1 big1 sample1 t1", "a1 big1 sample1 t1", ""),
+        ("a sample big tmp", "a1 big1 sample1 tmp1", "a1 big1 sample1 tmp1", ""),
         ("a test", "test/a1 test/2", "test/2 test/a1", ""),
         ("a gen", "a1 gen1", "a1 gen1", ""),
         ("a ab", "a1 ab1", "a1", "left out 1 case"),
