@@ -16,6 +16,7 @@ NAMES = (
     "interaction",
     "batch",
     "daily",
+    "grading",
 )
 
 

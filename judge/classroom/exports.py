@@ -1,198 +1,260 @@
-"""Read who sent which files: from Moodle, from Canvas, or from a folder a student."""
+"""Read an export, and account for every entry: it is a sender's, or a stray, or litter."""
 
 import os
+import posixpath
 import re
 import unicodedata
+import zipfile
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from judge.classroom.layouts import Clues, Part, Pattern, Sender, detect, pattern_for_files
+from judge.display import listed, printable
 from judge.errors import UsageError
 from judge.files import zips
 from judge.files.cache import Cache
-from judge.files.names import children, natural_key
+from judge.files.names import natural_key
 from judge.files.places import shown
-from judge.files.roles import is_litter, is_tool_folder
+from judge.files.roles import is_leftover, is_litter, is_tool_folder
 from judge.programs.files import MAX_FILES, MAX_SUBMISSION_BYTES
 
 # The most zips that are opened for one student, those inside others included.
 MAX_ZIPS = 20
-# The number is that of the participant or the group. Moodle's default group has none.
-_MOODLE = re.compile(r"(?P<name>.+?)(_(?P<id>\d+))?_assignsubmission_[a-z]+_?(?P<file>.*)", re.S)
-# Anonymous grading leaves out the name. Typed text and links have no file id.
-_CANVAS = re.compile(
-    r"((?P<name>.*?)_)??(?P<late>LATE_)?(?P<id>\d+|anon_[A-Za-z0-9]+)_"
-    r"((?P<upload>\d{1,30})_|(?=(text|link)\.html$))(?P<file>.+)",
-    re.S,
-)
 # Canvas numbers a file whose name the student has used before.
 _REPEAT = re.compile(r"-\d{1,3}(?=\.\w+$)")
-_PROJECT_FOLDERS = ("src", "test", "tests")
-
-# Whether a name, without its extension, is that of a problem.
-IsProblem = Callable[[str], bool]
+# Canvas's "Student View" submits under this name.
+_TEST_STUDENT = "studenttest"
 
 
 class SentFile(NamedTuple):
     path: Path
-    # Higher is later. Only Canvas tells.
+    # As in `Part`.
     upload: int = 0
 
 
-class Student(NamedTuple):
-    name: str
-    id: str
-    # By the student's own names for them. A zip stands as a folder.
+class Delivery(NamedTuple):
+    """All that one sender has in one export."""
+
+    sender: Sender
+    # The path of one of its entries, by which it is known when the export is read another way.
+    entry: str
+    # By the sender's own names for them. A zip stands as a folder.
     files: dict[str, SentFile]
     notes: tuple[str, ...] = ()
     # What was sent but cannot be read, each with the cause.
     unreadable: tuple[str, ...] = ()
+    # What is left of programs, such as a class file or a backup.
+    leftovers: tuple[str, ...] = ()
+    # The files of each attempt before the last.
+    earlier: tuple[tuple[str, dict[str, SentFile]], ...] = ()
+    # Why it may not be one sender's work at all.
+    doubt: str = ""
 
 
 class Export(NamedTuple):
-    students: list[Student]
-    # The files that belong to nobody.
+    path: Path
+    deliveries: list[Delivery]
+    entries: frozenset[str]
+    # The entries that belong to nobody.
     strays: list[str]
+    # The names of what editors and tools left behind, wherever it lay.
+    litter: list[str]
+    wrapper: str
 
 
-class _Part(NamedTuple):
-    """One entry at the top of an export. A student's whole folder has an empty name."""
-
-    name: str
-    file: SentFile
-    is_late: bool = False
-
-
-def read_export(path: Path, is_problem: IsProblem, cache: Cache) -> Export:
+def read_export(path: Path, pattern: Pattern | None, clues: Clues, cache: Cache) -> Export:
     try:
         opened = (
             zips.Salvaged(path, {}, []) if path.is_dir() else zips.unpacked_in_part(path, cache)
         )
     except zips.UnpackError as error:
         raise UsageError(f"{shown(path)}: {error}") from None
-    top = _inside_wrappers(opened.folder, is_problem)
-    parts: dict[tuple[str, str], list[_Part]] = {}
-    strays = list(opened.outside)
-    # Not `children`: a student who sent only litter, such as a class file, still gets a row.
-    for entry in sorted(top.iterdir(), key=lambda child: natural_key(child.name)):
-        if owned := _owned(entry):
-            parts.setdefault(owned[0], []).append(owned[1])
-        elif not is_litter(entry.name):
-            strays.append(entry.name)
-    if not parts:
-        raise UsageError(
-            f"{shown(path)}: no submissions; expected an export of Moodle or Canvas, "
-            "or a folder for each student"
+    entries = dict(_entries(opened.folder, ""))
+    reading = pattern.read(list(entries)) if pattern else detect(list(entries), clues)
+    owned: dict[Sender, dict[str, Part]] = {}
+    strays, litter = list(opened.outside), list[str]()
+    for entry in entries:
+        part, name = reading.parts.get(entry), posixpath.basename(entry.rstrip("/"))
+        if part and (part.sender.layout, part.sender.name) != ("canvas", _TEST_STUDENT):
+            owned.setdefault(part.sender, {})[entry] = part
+        elif is_litter(name) and not is_leftover(name):
+            litter.append(name)
+        else:
+            strays.append(entry)
+    if not owned:
+        raise UsageError(f"{shown(path)}: {_why_nobody(strays, pattern, reading.wrapper, clues)}")
+    gatherer = _Gatherer(entries, opened.refused, litter, clues, cache)
+    deliveries = [gatherer.delivery(sender, parts) for sender, parts in owned.items()]
+    names = list(dict.fromkeys(litter))
+    return Export(path, deliveries, frozenset(entries), strays, names, reading.wrapper)
+
+
+def _entries(folder: Path, prefix: str) -> Iterator[tuple[str, Path]]:
+    """Every file, and every folder that is not entered, as it is empty, a link or a tool's."""
+    for name, path in _listing(folder):
+        if not path.is_dir():
+            yield prefix + name, path
+            continue
+        is_closed = path.is_symlink() or is_litter(name) or is_tool_folder(path)
+        is_readable = os.access(path, os.R_OK | os.X_OK) and prefix.count("/") < zips.MAX_DEPTH
+        inner = list(_entries(path, f"{prefix}{name}/")) if is_readable and not is_closed else []
+        yield from inner or [(f"{prefix}{name}/", path)]
+
+
+def _listing(folder: Path) -> list[tuple[str, Path]]:
+    """Each name is text, even if it is not UTF-8 on disk, and is unlike the others."""
+    found: dict[str, Path] = {}
+    for path in sorted(folder.iterdir(), key=lambda path: natural_key(path.name)):
+        name = os.fsencode(path.name).decode(errors="backslashreplace").replace("\\x", "%")
+        name = unicodedata.normalize("NFC", name)
+        while name in found:
+            name = f"another {name}"
+        found[name] = path
+    return list(found.items())
+
+
+def _why_nobody(strays: list[str], pattern: Pattern | None, wrapper: str, clues: Clues) -> str:
+    seen = printable(listed(strays, 3)) or "nothing"
+    if pattern:
+        return f"--students '{pattern.text}' fits no entry, from the top of its path. It has {seen}"
+    cause = (
+        "no submissions; expected an export of Moodle or Canvas, or a folder for each student. "
+        f"It has {seen}"
+    )
+    if sources := [name.removeprefix(wrapper) for name in strays if clues.is_source(name)]:
+        proposal = printable(wrapper + pattern_for_files(sources))
+        cause += f"\nIf these names say whose each file is, try --students '{proposal}'"
+    return cause
+
+
+class _Gatherer:
+    def __init__(
+        self,
+        entries: dict[str, Path],
+        refused: dict[Path, str],
+        litter: list[str],
+        clues: Clues,
+        cache: Cache,
+    ) -> None:
+        """It adds to `litter`."""
+        self._entries = entries
+        self._clues = clues
+        self._new_files = partial(_Files, cache, refused, litter)
+
+    def delivery(self, sender: Sender, parts: dict[str, Part]) -> Delivery:
+        attempts: dict[str, dict[str, Part]] = {}
+        for entry, part in parts.items():
+            attempts.setdefault(part.attempt, {})[entry] = part
+        *before, last = sorted(attempts, key=natural_key)
+        notes = ["late"] if any(part.is_late for part in parts.values()) else []
+        if before:
+            notes.append(f"attempt {last} counts, and not {listed(before)}")
+        files = self._gathered(attempts[last], notes)
+        earlier = tuple((name, self._gathered(attempts[name], []).found) for name in before)
+        return Delivery(
+            sender,
+            next(iter(parts)),
+            files.found,
+            tuple(notes),
+            tuple(files.unreadable),
+            tuple(files.leftovers),
+            earlier,
         )
-    students = [
-        _student(*who, sent, is_problem, _Gathered(cache, opened.refused))
-        for who, sent in parts.items()
-    ]
-    return Export(students, strays)
+
+    def _gathered(self, parts: dict[str, Part], notes: list[str]) -> "_Files":
+        files = self._new_files()
+        for name, versions in self._versions(parts).items():
+            if len(versions) > 1 and parts[versions[-1]].upload:
+                notes.append(f"{name}: the latest of {len(versions)} versions counts")
+                versions = versions[-1:]
+            for entry in versions:
+                files.add(name, SentFile(self._entries[entry], parts[entry].upload))
+        return files
+
+    def _versions(self, parts: dict[str, Part]) -> dict[str, list[str]]:
+        """The entries by the name that the sender gave the file, the latest last."""
+        is_problem = self._clues.is_problem
+        bases = {
+            entry: _REPEAT.sub("", part.name) if part.upload else part.name
+            for entry, part in parts.items()
+        }
+        counts, names = Counter(bases.values()), {part.name for part in parts.values()}
+        versions: dict[str, list[str]] = {}
+        for entry in sorted(parts, key=lambda entry: parts[entry].upload):
+            name, base = parts[entry].name, bases[entry]
+            # The numbers of `task-1.py` and `task-2.py` are the student's own.
+            is_series = counts[base] > 1 and base not in names and not is_problem(Path(base).stem)
+            is_own = name == base or is_series or is_problem(Path(name).stem)
+            versions.setdefault(name if is_own else base, []).append(entry)
+        return versions
 
 
-def _inside_wrappers(top: Path, is_problem: IsProblem) -> Path:
-    """A lone folder holds the class, unless it looks like the work of one student."""
-    inner = children(top)
-    if len(inner) != 1 or not _is_folder(inner[0]) or _MOODLE.fullmatch(inner[0].name):
-        return top
-    below = _inside_wrappers(inner[0], is_problem)
-    entries = children(below)
-    names = [entry.stem for entry in entries if _owned(entry)]
-    is_export = any(_MOODLE.match(entry.name) or _CANVAS.match(entry.name) for entry in entries)
-    is_project = any(name in _PROJECT_FOLDERS or is_problem(name) for name in names)
-    return below if is_export or (len(names) > 1 and not is_project) else top
+class _Files:
+    """Those of one attempt, with its zips opened."""
 
-
-def _is_folder(path: Path) -> bool:
-    return path.is_dir() and not path.is_symlink()
-
-
-def _owned(entry: Path) -> tuple[tuple[str, str], _Part] | None:
-    """Its student's name and id, and what it is to them."""
-    name = unicodedata.normalize("NFC", entry.name)
-    if name.startswith("."):
-        return None
-    if match := _MOODLE.fullmatch(name):
-        return (match["name"], match["id"] or ""), _Part(match["file"], SentFile(entry))
-    if not entry.is_dir() and (match := _CANVAS.fullmatch(name)):
-        part = _Part(match["file"], SentFile(entry, int(match["upload"] or 0)), bool(match["late"]))
-        return (match["name"] or match["id"], match["id"]), part
-    if entry.is_dir() and not is_litter(name):
-        return (name, ""), _Part("", SentFile(entry))
-    if name.lower().endswith(".zip"):
-        return (name[:-4], ""), _Part("", SentFile(entry))
-    return None
-
-
-def _student(
-    name: str, student_id: str, parts: list[_Part], is_problem: IsProblem, gathered: "_Gathered"
-) -> Student:
-    notes = ["late"] if any(part.is_late for part in parts) else []
-    for own_name, versions in _versions(parts, is_problem).items():
-        is_resent = len(versions) > 1 and versions[-1].file.upload
-        if is_resent:
-            notes.append(f"{own_name}: the latest of {len(versions)} versions counts")
-        for part in versions[-1:] if is_resent else versions:
-            gathered.add(own_name, part.file)
-    return Student(name, student_id, gathered.files, tuple(notes), tuple(gathered.unreadable))
-
-
-def _versions(parts: list[_Part], is_problem: IsProblem) -> dict[str, list[_Part]]:
-    """By the name that the student gave the file, the latest last."""
-    bases = [_REPEAT.sub("", part.name) if part.file.upload else part.name for part in parts]
-    counts, names = Counter(bases), {part.name for part in parts}
-    versions: dict[str, list[_Part]] = {}
-    for part, base in sorted(zip(parts, bases, strict=True), key=lambda pair: pair[0].file.upload):
-        # The numbers of `task-1.py` and `task-2.py` are the student's own.
-        is_series = counts[base] > 1 and base not in names and not is_problem(Path(base).stem)
-        is_own = is_series or is_problem(Path(part.name).stem)
-        versions.setdefault(part.name if is_own else base, []).append(part)
-    return versions
-
-
-class _Gathered:
-    """One student's files, with their zips opened."""
-
-    def __init__(self, cache: Cache, refused: dict[Path, str]) -> None:
+    def __init__(self, cache: Cache, refused: dict[Path, str], litter: list[str]) -> None:
         self._cache = cache
         self._refused = refused
-        self.files: dict[str, SentFile] = {}
-        self.unreadable: list[str] = []
+        self._litter = litter
         self._zips = 0
+        self.found: dict[str, SentFile] = {}
+        self.unreadable: list[str] = []
+        self.leftovers: list[str] = []
 
     def add(self, name: str, file: SentFile) -> None:
+        too_many = f"more than the limit of {MAX_FILES:,} files"
         for inner_name, path in self._walk(name, file.path):
-            if len(self.files) >= MAX_FILES:
-                self.unreadable.append(f"more than the limit of {MAX_FILES:,} files")
+            if len(self.found) >= MAX_FILES:
+                if too_many not in self.unreadable:
+                    self.unreadable.append(too_many)
                 return
-            while inner_name in self.files:
+            while inner_name in self.found:
                 inner_name = f"another/{inner_name}"
-            self.files[inner_name] = file._replace(path=path)
+            self.found[inner_name] = file._replace(path=path)
 
     def _walk(self, name: str, path: Path) -> Iterator[tuple[str, Path]]:
         try:
             if path in self._refused:
                 raise zips.UnpackError(self._refused[path])
-            if path.is_symlink():
-                raise zips.UnpackError("a symbolic link")
-            if name.count("/") > zips.MAX_DEPTH or name in (".", ".."):
+            if name.count("/") > zips.MAX_DEPTH or {".", ".."}.intersection(name.split("/")):
                 raise zips.UnpackError("nested too deep, or badly named")
-            if path.is_dir():
-                for child in children(path):
-                    if not is_tool_folder(child):
-                        yield from self._walk(os.path.join(name, child.name), child)
-            elif path.suffix.lower() == ".zip" and path.is_file():
+            if is_litter(posixpath.basename(name)) or (name and _is_a_tools(path)):
+                self._set_aside([name])
+            elif path.is_symlink():
+                raise zips.UnpackError("a symbolic link")
+            elif path.is_dir():
+                for inner_name, child in _listing(path):
+                    yield from self._walk(posixpath.join(name, inner_name), child)
+            elif not path.is_file():
+                raise zips.UnpackError("not a regular file")
+            elif path.suffix.lower() == ".zip":
                 yield from self._walk(name[:-4].strip("."), self._opened(path))
-            elif path.is_file():
+            else:
                 yield name or path.name, path
         except (zips.UnpackError, OSError) as error:
             cause = error.strerror if isinstance(error, OSError) else error
-            self.unreadable.append(f"{name or path.name}: {cause}")
+            self.unreadable.append(printable(f"{name or path.name}: {cause}"))
 
     def _opened(self, archive: Path) -> Path:
         self._zips += 1
         if self._zips > MAX_ZIPS:
             raise zips.UnpackError(f"more than the limit of {MAX_ZIPS} zips")
-        return zips.unpacked_program(archive, self._cache, MAX_FILES, MAX_SUBMISSION_BYTES)
+        folder = zips.unpacked_program(archive, self._cache, MAX_FILES, MAX_SUBMISSION_BYTES)
+        # Litter stays in the zip, so only the zip's own list tells of it.
+        with zipfile.ZipFile(archive) as source:
+            self._set_aside(zips.litter_among(source.infolist()))
+        return folder
+
+    def _set_aside(self, names: Sequence[str]) -> None:
+        for name in names:
+            if is_leftover(posixpath.basename(name)):
+                self.leftovers.append(name)
+            else:
+                self._litter.append(posixpath.basename(name))
+
+
+def _is_a_tools(path: Path) -> bool:
+    return path.is_dir() and is_tool_folder(path)

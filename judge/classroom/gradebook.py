@@ -1,56 +1,130 @@
 """The marks of a class, and the spreadsheet that holds them."""
 
-import csv
-import io
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from judge.model.report import SolutionResult
+from msgspec import Struct
+
+from judge.classroom.seating import Seat
+from judge.classroom.sheets import sheet_bytes
+from judge.display import listed
+from judge.model.report import ProblemSummary, SolutionResult
 from judge.model.verdict import Verdict
 from judge.reports.spreadsheet import inert
 from judge.reports.wording import points
 
+GRADEBOOK_FILE = "gradebook.csv"
+_MOST_REPEATS = 8
 
-class Mark(NamedTuple):
-    """One student's, for one problem."""
 
-    problem: str
-    result: SolutionResult | None = None
+class Column(Struct, frozen=True, omit_defaults=True):
+    """A problem, as far as its marks and their feedback need it."""
+
+    id: str
+    points: float
+    samples: frozenset[str] = frozenset()
+    # The teacher's words, by the name of the case.
+    hints: dict[str, str] = {}
+    # A digest of its cases and limits; empty where that is not known.
+    version: str = ""
+    summary: ProblemSummary | None = None
+
+
+class Mark(Struct, frozen=True, omit_defaults=True):
+    """One student's, for one problem. Folders of marks store it: only ever add to it."""
+
+    # The main file, as the student named it.
     file: str = ""
+    result: SolutionResult | None = None
     note: str = ""
-    # Something was sent, but the teacher must say what is to be judged.
+    # Something was sent, but the teacher must say what it is worth.
     is_unclear: bool = False
+    # Where in the folder of marks the program is, and a digest of its text.
+    folder: str = ""
+    digest: str = ""
+    # The `version` of the problem that it was judged on.
+    version: str = ""
+    # The teacher named the file.
+    is_by_choice: bool = False
+    # These two come from `overrides.csv`.
+    by_hand: float | None = None
+    comment: str = ""
 
     @property
     def score(self) -> float | None:
         """None where it is for the teacher to decide."""
-        if self.result is None:
-            return None if self.is_unclear else 0
-        return None if self.result.verdict in (Verdict.JE, Verdict.SKIP) else self.result.score
+        if self.by_hand is not None:
+            return self.by_hand
+        if self.is_unclear or (self.result and self.result.verdict in (Verdict.JE, Verdict.SKIP)):
+            return None
+        return self.result.score if self.result else 0
+
+
+def unclear(reason: str) -> Mark:
+    return Mark(note=f"unclear: {reason}", is_unclear=True)
 
 
 class Row(NamedTuple):
-    name: str
-    id: str
-    # Unique in the class, and fit to name a file.
-    label: str
+    seat: Seat
+    # One for each column.
     marks: tuple[Mark, ...]
     notes: tuple[str, ...] = ()
+    # The teacher's, on the work as a whole.
+    comment: str = ""
 
     @property
-    def total(self) -> float:
-        return sum(mark.score or 0 for mark in self.marks)
+    def total(self) -> float | None:
+        """Of the marks that are known, if any is."""
+        scores = [score for mark in self.marks if (score := mark.score) is not None]
+        return sum(scores) if scores else None
+
+    @property
+    def is_complete(self) -> bool:
+        return all(mark.score is not None for mark in self.marks)
 
 
-def render_gradebook(problem_ids: Sequence[str], rows: Sequence[Row]) -> bytes:
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(["student", "id", *map(inert, problem_ids), "total", "notes"])
-    for row in rows:
-        scores = ("" if mark.score is None else points(mark.score) for mark in row.marks)
-        notes = [*row.notes, *(f"{mark.problem}: {mark.note}" for mark in row.marks if mark.note)]
-        writer.writerow(
-            [inert(row.name), inert(row.id), *scores, points(row.total), inert(" | ".join(notes))]
-        )
-    # Without the byte-order mark, Excel garbles accents.
-    return text.getvalue().encode("utf-8-sig")
+class Gradebook(NamedTuple):
+    columns: Sequence[Column]
+    rows: Sequence[Row]
+
+    @property
+    def points(self) -> float:
+        return sum(column.points for column in self.columns)
+
+    def marks_in(self, row: Row) -> Iterator[tuple[Column, Mark]]:
+        return zip(self.columns, row.marks, strict=True)
+
+    def notes_on(self, row: Row) -> list[str]:
+        """A note that many problems have is given once."""
+        problems: dict[str, list[str]] = {}
+        for column, mark in self.marks_in(row):
+            if mark.note:
+                problems.setdefault(mark.note, []).append(column.id)
+        notes = list(row.notes)
+        for note, ids in problems.items():
+            if len(ids) > _MOST_REPEATS:
+                notes.append(f"{listed(ids, 3)}: {note}")
+            else:
+                notes += (f"{problem}: {note}" for problem in ids)
+        return notes
+
+    def programs(self) -> list[Mark]:
+        """A mark for each program that was judged. The members of a team share one."""
+        marks = (mark for row in self.rows for mark in row.marks if mark.result)
+        return list({id(mark.result): mark for mark in marks}.values())
+
+
+def cell(score: float | None) -> str:
+    return "" if score is None else points(score)
+
+
+def render_gradebook(book: Gradebook) -> bytes:
+    return sheet_bytes(_cells(book))
+
+
+def _cells(book: Gradebook) -> Iterator[list[str]]:
+    yield ["student", "id", *(inert(column.id) for column in book.columns), "total", "notes"]
+    for row in book.rows:
+        scores = (cell(mark.score) for mark in row.marks)
+        notes = inert(" | ".join(book.notes_on(row)))
+        yield [inert(row.seat.name), inert(row.seat.id), *scores, cell(row.total), notes]

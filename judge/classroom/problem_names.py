@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from fnmatch import fnmatchcase
+from functools import lru_cache
 from pathlib import PurePosixPath
 
 from judge.model.language import source_name
@@ -42,6 +43,8 @@ class ProblemNames:
         every = list(ids)
         whole = {_spelling(_words(problem_id)): problem_id for problem_id in every}
         self._ids = _by_unique_end(every) | _by_unique_end(marked) | whole
+        # Most students call their files alike.
+        self.of_file = lru_cache(maxsize=4096)(self._of_file)
 
     def exactly(self, name: str) -> str | None:
         return self._ids.get(_spelling(_words(name)))
@@ -55,7 +58,7 @@ class ProblemNames:
                 return found.pop() if len(found) == 1 else None
         return None
 
-    def of_file(self, name: str) -> str | None:
+    def _of_file(self, name: str) -> str | None:
         """A file's own name outranks its folders, and a whole name outranks a part of one."""
         path = PurePosixPath(source_name(name))
         places = (path.stem, *reversed(path.parts[:-1]))

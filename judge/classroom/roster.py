@@ -1,156 +1,196 @@
-"""Read a class list as spreadsheets save it, and find its students in an export."""
+"""Read a class list: a plain one, Moodle's grading worksheet, or Canvas's gradebook."""
 
-import csv
-import io
 import re
-import unicodedata
-from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from pathlib import Path
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
 
-from judge.classroom.exports import Student
-from judge.display import MIB
+from judge.classroom.sheets import Line, Sheet, heading_key, number_in, parse_sheet, tidied
+from judge.classroom.spelling import id_key, squashed
+from judge.display import printable, shortened
 from judge.errors import UsageError
-from judge.files.places import shown
-from judge.files.text import read_text
 
-MAX_ROSTER_BYTES = 16 * MIB
-# Headings, as `_folded` spells them.
-_FULL_NAME = ("student", "name", "fullname", "studentname")
-_FIRST_NAME = ("firstname", "givenname", "first")
-_LAST_NAME = ("lastname", "surname", "familyname", "last")
+# Headings, as `heading_key` spells them.
+_FULL_NAME = (
+    *("student", "name", "fullname", "studentname", "vollstandigername", "nomcomplet"),
+    *("nombrecompleto", "nomecompleto", "volledigenaam"),
+)
+_FIRST_NAME = ("firstname", "givenname", "first", "vorname")
+_LAST_NAME = ("lastname", "surname", "familyname", "last", "nachname")
 # The first of these that a student has goes into the gradebook.
 _IDS = (
     *("id", "studentid", "idnumber", "studentnumber", "userid", "identifier", "sisuserid"),
     *("login", "username", "githubusername", "github", "sisloginid", "email", "emailaddress"),
 )
+_GROUP = ("group", "team", "groupname", "gruppe")
+_MAXIMUM = ("maximumgrade", "bestwertung")
+_HEADINGS = frozenset((*_FULL_NAME, *_FIRST_NAME, *_LAST_NAME, *_IDS))
+# Moodle's identifier is a word of the teacher's language, and then the participant's number.
+_IDENTIFIER = re.compile(r"(\D+?) ?([0-9]+)")
+_KNOWN_PARTICIPANTS = ("participant", "teilnehmerin")
 # Canvas puts these among the students of its gradebook.
-_NOT_STUDENTS = ("pointspossible", "studenttest")
+POINTS_POSSIBLE = "pointspossible"
+_TEST_STUDENT = ("studenttest", "teststudent")
 
 
 class Enrolled(NamedTuple):
+    # Empty where the roster gives none.
     name: str
-    # Numbers, logins and addresses.
-    ids: tuple[str, ...]
+    # Numbers, logins and addresses, by the heading of their column.
+    ids: dict[str, str]
+    # Its place in the sheet's `lines`.
+    line: int = 0
+    # The cells that may name its team.
+    groups: tuple[str, ...] = ()
+    # What Moodle calls it under blind marking.
+    alias: str = ""
+    # The roster itself says that it has handed something in.
+    has_submitted: bool = False
+
+    @property
+    def id(self) -> str:
+        return next(iter(self.ids.values()), "")
 
 
-class Pairing(NamedTuple):
-    """One row of the gradebook. It has at least one of the two."""
+class Roster(NamedTuple):
+    kind: Literal["plain", "moodle", "canvas"]
+    students: list[Enrolled]
+    sheet: Sheet
+    # The lines that are no student, or a repeat of one, in words.
+    unused: list[str]
+    # In Moodle's worksheet, the column of the maximum grade. That of the grade is before it.
+    maximum_column: int | None = None
 
-    enrolled: Enrolled | None
-    student: Student | None
-    note: str = ""
-    # It sent nothing under its own id, but a namesake's files could be its own.
-    is_in_doubt: bool = False
-
-
-def read_roster(path: Path) -> list[Enrolled]:
-    text = read_text(path, MAX_ROSTER_BYTES)
-    try:
-        tables = [list(csv.reader(io.StringIO(text), delimiter=delimiter)) for delimiter in ",;\t"]
-    except csv.Error as error:
-        raise UsageError(f"{shown(path)}: not a CSV file: {error}") from None
-    # A title may hold a heading too, so the header is the row with the most of them.
-    starts = [(table, start) for table in tables for start in range(min(len(table), 50))]
-    table, start = max(starts, key=lambda at: _heading_count(at[0][at[1]]), default=([[]], 0))
-    if not _heading_count(table[start]):
-        raise UsageError(f"{shown(path)}: no header; it needs a column called 'name' or 'id'")
-    header = list(map(_folded, table[start]))
-    cleaned = ([" ".join(cell.split()) for cell in row] for row in table[start + 1 :])
-    rows = (dict(zip(header, row, strict=False)) for row in cleaned)
-    if roster := list(dict.fromkeys(filter(None, map(_enrolled, rows)))):
-        return roster
-    raise UsageError(f"{shown(path)}: no students below the header")
+    @property
+    def has_teams(self) -> bool:
+        return self.sheet.column(_GROUP) is not None
 
 
-def _heading_count(row: list[str]) -> int:
-    return sum(_folded(cell) in (*_FULL_NAME, *_FIRST_NAME, *_LAST_NAME, *_IDS) for cell in row)
+class _Columns(NamedTuple):
+    names: list[int]
+    ids: dict[str, int]
+    groups: Sequence[int]
 
 
-def _enrolled(row: dict[str, str]) -> Enrolled | None:
-    def cells(headings: Iterable[str]) -> list[str]:
-        return [row[heading] for heading in headings if row.get(heading)]
+def parse_roster(text: str, name: str) -> Roster:
+    sheet = parse_sheet(text, name, _HEADINGS)
+    worksheet = _participants(sheet)
+    maximum = _maximum_column(worksheet)
+    if _is_a_worksheet(worksheet, maximum) and 2 * len(worksheet.lines) >= len(sheet.lines):
+        roster = Roster("moodle", [], sheet, [], maximum)
+        columns = _moodle_columns(worksheet, maximum)
+    else:
+        roster = Roster("canvas" if _is_a_gradebook(sheet) else "plain", [], sheet, [])
+        columns = _plain_columns(sheet)
+    if not columns.names and not columns.ids:
+        raise UsageError(f"{name}: no header; it needs a column called 'name' or 'id'")
+    seen = set()
+    for index, line in enumerate(sheet.lines):
+        student = _enrolled(roster, columns, index)
+        # Two lines with one name and no id are two students.
+        identity = (student.name, student.groups, *student.ids.values())
+        if _is_a_student(student, roster) and not (student.ids and identity in seen):
+            seen.add(identity)
+            roster.students.append(student)
+        elif roster.kind != "canvas" or student.ids:
+            roster.unused.append(_described(line))
+    if not roster.students:
+        raise UsageError(f"{name}: no students below the header")
+    return roster
 
-    # Moodle's grading worksheet says "Participant 123456", and a spreadsheet may say "123456.0".
-    ids = tuple(re.sub(r"^(?:Participant )?(\d+)(?:\.0+)?$", r"\1", cell) for cell in cells(_IDS))
-    first, last, full = cells(_FIRST_NAME)[:1], cells(_LAST_NAME)[:1], cells(_FULL_NAME)[:1]
+
+def _plain_columns(sheet: Sheet) -> _Columns:
+    first, last = sheet.column(_FIRST_NAME), sheet.column(_LAST_NAME)
     # Beside only one of the two parts, "name" is the other.
-    parts = [*first, *last] if first and last else [*first, *full, *last]
-    name = " ".join(parts or ids[:1])
-    return Enrolled(name, ids) if _folded(name) not in ("", *_NOT_STUDENTS) else None
+    full = sheet.column(_FULL_NAME) if first is None or last is None else None
+    ids = {heading: at for heading in _IDS if (at := sheet.column([heading])) is not None}
+    names = [column for column in (first, full, last) if column is not None]
+    group = sheet.column(_GROUP)
+    return _Columns(names, ids, () if group is None else (group,))
 
 
-def _folded(text: str) -> str:
-    """Without accents, spaces and punctuation, in lower case."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text.casefold())))
+def _moodle_columns(sheet: Sheet, maximum: int | None) -> _Columns:
+    """In a language whose headings are not known here, the columns are found by their order."""
+    names, ids, groups = _plain_columns(sheet)
+    grade = maximum - 1 if maximum else 0
+    second = [line.cells[1] for line in sheet.lines] if grade > 2 else []
+    # Under blind marking the second column is the status, whose values repeat.
+    is_a_name = len(set(second)) > len(second) * 3 // 4
+    if not names and is_a_name and heading_key(sheet.header[1]) != "status":
+        names = [1]
+    first = _identifier_column(sheet)
+    ids = {"identifier": first} | {heading: at for heading, at in ids.items() if at != first}
+    return _Columns(names, ids, groups or [at for at in range(2, grade) if at not in names])
 
 
-def _name_keys(enrolled: Enrolled) -> set[str]:
-    """The family name may come first, and have several words."""
-    words = re.split(r"[\s,]+", enrolled.name)
-    return {_folded("".join(words[n:] + words[:n])) for n in range(len(words))} - {""}
+def _maximum_column(sheet: Sheet) -> int | None:
+    """Moodle writes the same number in each line, with decimals, just after the grade."""
+    if column := sheet.column(_MAXIMUM):
+        return column
+    # Three more columns always follow it.
+    for column in reversed(range(3, len(sheet.header) - 3)):
+        values = {line.cells[column] for line in sheet.lines}
+        grades = (line.cells[column - 1] for line in sheet.lines)
+        is_constant = len(values) == 1 and re.fullmatch(r"\d+[.,]\d+", values.pop())
+        if is_constant and all(not cell or number_in(cell) is not None for cell in grades):
+            return column
+    return None
 
 
-def _id_keys(enrolled: Enrolled) -> set[str]:
-    """A spreadsheet drops leading zeros. An address also stands for its login."""
-    return {_id_key(key) for stated in enrolled.ids for key in (stated, stated.partition("@")[0])}
+def _identifier_column(sheet: Sheet) -> int:
+    return sheet.column(["identifier"]) or 0
 
 
-def _id_key(text: str) -> str:
-    return text.casefold().lstrip("0")
+def _participants(sheet: Sheet) -> Sheet:
+    """Without such lines as a teacher's averages."""
+    at = _identifier_column(sheet)
+    lines = [line for line in sheet.lines if _IDENTIFIER.fullmatch(tidied(line.cells[at]))]
+    return sheet._replace(lines=lines)
 
 
-def _logins(student: Student) -> list[str]:
-    """GitHub Classroom puts the name of the assignment before the login."""
-    words = [] if student.id else student.name.split("-")
-    return [_id_key("-".join(words[n:])) for n in range(1, len(words))]
+def _is_a_worksheet(sheet: Sheet, maximum: int | None) -> bool:
+    at = _identifier_column(sheet)
+    words = {squashed(line.cells[at]).rstrip("0123456789") for line in sheet.lines}
+    if len(words) != 1 or heading_key(sheet.header[at]) in _FULL_NAME:
+        return False
+    return maximum is not None or words.issubset(_KNOWN_PARTICIPANTS)
 
 
-def pair(roster: Sequence[Enrolled], students: Sequence[Student]) -> list[Pairing]:
-    """The roster in its order, then those who are not on it."""
-    by_name, by_id = _index(roster, _name_keys), _index(roster, _id_keys)
-
-    def named(student: Student) -> set[int]:
-        return by_name.get(_folded(student.name), set())
-
-    def numbered(student: Student) -> set[int]:
-        return by_id.get(_id_key(student.id or student.name), set())
-
-    # The surest first. Moodle's number is not the student's id, so a name outranks it.
-    rules: tuple[Callable[[Student], set[int]], ...] = (
-        lambda student: named(student) & numbered(student),
-        named,
-        lambda student: set() if named(student) else numbered(student),
-        lambda student: next((by_id[key] for key in _logins(student) if key in by_id), set()),
-    )
-    found: dict[int, Student] = {}
-    left = list(students)
-    for rule in rules:
-        options = [[row for row in rule(student) if row not in found] for student in left]
-        claims = Counter(row for rows in options for row in rows)
-        waiting, left = left, []
-        for student, rows in zip(waiting, options, strict=True):
-            if len(rows) == 1 and claims[rows[0]] == 1:
-                found[rows[0]] = student
-            else:
-                left.append(student)
-    doubtful = {row for student in left for row in named(student)} - found.keys()
-    pairings = []
-    for row, enrolled in enumerate(roster):
-        sender, note = found.get(row), ""
-        if sender and sender.id and row not in named(sender) and enrolled.name not in enrolled.ids:
-            note = f"matched by id alone: the export says {sender.name}"
-        pairings.append(Pairing(enrolled, sender, note, row in doubtful))
-    for student in left:
-        note = "shares a name on the roster" if named(student) & doubtful else "not on the roster"
-        pairings.append(Pairing(None, student, note))
-    return pairings
+def _is_a_gradebook(sheet: Sheet) -> bool:
+    header = sheet.header
+    starts_so = header[:2] == ["Student", "ID"] or header[:3] == ["LastName", "FirstName", "ID"]
+    return starts_so and "Section" in header
 
 
-def _index(roster: Sequence[Enrolled], keys: Callable[[Enrolled], set[str]]) -> dict[str, set[int]]:
-    rows: dict[str, set[int]] = {}
-    for row, enrolled in enumerate(roster):
-        for key in keys(enrolled):
-            rows.setdefault(key, set()).add(row)
-    return rows
+def _enrolled(roster: Roster, columns: _Columns, index: int) -> Enrolled:
+    cells = list(map(tidied, roster.sheet.lines[index].cells))
+    name = " ".join(filter(None, (cells[column] for column in columns.names)))
+    # A spreadsheet may write the number 123 as "123.0".
+    ids = {
+        heading: re.sub(r"^([0-9]+)\.0+$", r"\1", cells[column])
+        for heading, column in columns.ids.items()
+        if squashed(cells[column])
+    }
+    groups = tuple(filter(None, (cells[column] for column in columns.groups)))
+    student = Enrolled(name if squashed(name) else "", ids, index, groups)
+    if roster.kind == "moodle" and (
+        identifier := _IDENTIFIER.fullmatch(cells[columns.ids["identifier"]])
+    ):
+        ids["identifier"] = id_key(identifier[2])
+        status = roster.sheet.column(["status"])
+        has_submitted = status is not None and cells[status].startswith("Submitted")
+        return student._replace(alias=identifier[1], has_submitted=has_submitted)
+    return student
+
+
+def _is_a_student(student: Enrolled, roster: Roster) -> bool:
+    if roster.kind == "canvas" and not student.ids:
+        return False
+    if roster.kind == "moodle":
+        return bool(student.alias)
+    is_known = bool(student.name or student.ids)
+    return is_known and squashed(student.name) not in (POINTS_POSSIBLE, *_TEST_STUDENT)
+
+
+def _described(line: Line) -> str:
+    text = tidied(" ".join(line.cells))
+    return f"line {line.number} ({printable(shortened(text, 30))})"

@@ -1,49 +1,148 @@
-"""Write the marks over those of an earlier run, without losing what a teacher has edited."""
+"""Replace the marks of an earlier run: wholly or not at all, and without losing a teacher's edit.
+
+The new files are written into a hidden folder, which is renamed once they are complete. From then
+on they count as saved: if the judge is killed while it moves them into place, the next run does so.
+"""
 
 import contextlib
 import itertools
-from collections.abc import Iterable, Iterator
+import os
+import shutil
+from collections.abc import Iterator
 from pathlib import Path
 
 import msgspec
 
+from judge.classroom.gradebook import GRADEBOOK_FILE
+from judge.classroom.marking import PROGRAMS_FOLDER
+from judge.classroom.overrides import OVERRIDES_FILE
+from judge.classroom.record import RECORD_FILE, REPORT_FILE
 from judge.display import listed
-from judge.files.atomic import locked, write_file
+from judge.files.atomic import locked, writing_to
 from judge.files.cache import blob_at
 
+PAGE_FILE = "report.html"
+FEEDBACK_FOLDER, UPLOAD_FOLDER = "feedback", "upload"
+# Each is replaced as a whole.
+REPLACED = (GRADEBOOK_FILE, REPORT_FILE, PAGE_FILE, FEEDBACK_FOLDER, PROGRAMS_FOLDER, UPLOAD_FOLDER)
 # The name and the digest of each file that was written.
-_RECORD = ".written.json"
+_DIGESTS_FILE = ".written.json"
+_STAGING, _COMPLETE, _FORMER = ".saving", ".saved", ".replaced"
+_EDITED = "edited"
 
 
-def save_marks(out: Path, files: Iterable[tuple[str, bytes]]) -> Iterator[str]:
-    """Each name is relative to `out`. Yields warnings."""
+class Saving:
+    def __init__(self, out: Path) -> None:
+        self.out = out
+        self.staging = out.resolve() / _STAGING
+        self._digests: dict[str, str] = {}
+        with contextlib.suppress(FileNotFoundError, msgspec.DecodeError):
+            text = (out / _DIGESTS_FILE).read_bytes()
+            self._digests = msgspec.json.decode(text, type=dict[str, str])
+        self._kept: dict[str, str] = {}
+
+    def write(self, name: str, content: bytes) -> None:
+        (path := self.staging / name).parent.mkdir(parents=True, exist_ok=True)
+        with writing_to(self.out):
+            path.write_bytes(content)
+
+    def keep(self, folder: str) -> None:
+        """Carry over the files that an earlier run wrote there, as they are now."""
+        for name in _files_in(self.out, folder):
+            if name in self._digests:
+                self._kept[name] = self._digests[name]
+                _copy(self.out / name, self.staging / name)
+
+    def commit(self) -> list[str]:
+        """Returns warnings."""
+        names = (name for top in REPLACED for name in _files_in(self.staging, top))
+        written = {name: blob_at(self.staging / name).digest for name in names} | self._kept
+        moved, left = [], []
+        for name in (name for top in REPLACED for name in _files_in(self.out, top)):
+            if name in self._kept or self._is_unedited(name):
+                continue
+            if _is_free(self.staging, name):
+                _copy(self.out / name, self.staging / name)
+                left.append(name)
+            else:
+                moved.append(self._copy_aside(name))
+        self.write(_DIGESTS_FILE, msgspec.json.encode(written))
+        for folder in (FEEDBACK_FOLDER, PROGRAMS_FOLDER, UPLOAD_FOLDER):
+            (self.staging / folder).mkdir(exist_ok=True)
+        self.staging.rename(self.out / _COMPLETE)
+        _move_into_place(self.out)
+        warnings = []
+        if moved:
+            warnings.append(
+                f"these were edited, and have moved to {self.out / _EDITED}: {listed(moved)}"
+            )
+        for top, inside in itertools.groupby(left, lambda name: name.partition("/")[0]):
+            others = listed(name.partition("/")[2] for name in inside)
+            warnings.append(f"{self.out / top} also holds, not from this run: {others}")
+        return warnings
+
+    def _is_unedited(self, name: str) -> bool:
+        path = self.out / name
+        is_plain = path.is_file() and not path.is_symlink()
+        return is_plain and name in self._digests and blob_at(path).digest == self._digests[name]
+
+    def _copy_aside(self, name: str) -> str:
+        path, folder = self.out / name, self.out / _EDITED
+        names = (f"{path.stem}-{number}{path.suffix}" for number in itertools.count(1))
+        unused = next(name for name in names if not os.path.lexists(folder / name))
+        _copy(path, folder / unused)
+        return unused
+
+
+@contextlib.contextmanager
+def saving_to(out: Path) -> Iterator[Saving]:
+    """No other judge changes the folder meanwhile. Without a `commit`, this one does not either."""
     with locked(out):
-        _remove_unedited(out)
-        written, moved = {}, []
-        for name, content in files:
-            if (path := out / name).is_file():
-                moved.append(_move_aside(path, out / "edited"))
-            write_file(path, content)
-            written[name] = blob_at(path).digest
-        write_file(out / _RECORD, msgspec.json.encode(written))
-    if moved:
-        yield f"these were edited, and have moved to {out / 'edited'}: {listed(moved)}"
-    left = (path.name for path in sorted(out.glob("feedback/*.md")))
-    if others := [name for name in left if f"feedback/{name}" not in written]:
-        yield f"{out / 'feedback'} also holds, not from this run: {listed(others)}"
+        _move_into_place(out)
+        shutil.rmtree(out / _STAGING, ignore_errors=True)
+        (out / _STAGING).mkdir()
+        try:
+            yield Saving(out)
+        finally:
+            _move_into_place(out)
+            shutil.rmtree(out / _STAGING, ignore_errors=True)
 
 
-def _remove_unedited(out: Path) -> None:
-    earlier = {}
-    with contextlib.suppress(FileNotFoundError, msgspec.DecodeError):
-        earlier = msgspec.json.decode((out / _RECORD).read_bytes(), type=dict[str, str])
-    for path in (*out.glob("*"), *out.glob("feedback/*")):
-        digest = earlier.get(str(path.relative_to(out)))
-        if digest and path.is_file() and digest == blob_at(path).digest:
-            path.unlink()
+def _move_into_place(out: Path) -> None:
+    """It can be stopped at any point, and started again."""
+    complete, former = out / _COMPLETE, out / _FORMER
+    if complete.is_dir():
+        former.mkdir(exist_ok=True)
+        for name in (*REPLACED, OVERRIDES_FILE, RECORD_FILE, _DIGESTS_FILE):
+            if (complete / name).exists():
+                if (complete / name).is_dir() or (out / name).is_dir():
+                    with contextlib.suppress(FileNotFoundError):
+                        (out / name).rename(former / name)
+                (complete / name).replace(out / name)
+        with contextlib.suppress(OSError):
+            (out / UPLOAD_FOLDER).rmdir()
+        complete.rmdir()
+    shutil.rmtree(former, ignore_errors=True)
 
 
-def _move_aside(path: Path, folder: Path) -> str:
-    folder.mkdir(exist_ok=True)
-    names = (f"{path.stem}-{number}{path.suffix}" for number in itertools.count(1))
-    return path.rename(next(folder / name for name in names if not (folder / name).exists())).name
+def _files_in(top: Path, name: str) -> Iterator[str]:
+    """The file of this name, or those in the folder, relative to `top`. A link is a file."""
+    if not (top / name).is_dir():
+        if os.path.lexists(top / name):
+            yield name
+        return
+    with os.scandir(top / name) as found:
+        entries = sorted((entry.name, entry.is_dir(follow_symlinks=False)) for entry in found)
+    for inner, is_folder in entries:
+        yield from _files_in(top, f"{name}/{inner}") if is_folder else [f"{name}/{inner}"]
+
+
+def _is_free(top: Path, name: str) -> bool:
+    """Whether a file can go there, inside one of the folders."""
+    path = top / name
+    return "/" in name and not path.exists() and not any(map(Path.is_file, path.parents))
+
+
+def _copy(source: Path, target: Path) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    shutil.copy2(source, target, follow_symlinks=False)

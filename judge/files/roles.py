@@ -14,6 +14,7 @@ _LITTER = re.compile(
     r"|:Zone\.Identifier$",
     re.IGNORECASE,
 )
+_LEFTOVER = re.compile(r"^[^.].*(~|\.(bak|orig|pyc|class|o))$|^#.*\.\w+#?$", re.IGNORECASE)
 # A folder that a package manager or a build tool fills has one of these names, or holds a marker.
 TOOL_FOLDERS = ("node_modules", "venv", "site-packages")
 TOOL_MARKERS = ("pyvenv.cfg", "conda-meta", "CACHEDIR.TAG", "CMakeCache.txt")
@@ -29,6 +30,7 @@ _DATA = re.compile(
     r"|\.((in|out|ans|i|o|a)?\d+[a-z]?|txt|in|out|ans|csv|json|xml|mod|sum|prob|hi|so|\w*proj|sln|iml)"
 )
 _NOTE = re.compile(r"(?i)readme|licen[cs]e|notes?\b|todo|requirements|cmakelists|(in|out)put")
+_TEXT_OR_PICTURE = re.compile(r"|\.(txt|md|rst|tex|pdf|docx?|odt|html|png|jpe?g|exe)")
 _TEST = re.compile(
     r"(^|/)((__)?tests?(__)?/|test_[^/]*$|(conftest|setup|tests?)\.\w+$)"
     r"|([._](test|spec)|[a-z0-9]Tests?)\.\w+$"
@@ -72,6 +74,21 @@ def role_of(name: str, languages: Mapping[str, Language]) -> Role:
 def is_litter(name: str) -> bool:
     """Whether an editor, a file manager or an interpreter left this behind."""
     return _LITTER.search(name) is not None
+
+
+def is_leftover(name: str) -> bool:
+    """Whether this litter was made of a program, as a class file or a backup is."""
+    return _LEFTOVER.search(name) is not None
+
+
+def may_hold_code(name: str, languages: Mapping[str, Language]) -> bool:
+    """In any form, even one that cannot be judged. `name` may be a path."""
+    if role_of(name, languages) not in (Role.DOCUMENT, Role.DATA):
+        return True
+    base = os.path.basename(name)
+    if is_note(base) or base.lower() == "makefile":
+        return False
+    return _TEXT_OR_PICTURE.fullmatch(os.path.splitext(base)[1].lower()) is not None
 
 
 def is_tool_folder(path: Path) -> bool:

@@ -82,7 +82,7 @@ def unpacked_in_part(archive: Path, cache: Cache) -> Salvaged:
         (target / "faults.json").write_bytes(msgspec.json.encode(faults))
         return ()
 
-    entry = _cached(archive, "in part", cache, unpack)
+    entry = _cached(archive, "in part, 2", cache, unpack)
     folder, faults = entry / "files", msgspec.json.decode((entry / "faults.json").read_bytes())
     refused = {folder / place: cause for place, _, cause in faults if place}
     return Salvaged(folder, refused, [name for place, name, _ in faults if not place])
@@ -105,10 +105,13 @@ def _extract_each(
 ) -> list[tuple[str, str, str]]:
     """For each entry that is refused: the place that stands for it, its name, and the cause."""
     faults = []
+    first: dict[PurePosixPath, zipfile.ZipInfo] = {}
     for entry in entries:
         try:
             if cause := _fault_of(entry):
                 raise ValueError(cause)
+            if first.setdefault(_path_of(entry), entry).CRC != entry.CRC:
+                raise ValueError("the zip has two different files of this name")
             _extract(source, [entry], top)
         except _DAMAGE as error:
             faults.append((entry, _cause_of(error)))
@@ -192,6 +195,18 @@ def _without_litter(entries: list[zipfile.ZipInfo]) -> list[zipfile.ZipInfo]:
             for n, part in enumerate(parts)
         )
     ]
+
+
+def litter_among(entries: list[zipfile.ZipInfo]) -> list[str]:
+    """What `unpacked_program` leaves in a zip. A folder stands for all that is in it."""
+    kept = set(map(id, _without_litter(entries)))
+    names = []
+    for entry in entries:
+        if id(entry) not in kept:
+            parts = _path_of(entry).parts
+            ends = (n for n, part in enumerate(parts) if is_litter(part) or part in TOOL_FOLDERS)
+            names.append("/".join(parts[: next(ends, 0) + 1]))
+    return list(dict.fromkeys(names))
 
 
 def _check_size(

@@ -152,13 +152,13 @@ def _run(slot: Slot, solution: BuiltSolution, case: ReadyCase) -> tuple[Executio
 
 
 def _attempt(slot: Slot, solution: BuiltSolution, case: ReadyCase) -> tuple[Execution, CaseResult]:
-    execution, (verdict, message, difference, share, _) = _run(slot, solution, case)
+    execution, (verdict, message, difference, share, _, exception) = _run(slot, solution, case)
     evidence = None
     if verdict is not Verdict.AC:
         transcript = solution.kind.transcript(slot, solution, case, verdict)
         with open(case.input.path, "rb") as file:
             evidence = Evidence(
-                head(file.read(4 * KIB)), difference, execution.stderr(), transcript
+                head(file.read(4 * KIB)), difference, execution.stderr(), transcript, exception
             )
     elif solution.executable.source.language.is_debugging and (said := execution.stderr()):
         evidence = Evidence(stderr=said)

@@ -24,6 +24,10 @@ from judge.sandbox.host import refusal_hint, require_healthy_host
 from judge.sandbox.launch import MAX_FOLDER_ENTRIES, MAX_TASKS, Breach, Launch
 from judge.sandbox.run import RunResult
 
+_FIRST_NAME = re.compile(r"(\w+(?:(?:\.|::)\w+)*)(?::|$)")
+# A frame of a traceback in the file that the judge puts before a Python solution.
+_STARTERS_FRAME = re.compile(rb'  File "[^"\n]*__start__\.py", line .*\n(    .*\n)*')
+
 
 class Outcome(NamedTuple):
     verdict: Verdict
@@ -32,6 +36,8 @@ class Outcome(NamedTuple):
     share: float | None = None
     # The run of a referee that asks for another pass, whose files that pass needs.
     handover: RunResult | None = None
+    # As in `Evidence`.
+    exception: str = ""
 
 
 def failure_of(
@@ -52,7 +58,17 @@ def failure_of(
     if language.is_debugging and (found := finding(text, own_files, exception)):
         return Outcome(Verdict.RE, printable(shortened(found, 240)))
     named = f": {printable(shortened(exception, 160))}" if exception else ""
-    return Outcome(Verdict.RE, _ending(run.status) + named + refusal_hint(run, stderr))
+    message = _ending(run.status) + named + refusal_hint(run, stderr)
+    return Outcome(Verdict.RE, message, exception=_name_of(exception, run.status))
+
+
+def _name_of(exception: str, status: int) -> str:
+    """Ruby names the class last, in brackets, and other runtimes first."""
+    if match := re.fullmatch(r".* \(([A-Z][\w:]*Error)\)", exception) or _FIRST_NAME.match(
+        exception
+    ):
+        return match[1][:100]
+    return signal.Signals(-status).name if -status in set(signal.Signals) else ""
 
 
 def breach_of(run: RunResult, limits: Limits) -> Breach | None:
@@ -116,6 +132,7 @@ class Execution(NamedTuple):
         """An excerpt, with the program's files under their own names."""
         start, end = self.run.files.stderr_ends(64 * KIB)
         text = end if start == end else start + "\n…\n".encode() + end
+        text = _STARTERS_FRAME.sub(b"", text)
         return error_excerpt(text.replace(os.fsencode(self.executable.folder + "/"), b""))
 
     def error(self, who: str, cause: str) -> JudgeError:

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 from judge.display import KIB, listed, printable
+from judge.model.checking import Difference
 from judge.model.job import Refusal, Source, Suite
 from judge.model.report import CaseResult
 from judge.model.verdict import Verdict
@@ -32,6 +33,9 @@ _STEM = re.compile(r"""(?:IO\(|io\(|#define \w+ |\w ?= ?)["']([\w-]+)["']""")
 _OUTPUT_NAME = re.compile(r"(?i)out|ans|sol$")
 _LFS_POINTER = "version https://git-lfs"
 _CHECKS_FIRST = re.compile(r"exists|isfile|is_file|if ?\( ?fopen")
+_VOID_MAIN = re.compile(r"\bvoid\s+main\s*\(")
+# In a traceback: an `input` whose result is not used.
+_PAUSE = re.compile(r"(?m)^ +input\(")
 _PROMPT = re.compile(r"""\binput\(\s*f?["'](?:\\n|\s)*([^"'{\\\s][^"'{\\]{0,14})""")
 
 
@@ -63,7 +67,12 @@ def failure_hint(suite: Suite, source: Source, failure: CaseResult) -> str:
         return hint
     code = _DEAD_CODE.sub("", _code_of(source))
     output = failure.evidence.difference.actual if failure.evidence.difference else ""
-    return printable(_prompt_hint(code, output) or _files_hint(suite, source, code, output))
+    return printable(
+        _prompt_hint(code, output)
+        or _extra_text_hint(failure.evidence.difference)
+        or _ending_hint(failure, source, code)
+        or _files_hint(suite, source, code, output)
+    )
 
 
 def _code_of(source: Source) -> str:
@@ -81,6 +90,32 @@ def _prompt_hint(code: str, output: str) -> str:
             'input("...") prints its prompt, which counts as output; '
             "set 'ignore_prompts: true' in problem.yaml, or call input() with no prompt"
         )
+    return ""
+
+
+def _extra_text_hint(difference: Difference | None) -> str:
+    """As when a program prints `Year: ` before it reads."""
+    if difference is None or (difference.token or 1) > 1:
+        return ""
+    expected, actual = difference.expected.strip(), difference.actual.strip()
+    before = actual.removesuffix(expected)
+    if before == actual or not re.search(r"[^\W\d_]{2}.*[\s:?>=]\Z", before, re.DOTALL):
+        return ""
+    return (
+        "the answer ends the output, but other text, such as a prompt, comes before it; "
+        "'ignore_prompts' covers only Python's input(), and not what is printed"
+    )
+
+
+def _ending_hint(failure: CaseResult, source: Source, code: str) -> str:
+    """For a program that may well have printed the right answer before it failed."""
+    if failure.verdict is not Verdict.RE or failure.evidence is None:
+        return ""
+    if failure.evidence.exception == "EOFError" and _PAUSE.search(failure.evidence.stderr):
+        return 'a pause such as input("Press Enter") finds no more input; remove it'
+    is_silent = not failure.evidence.exception and not failure.evidence.stderr
+    if is_silent and source.language.headers and _VOID_MAIN.search(code):
+        return "'void main' ends with an arbitrary exit status; write 'int main', and return 0"
     return ""
 
 

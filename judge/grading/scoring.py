@@ -18,18 +18,14 @@ _SCORE_PRECISION = 0.005
 
 
 def conclude(job: Job, cases: tuple[CaseResult, ...], host: str) -> SolutionResult:
-    return _result(job, overall_verdict(cases), _with_hint(job, cases), "", host)
-
-
-def _with_hint(job: Job, cases: tuple[CaseResult, ...]) -> tuple[CaseResult, ...]:
-    """On the first failure."""
-    failure = next((case for case in cases if case.verdict.is_failure), None)
-    if failure is None or not isinstance(source := job.submission.source, Source):
-        return cases
-    if not (hint := failure_hint(job.suite, source, failure)):
-        return cases
-    explained = replace(failure, message=f"{failure.message}; {hint}")
-    return tuple(explained if case is failure else case for case in cases)
+    """A hint goes into the message of the first failure too."""
+    failure, hint = next((case for case in cases if case.verdict.is_failure), None), ""
+    if failure and isinstance(source := job.submission.source, Source):
+        hint = failure_hint(job.suite, source, failure)
+    if failure and hint:
+        explained = replace(failure, message=f"{failure.message}; {hint}")
+        cases = tuple(explained if case is failure else case for case in cases)
+    return replace(_result(job, overall_verdict(cases), cases, "", host), hint=hint)
 
 
 def conclude_unrun(job: Job, verdict: Verdict, message: str, host: str = "") -> SolutionResult:

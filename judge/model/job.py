@@ -142,6 +142,8 @@ class Submission(Struct, frozen=True):
     skip_missing: bool = False
     # For `verify`: go on past failures, and well past the time limit.
     thorough: bool = False
+    # For `grade`: with `all_cases`, skip those that cannot change the score once a few were slow.
+    gives_up: bool = False
 
 
 class Job(Struct, frozen=True):

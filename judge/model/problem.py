@@ -17,7 +17,7 @@ from judge.model.program import Harness, Program, Solution
 
 SandboxMode = Literal["strict", "auto", "off"]
 MAX_PASSES = 1000
-_SAMPLE_FOLDERS = ("samples/", "sample/")
+SAMPLE_FOLDERS = ("samples/", "sample/")
 
 
 class Workspace(Struct, frozen=True):
@@ -75,6 +75,8 @@ class Rules(Struct, frozen=True):
     code_limit_bytes: int | None = None
     # Globs for a student's files. Without any, they are those named like the id.
     match: tuple[str, ...] = ()
+    # What a student is told on failing a case, by a glob for its name.
+    hints: dict[str, str] = {}
     harness: Harness = Harness()
     # Laid over every solution, as in `Program`, and what `{{name}}` stands for in these files.
     overlays: dict[str, dict[str, Path]] = {}
@@ -103,6 +105,11 @@ class Rules(Struct, frozen=True):
     groups: tuple[Group, ...] = ()
     # "sum": there are no groups, and each case pays an even share.
     scoring: Literal["sum"] | None = None
+
+    def admits(self, language: Language) -> bool:
+        """Whether a solution may be in it: both `languages` and the harness have a say."""
+        is_listed = self.languages is None or language.name in self.languages
+        return is_listed and self.harness.serves(language)
 
     @property
     def referees(self) -> tuple[Referee[Program], ...]:
@@ -156,7 +163,7 @@ class Problem(Struct, frozen=True):
     @property
     def samples(self) -> frozenset[str]:
         """The names of the cases that anyone may see."""
-        names = (case.name for case in self.cases if case.name.startswith(_SAMPLE_FOLDERS))
+        names = (case.name for case in self.cases if case.name.startswith(SAMPLE_FOLDERS))
         return frozenset((*names, *self.origin.marked_samples))
 
     def cases_matching(self, globs: Sequence[str]) -> list[Case]:

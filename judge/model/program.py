@@ -48,6 +48,10 @@ class Harness(Struct, frozen=True):
             return ()
         return ("python",) if self.function else tuple(self.drivers)
 
+    def serves(self, language: Language) -> bool:
+        served = self.languages
+        return not served or language.name in served or language.family in served
+
     def driver_for(self, language: Language) -> Driver | None:
         return self.drivers.get(language.name) or self.drivers.get(language.family)
 

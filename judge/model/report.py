@@ -19,6 +19,8 @@ class Evidence(Struct, frozen=True, omit_defaults=True):
     stderr: str = ""
     # Of a dialogue: `>` starts a line of the solution's, `<` one of the interactor's.
     transcript: str = ""
+    # The name of the exception or of the signal that ended it. A program can make one up.
+    exception: str = ""
 
 
 class CaseResult(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -84,6 +86,8 @@ class SolutionResult(Struct, frozen=True):
     reproduce_all: str = ""
     # How many of the problem's cases `--case` left out. With any, `score` is not the solution's.
     cases_left_out: int = 0
+    # A likely cause of its first failure that is no fault of the algorithm.
+    hint: str = ""
 
     @property
     def first_failure(self) -> CaseResult | None:

@@ -27,10 +27,9 @@ def is_called(harness: Harness, language: Language) -> bool:
 
 
 def require_served(harness: Harness, language: Language) -> None:
-    served = harness.languages
-    if served and language.name not in served and language.family not in served:
+    if not harness.serves(language):
         raise NotAProgramError(
-            f"this problem calls a function in {listed(served)}, not in {language.name}"
+            f"this problem calls a function in {listed(harness.languages)}, not in {language.name}"
         )
 
 

@@ -8,6 +8,7 @@ from judge.display import printable
 from judge.model.report import Report
 from judge.reports import wording
 
+_BEFORE_A_FORMULA = r'(?=[\s"]*[-=+@＝＋－＠])'
 _COLUMNS = (
     *("problem", "solution", "language", "verdict", "as_expected", "score", "max_score"),
     *("cpu_s", "memory_bytes", "message", "host"),
@@ -34,4 +35,9 @@ def render_csv(report: Report) -> bytes:
 
 def inert(text: str) -> str:
     """A quote keeps a spreadsheet from seeing a formula, even where it splits cells at `;`."""
-    return re.sub(r'(^|;)(?=[\s"]*[-=+@＝＋－＠])', r"\1'", printable(text))
+    return re.sub(f"(^|;){_BEFORE_A_FORMULA}", r"\1'", printable(text))
+
+
+def original(cell: str) -> str:
+    """Without the quotes that `inert` adds."""
+    return re.sub(rf"(^|;)'{_BEFORE_A_FORMULA}", r"\1", cell)

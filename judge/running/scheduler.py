@@ -29,6 +29,7 @@ _UNGROUPED = ""
 # Each of these takes long, so even a thorough run stops after a few.
 _COSTLY = (Verdict.TLE, Verdict.MLE)
 _MOST_COSTLY = 3
+_MOST_COSTLY_FOR_A_MARK = 2
 _FEWEST_WARM_RUNS = 8
 
 
@@ -50,9 +51,11 @@ class CaseQueue:
         self._closed_by_failure_in = {_UNGROUPED: {_UNGROUPED}} | {
             group.name: _closed_by_failure_in(group, suite.groups) for group in suite.groups
         }
-        self._all_cases = submission.all_cases
+        self._all_cases = submission.all_cases and not submission.gives_up
         self._expectation = submission.expectation
-        self._thorough = submission.thorough
+        self._most_costly = _MOST_COSTLY if submission.thorough else 0
+        if submission.gives_up:
+            self._most_costly = _MOST_COSTLY_FOR_A_MARK
         self._costly: list[int] = []
         self._closed_at: dict[str, int] = {}
         self._results: dict[int, CaseResult] = {}
@@ -108,7 +111,7 @@ class CaseQueue:
         return self._groups_of.get(self._names[index], [_UNGROUPED])
 
     def _is_needed(self, index: int) -> bool:
-        if self._thorough and bisect.bisect_left(self._costly, index) < _MOST_COSTLY:
+        if bisect.bisect_left(self._costly, index) < self._most_costly:
             return True
         return any(self._closed_at.get(group, index) >= index for group in self._groups(index))
 

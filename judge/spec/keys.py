@@ -109,6 +109,8 @@ class ProblemSpec(LimitsSpec):
     generate: list[GenerateSpec] = []
     groups: list[GroupSpec] = []
     match: str | list[str] = []
+    languages: str | list[str] | None = None
+    hints: dict[str, str] = {}
     ignore_prompts: bool = False
     driver: dict[str, str] = {}
     function: FunctionName | None = None

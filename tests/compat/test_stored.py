@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.rosters import rows_of
 from tests.support.workspace import Outcome
 
 STORED = Path(__file__).with_name("1.0.0")
@@ -61,8 +62,20 @@ def test_a_folder_of_marks_is_graded_again_and_keeps_an_edit(ws):
     ws.write("marks/feedback/Student Two.md", "See me.")
     outcome = ws.judge("grade", "sent", "--roster=roster.csv", "--out=marks", "--sandbox=auto")
     outcome.says(0, "these were edited")
-    assert (marks / "gradebook.csv").read_bytes() == gradebook
+    # A total of no known marks is now empty.
+    now = [line.split(b",")[:4] for line in (marks / "gradebook.csv").read_bytes().splitlines()]
+    assert now == [line.split(b",")[:4] for line in gradebook.replace(b",,0,", b",,,").splitlines()]
     assert [path.read_text() for path in (marks / "edited").iterdir()] == ["See me."]
+
+
+def test_a_folder_of_marks_outlasts_a_late_export_and_keeps_a_typed_mark(ws):
+    unpack(ws, "class", SECOND)
+    path = ws.root / "marks/gradebook.csv"
+    path.write_bytes(path.read_bytes().replace(b"Three,3,,", b"Three,3,55,"))
+    ws.write("late/Student Four_14_assignsubmission_file/sum.py", "print(0)")
+    ws.judge("grade", "late", "--roster=roster.csv", "--out=marks", "--sandbox=auto").says(0)
+    assert [row[2] for row in rows_of(path)] == ["sum", "100", "0", "55", "0"]
+    assert "WA" in (ws.root / "marks/feedback/Student Two.md").read_text()
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,8 @@
 import io
 import zipfile
 
+from tests.support.rosters import rows_of
+
 
 def zipped(contents):
     packed = io.BytesIO()
@@ -17,3 +19,13 @@ def write_files(folder, contents):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
     return folder
+
+
+def gradebook(ws):
+    return {name: rest for name, *rest in rows_of(ws.root / "out/gradebook.csv")}
+
+
+def marks(ws):
+    """Each student's, without the total, joined by commas."""
+    rows = rows_of(ws.root / "out/gradebook.csv")
+    return {row[0]: ",".join(row[2:-2]) for row in rows[1:]}

@@ -8,10 +8,13 @@ from judge.cli.completion import complete_problems
 from judge.cli.console import progress
 from judge.cli.parameters import runner_options
 from judge.display import printable
+from judge.export.handout import write_handout
 from judge.export.package.targets import TARGETS, destinations, package_of
 from judge.model.options import Options
 from judge.running.selection import load_problems
 from judge.running.session import Session
+
+_STUDENTS = "students"
 
 
 @click.command("export")
@@ -20,28 +23,34 @@ from judge.running.session import Session
     "--to",
     "target",
     required=True,
-    type=click.Choice(list(TARGETS)),
-    help="icpc is the 2025-09 format; domjudge is the legacy one, with DOMjudge's files.",
+    type=click.Choice([*TARGETS, _STUDENTS]),
+    help="icpc is the 2025-09 format; domjudge is the legacy one, with DOMjudge's files; "
+    "students is a workspace with the samples alone, to hand out.",
 )
 @click.option(
     "--out",
     required=True,
     type=click.Path(file_okay=False, path_type=Path),
     metavar="DIR",
-    help="Gets ID.zip for each problem.",
+    help="Gets ID.zip for each problem, or the students' workspace.",
 )
 @runner_options
 def command(
     words: tuple[str, ...], target: str, out: Path, root: Path | None, **arguments: Any
 ) -> None:
-    """Write packages for other judges.
+    """Write packages for other judges, or a workspace for students.
 
-    Each holds a problem's cases, limits, statement, validators and solutions. What the format
+    A package holds a problem's cases, limits, statement, validators and solutions. What the format
     cannot express is refused, or named in a warning.
     """
     problems = load_problems(words, root)
-    paths = destinations(problems, out)
     options = Options(**arguments)
+    if target == _STUDENTS:
+        with progress() as observer, Session(problems[0].workspace, options, observer) as session:
+            lines = write_handout(session, problems, out)
+        console.say(map(printable, lines))
+        return
+    paths = destinations(problems, out)
     with progress() as observer, Session(problems[0].workspace, options, observer) as session:
         # Nothing is written unless every problem can be.
         packages = [package_of(session, problem, target) for problem in problems]

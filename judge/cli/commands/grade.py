@@ -1,32 +1,24 @@
-import contextlib
-import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import click
 
-from judge.classroom.exports import read_export
-from judge.classroom.feedback import render_feedback
-from judge.classroom.gradebook import Row, render_gradebook
-from judge.classroom.marking import Marker
-from judge.classroom.problem_names import ProblemNames
-from judge.classroom.roster import Pairing, pair, read_roster
-from judge.classroom.saving import save_marks
+from judge.classroom.gradebook import GRADEBOOK_FILE
+from judge.classroom.grading import Marks, Request, grade
+from judge.classroom.layouts import Pattern
+from judge.classroom.overrides import OVERRIDES_FILE
+from judge.classroom.page import tally
+from judge.classroom.saving import FEEDBACK_FOLDER, REPLACED
 from judge.cli import console
 from judge.cli.parameters import judging_options
 from judge.display import counted, listed, printable
 from judge.errors import UsageError
-from judge.formats.table import load_path
 from judge.model.options import Options
-from judge.model.problem import Problem
-from judge.model.report import Report
 from judge.reports import text, wording
-from judge.reports.html import render_html
 from judge.running.scope import scope_of
 from judge.running.selection import Selection, load_problems
 from judge.running.session import Session
-from judge.spec.workspace import folders_by_id
 
 _MOST_UNMARKED = 20
 # These options of `run` would leave some marks out, or change nothing.
@@ -34,13 +26,15 @@ _NOT_FOR_MARKS = ("all_cases", "case_globs", "changed_since", "shard")
 
 
 @click.command("grade")
-@click.argument("submissions", type=click.Path(exists=True, path_type=Path))
+@click.argument(
+    "submissions", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path)
+)
 @click.option(
     "--out",
     required=True,
     type=click.Path(file_okay=False, path_type=Path),
     metavar="DIR",
-    help="Where the gradebook, the feedback and the report go.",
+    help="Where the marks go. Those of an earlier run there are kept, unless they are made anew.",
 )
 @click.option(
     "--problem", "words", multiple=True, metavar="ID", help="Repeatable. Default: every problem."
@@ -49,114 +43,83 @@ _NOT_FOR_MARKS = ("all_cases", "case_globs", "changed_since", "shard")
     "--roster",
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     metavar="CSV",
-    help="The class list, so that those who sent nothing get a row.",
+    help="The class list, Moodle's grading worksheet or Canvas's gradebook.",
+)
+@click.option(
+    "--students",
+    metavar="PATTERN",
+    help="Whose each entry is, such as '*/{name}/' or 'Lab_{id}_{attempt}_'. Default: detected.",
+)
+@click.option(
+    "--column", default="", metavar="NAME", help="The assignment of Canvas's gradebook to fill in."
 )
 @judging_options
 def command(
-    submissions: Path,
+    submissions: tuple[Path, ...],
     out: Path,
     words: tuple[str, ...],
     roster: Path | None,
+    students: str | None,
+    column: str,
     root: Path | None,
     **arguments: Any,
 ) -> int:
     """Mark a class, and write each student's feedback.
 
-    SUBMISSIONS is a zip or a folder: an export of Moodle or Canvas, or a folder a student.
-    The sandbox is strict unless --sandbox says otherwise.
+    Each of SUBMISSIONS is a zip or a folder: an export of Moodle or Canvas, or a folder a student.
+    Name the latest last. The sandbox is strict unless --sandbox says otherwise.
     """
     options = Options(sandbox=arguments.pop("sandbox") or "strict", all_cases=True, **arguments)
-    _require_apart(out, submissions, roster, options.journal)
+    exports = list({path.resolve(): path for path in submissions}.values())
+    pattern = None if students is None else Pattern(students)
+    _require_apart(out, exports, roster, options.journal)
     problems = load_problems(words, root)
     scope_of([Selection(problem, ()) for problem in problems], options)
-    ids, workspace = [problem.id for problem in problems], problems[0].workspace
+    ids = [problem.id for problem in problems]
     if len(set(ids)) < len(ids):
         raise UsageError(f"two problems have the same id: {listed(ids)}")
-    names = _names(problems)
-    enrolled = read_roster(roster) if roster else None
     with (
-        tempfile.TemporaryDirectory(prefix="judge-class-") as scratch,
         console.progress() as observer,
-        Session(workspace, options, observer) as session,
+        Session(problems[0].workspace, options, observer) as session,
     ):
-        students, strays = read_export(
-            submissions, lambda name: names.exactly(name) is not None, session.runner.cache
-        )
-        pairings = pair(enrolled, students) if enrolled else [Pairing(None, s) for s in students]
-        (out / "feedback").mkdir(parents=True, exist_ok=True)
-        for warning in _doubts(strays, pairings if enrolled else ()):
-            observer.warning(warning)
-        prepared = [session.prepare(problem) for problem in problems]
-        for mismatch in filter(None, (ready.lock_mismatch() for ready in prepared)):
-            observer.warning(mismatch)
-        marker = Marker(session, prepared, names, Path(scratch).resolve(), submissions.resolve())
-        rows, report = marker.mark(pairings)
-        for warning in save_marks(out, _files(problems, rows, report)):
-            observer.warning(warning)
-    console.say(_summary(rows, report, out))
-    return 3 if report.exit_status == 3 else 0
+        marks = grade(session, problems, Request(exports, out, roster, pattern, column))
+    console.say(_summary(marks, out))
+    return 3 if marks.report.exit_status == 3 else 0
 
 
 command.params = [option for option in command.params if option.name not in _NOT_FOR_MARKS]
 
 
-def _doubts(strays: Sequence[str], pairings: Sequence[Pairing]) -> Iterator[str]:
-    if strays:
-        yield f"these belong to no student, and were left out: {listed(strays)}"
-    if unknown := [
-        pairing.student.name for pairing in pairings if pairing.student and not pairing.enrolled
-    ]:
-        yield f"not found on the roster, so in rows of their own: {listed(unknown)}"
-    if unsure := [
-        pairing.enrolled.name for pairing in pairings if pairing.enrolled and pairing.note
-    ]:
-        yield f"matched by id alone, since the export gives another name: {listed(unsure)}"
-
-
-def _files(
-    problems: Sequence[Problem], rows: Sequence[Row], report: Report
-) -> Iterator[tuple[str, bytes]]:
-    yield "gradebook.csv", render_gradebook([problem.id for problem in problems], rows)
-    yield "report.json", report.to_json().encode()
-    yield "report.html", render_html(report)
-    samples = {problem.id: problem.samples for problem in problems}
-    yield from ((f"feedback/{row.label}.md", render_feedback(row, samples)) for row in rows)
-
-
-def _names(problems: Sequence[Problem]) -> ProblemNames:
-    """A file named for a problem that is not being marked is no candidate for the others."""
-    workspace = problems[0].workspace
-    globs = {problem.id: problem.rules.match for problem in problems}
-    for name, folder in folders_by_id(workspace).items():
-        if name not in globs:
-            globs[name] = ()
-            # It may be next week's, and unfinished.
-            with contextlib.suppress(UsageError):
-                globs[name] = load_path(folder, workspace).rules.match
-    return ProblemNames(reversed(globs), globs=globs, marked=(problem.id for problem in problems))
-
-
-def _require_apart(out: Path, submissions: Path, *inputs: Path | None) -> None:
-    if out.resolve().is_relative_to(submissions.resolve()):
+def _require_apart(out: Path, exports: Sequence[Path], *inputs: Path | None) -> None:
+    if any(out.resolve().is_relative_to(export.resolve()) for export in exports):
         raise UsageError(f"--out {out}: lies among the submissions; choose another folder")
-    written = [out / name for name in ("gradebook.csv", "report.json", "report.html", "feedback")]
-    for given in filter(None, (submissions, *inputs)):
-        if any(given.resolve().is_relative_to(output.resolve()) for output in written):
+    written = [(out / name).resolve() for name in (*REPLACED, OVERRIDES_FILE)]
+    for given in filter(None, (*exports, *inputs)):
+        if any(map(given.resolve().is_relative_to, written)):
             raise UsageError(f"--out {out}: would overwrite {given}; choose another folder")
 
 
-def _summary(rows: Sequence[Row], report: Report, out: Path) -> Iterator[str]:
-    for problem, results in wording.by_problem(report):
+def _summary(marks: Marks, out: Path) -> Iterator[str]:
+    book = marks.book
+    places = {column.id: at for at, column in enumerate(book.columns)}
+    for problem, results in wording.by_problem(marks.report):
         yield f"{text.heading(problem, results)}: {wording.tally(results)}"
+        yield f"  {tally(book, places[results[0].problem])}"
         yield from text.commonest_causes(results, console.terminal_width())
         yield ""
-    unmarked = [(row, mark) for row in rows for mark in row.marks if mark.score is None]
+    unmarked = [
+        f"  {row.seat.label}, {column.id}: {mark.note or row.seat.doubt}"
+        for row in book.rows
+        for column, mark in book.marks_in(row)
+        if mark.score is None
+    ]
     if unmarked:
         yield click.style(f"{counted(len(unmarked), 'mark')} left empty:", fg="yellow", bold=True)
-        for row, mark in unmarked[:_MOST_UNMARKED]:
-            yield printable(f"  {row.label}, {mark.problem}: {mark.note}")
+        yield from map(printable, unmarked[:_MOST_UNMARKED])
         if len(unmarked) > _MOST_UNMARKED:
             yield "  … and more, in the gradebook's notes"
+        yield printable(f"Give each a mark or a file in {out / OVERRIDES_FILE}, and grade again.")
         yield ""
-    yield printable(f"{counted(len(rows), 'student')} in {out / 'gradebook.csv'}")
-    yield printable(f"Hand out {out / 'feedback'}/ only: the reports show the hidden cases.")
+    yield printable(f"{counted(len(book.rows), 'student')} in {out / GRADEBOOK_FILE}")
+    yield from map(printable, marks.remarks)
+    yield printable(f"Hand out {out / FEEDBACK_FOLDER}/ only: the reports show the hidden cases.")

@@ -160,6 +160,8 @@ def _warn_of_the_rest(package: Package) -> None:
         package.warn("contestants' solutions will not find its libraries")
     if (problem.folder / "attachments").is_dir():
         package.warn("its attachments are left out")
+    if problem.rules.hints:
+        package.warn("its hints are left out")
     if problem.authoring.validator_tests:
         package.warn("the tests of its validators are left out")
     if not package.is_legacy and re.search("[^a-z0-9]", problem.id):

@@ -68,6 +68,7 @@ def load_native(folder: Path, workspace: Workspace) -> Problem:
     if spec.scoring and spec.groups:
         raise document.error(("scoring",), "with groups, set 'scoring' in each group")
     groups = load_groups(spec, block, [case.name for case in cases], document)
+    warnings += _idle_hints(spec, [case.name for case in cases], document)
     passes = pass_count(spec, document)
     validator = spec.validator and own_program(spec.validator, folder, document, ("validator",))
     seeded = (entry.run for entry in spec.generate if entry.run and "{seed}" in entry.run)
@@ -93,6 +94,8 @@ def load_native(folder: Path, workspace: Workspace) -> Problem:
             tool_limits=limits_over(TOOL_LIMITS, spec.tool_limits),
             harness=load_harness(spec, folder, document, workspace),
             match=tuple(_as_list(spec.match)),
+            languages=_languages(spec, workspace, document),
+            hints=spec.hints,
         ),
         authoring=Authoring(
             reference=_reference(spec, solutions_folder, document),
@@ -121,6 +124,30 @@ def _written_cases(folder: Path, workspace: Workspace, warnings: list[str]) -> I
         if others:
             cause = f"not judged; beside a {SPEC_FILE}, move these into test/, samples/ or cases/"
         warnings.append(f"{shown(folder)}: {cause}: {listed(outside)}")
+
+
+def _languages(
+    spec: ProblemSpec, workspace: Workspace, document: Document
+) -> tuple[str, ...] | None:
+    """`python` allows PyPy too."""
+    if spec.languages is None:
+        return None
+    if not (names := _as_list(spec.languages)):
+        raise document.error(("languages",), "it would allow none; leave the key out to allow all")
+    for name in names:
+        if name not in workspace.languages:
+            hint = did_you_mean(name, workspace.languages)
+            cause = hint or f"; there are {listed(workspace.languages, 20)}"
+            raise document.error(("languages",), f"no language is called '{name}'{cause}")
+    kin = (name for name, language in workspace.languages.items() if language.family in names)
+    return tuple(dict.fromkeys((*names, *kin)))
+
+
+def _idle_hints(spec: ProblemSpec, case_names: Sequence[str], document: Document) -> Iterator[str]:
+    for glob in spec.hints:
+        if not any(matches_any(name, [glob]) for name in case_names):
+            cause = f"no case matches it, so it is never shown{did_you_mean(glob, case_names)}"
+            yield document.remark(("hints", glob), cause)
 
 
 def _reference(spec: ProblemSpec, solutions_folder: Path, document: Document) -> Program | None:

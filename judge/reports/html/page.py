@@ -14,8 +14,9 @@ from judge.model.report import Finding, Report
 from judge.reports import wording
 from judge.reports.causes import Cause, group_by_cause
 from judge.reports.html.payload import pack
+from judge.reports.html.students import ClassView
 
-_STYLES = ("theme.css", "page.css", "grid.css", "details.css", "plots.css")
+_STYLES = ("theme.css", "page.css", "grid.css", "details.css", "plots.css", "students.css")
 # They are joined into one module, so each sees the others' names. Only the last one acts.
 _SCRIPTS = (
     "elements.js",
@@ -23,6 +24,7 @@ _SCRIPTS = (
     "plots.js",
     "details.js",
     "grid.js",
+    "students.js",
     "keyboard.js",
     "filters.js",
     "address.js",
@@ -30,31 +32,38 @@ _SCRIPTS = (
 )
 _MOST_OPEN_FINDINGS = 5
 _MOST_OPEN_CAUSES = 8
+_MOST_TALLIES = 12
 _MOST_CAUSES = 200
 _MOST_UNEXPECTED = 100
 _LEVELS_BY_URGENCY = ("fault", "warning", "advice", "note")
 
 
-def render_html(report: Report) -> bytes:
+def render_html(report: Report, course: ClassView | None = None) -> bytes:
+    """With a `course`, it is the page of a class."""
     style = "\n".join(map(_asset, _STYLES))
     script = "\n".join(map(_asset, _SCRIPTS))
     causes = [
         cause for _, results in wording.by_problem(report) for cause in group_by_cause(results)
     ]
     causes.sort(key=lambda cause: -len(cause.results))
+    is_well, conclusion = report.ok, wording.conclusion(report)
+    label, mark = ("Passed", "✓") if is_well else ("Failed", "✗")
+    if course:
+        is_well, conclusion = course.is_complete, course.title
+        label, mark = ("Marked", "✓") if is_well else ("Not all marked", "?")
     page = Template(_asset("page.html")).substitute(
         policy=_content_security_policy(style, script),
         style=style,
         script=script,
-        data=_embedded_json(report, causes),
+        data=_embedded_json(report, causes, course),
         causes=_causes(causes),
-        outcome="passed" if report.ok else "failed",
-        outcome_label="Passed" if report.ok else "Failed",
-        outcome_mark="✓" if report.ok else "✗",
-        conclusion=escape(wording.conclusion(report)),
-        facts=_facts(report),
+        outcome="passed" if is_well else "failed",
+        outcome_label=label,
+        outcome_mark=mark,
+        conclusion=escape(conclusion),
+        facts=_facts(report, course),
         findings=_findings(report),
-        unexpected=_unexpected(report),
+        unexpected=_students(course) if course else _unexpected(report),
     )
     return page.encode()
 
@@ -63,9 +72,9 @@ def _asset(name: str) -> str:
     return (files("judge.reports.html") / "assets" / name).read_text(encoding="utf-8")
 
 
-def _embedded_json(report: Report, causes: Sequence[Cause]) -> str:
+def _embedded_json(report: Report, causes: Sequence[Cause], course: ClassView | None) -> str:
     # Without a `<`, no text can end the script element or open a comment in it.
-    return msgspec.json.encode(pack(report, causes)).decode().replace("<", r"\u003c")
+    return msgspec.json.encode(pack(report, causes, course)).decode().replace("<", r"\u003c")
 
 
 def _content_security_policy(style: str, script: str) -> str:
@@ -80,7 +89,7 @@ def _hash_source(text: str) -> str:
     return f"'sha256-{b64encode(sha256(text.encode()).digest()).decode()}'"
 
 
-def _facts(report: Report) -> str:
+def _facts(report: Report, course: ClassView | None) -> str:
     """The terms of a description list: the verdicts, and where they were reached."""
     host = report.host
     processors = (
@@ -94,8 +103,12 @@ def _facts(report: Report) -> str:
         "Not guaranteed": "; ".join(host.missing_guarantees),
         "Judge": host.judge,
     }
+    facts = [(term, fact) for term, fact in known.items() if fact]
+    # With more, the tallies are in the headings of the table alone.
+    if course and len(course.columns) <= _MOST_TALLIES:
+        facts[:1] = [(column.id, column.tally) for column in course.columns]
     return "".join(
-        f"<div><dt>{term}</dt><dd>{_text(fact)}</dd></div>" for term, fact in known.items() if fact
+        f"<div><dt>{_text(term)}</dt><dd>{_text(fact)}</dd></div>" for term, fact in facts
     )
 
 
@@ -148,6 +161,14 @@ def _unexpected(report: Report) -> str:
     if more := len(results) - len(items):
         items.append(f"… and {more:,} more")
     return "".join(f"<li>{item}</li>" for item in items)
+
+
+def _students(course: ClassView) -> str:
+    """List items that stand in for the table of students."""
+    return "".join(
+        f"<li><b>{_text(student.name)}</b>: {student.total or 'not marked'}</li>"
+        for student in course.students
+    )
 
 
 def _finding(finding: Finding) -> str:

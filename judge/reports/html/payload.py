@@ -16,6 +16,7 @@ from judge.model.report import CaseResult, Evidence, ProblemSummary, Report, Sol
 from judge.model.verdict import Verdict
 from judge.reports import wording
 from judge.reports.causes import Cause
+from judge.reports.html.students import ClassView
 from judge.reports.names import distinct_names
 
 _NAME_WIDTH = 36
@@ -74,6 +75,8 @@ class PageSolution(Struct, rename="camel"):
     memory_kib: list[int]
     # From the index of a case to an index into `Payload.notes`.
     notes: dict[int, int]
+    # Its place in the report.
+    number: int
 
 
 class PageProblem(Struct, rename="camel"):
@@ -89,16 +92,18 @@ class Payload(Struct):
     problems: list[PageProblem]
     notes: list[Note]
     causes: list[str]
+    course: ClassView | None
 
 
-def pack(report: Report, causes: Sequence[Cause]) -> Payload:
+def pack(report: Report, causes: Sequence[Cause], course: ClassView | None) -> Payload:
     notes: dict[Note, int] = {}
     cause_of = {id(result): index for index, cause in enumerate(causes) for result in cause.results}
+    numbers = {id(result): number for number, result in enumerate(report.results)}
     problems = [
-        _problem(summary, results, notes, cause_of)
+        _problem(summary, results, notes, cause_of, numbers)
         for summary, results in wording.by_problem(report)
     ]
-    return Payload(problems, list(notes), [cause.title for cause in causes])
+    return Payload(problems, list(notes), [cause.title for cause in causes], course)
 
 
 def _problem(
@@ -106,6 +111,7 @@ def _problem(
     results: Sequence[SolutionResult],
     notes: dict[Note, int],
     cause_of: dict[int, int],
+    numbers: dict[int, int],
 ) -> PageProblem:
     # Solutions may have run different cases. The one that ran most knows their order best.
     fullest_first = sorted(results, key=lambda result: -len(result.cases))
@@ -121,7 +127,13 @@ def _problem(
         },
         solutions=[
             _solution(
-                result, labels[result.solution], cause_of.get(id(result)), summary, names, notes
+                result,
+                numbers[id(result)],
+                labels[result.solution],
+                cause_of.get(id(result)),
+                summary,
+                names,
+                notes,
             )
             for result in results
         ],
@@ -130,6 +142,7 @@ def _problem(
 
 def _solution(
     result: SolutionResult,
+    number: int,
     label: str,
     cause: int | None,
     summary: ProblemSummary | None,
@@ -141,6 +154,7 @@ def _solution(
     limits = result.limits or (summary.limits if summary else None)
     location = result.location
     return PageSolution(
+        number=number,
         name=label,
         path=printable(result.solution),
         language=printable(result.language),

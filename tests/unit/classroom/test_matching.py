@@ -3,6 +3,8 @@ import pytest
 from judge.classroom.exports import SentFile
 from judge.classroom.matching import StudentFiles
 from judge.classroom.problem_names import ProblemNames
+from judge.model.problem import Rules
+from judge.model.program import Harness
 from judge.spec.workspace import load_workspace
 from tests.support.exports import write_files
 
@@ -45,7 +47,9 @@ def test_the_candidates_and_their_helpers(tmp_path, contents, programs):
     write_files(tmp_path, contents | {"judge.yaml": ""})
     sent = {name: SentFile(tmp_path / name) for name in contents}
     files = StudentFiles(sent, NAMES, load_workspace(tmp_path).languages)
-    assert [files.program(main) for main in files.programs_for("p1")] == programs
+    assert [sorted(files.program(m, Harness())) for m in files.programs_for("p1", Rules())] == [
+        sorted(program) for program in programs
+    ]
 
 
 @pytest.mark.parametrize(

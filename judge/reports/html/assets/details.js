@@ -17,10 +17,13 @@ class Details {
       "section",
       { class: "details", "aria-label": `Details of ${path}` },
       html("div", { class: "spread" }, title, !hasRun && button("Close", onClose)),
+      solution.students.map((student) => standingOf(student, solution.outOf)),
       groupScores(solution),
-      excerpt(solution.verdict === "CE" ? "Compiler message" : "Message", message),
       hasRun && html("div", { class: "spread" }, this.#caseTitle, this.#steps(onClose)),
-      hasRun && this.#caseView,
+      besideSources(solution, [
+        excerpt(solution.verdict === "CE" ? "Compiler message" : "Message", message),
+        hasRun && this.#caseView,
+      ]),
       reproduce &&
         html(
           "div",
@@ -74,6 +77,27 @@ class Details {
 function commandFor({ codes, command, reproduce, problem }, index) {
   if (!command || !FAILURE_CODE.test(codes[index])) return reproduce;
   return `${command} --case ${problem.caseArguments[index] ?? problem.cases[index]}`;
+}
+
+function standingOf({ name, total, notes }, outOf) {
+  const sum = total ? `total ${total}/${outOf}` : "no total";
+  return html("p", { class: "standing" }, html("b", {}, name), `: ${sum} `, quiet(notes));
+}
+
+function besideSources({ sources, location }, parts) {
+  if (sources.length === 0) return parts;
+  const failure = html("div", { class: "case-view" }, parts);
+  const listings = sources.map((source) => listing(source, location));
+  return html("div", { class: "beside" }, failure, html("div", { class: "case-view" }, listings));
+}
+
+/** The numbers of the lines are drawn by the styles, so that they are not copied with the text. */
+function listing({ name, text }, location) {
+  const lines = text.split("\n").map((line, index) => {
+    const isAtFault = location.endsWith(`/${name}:${index + 1}`);
+    return html("span", { class: isAtFault ? "line at-fault" : "line" }, `${line}\n`);
+  });
+  return excerpt(name, lines, "source");
 }
 
 function groupScores(solution) {

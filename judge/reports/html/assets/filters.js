@@ -19,24 +19,57 @@ function offerChoices(form, solutions) {
   offer(form.elements.verdict, (solution) => solution.verdict);
 }
 
-/** Each problem's solutions stay together. */
-function filtered(form, solutions) {
-  const { words, problem, verdict, cause, unexpected, order } = form.elements;
-  const wanted = folded(words.value).split(/\s+/).filter(Boolean);
+/** Each problem's solutions stay together, unless they are ordered by what they cost. */
+function filtered(form, solutions, search) {
+  const { problem, verdict, cause, unexpected, order } = form.elements;
   const chosen = solutions.filter(
     (solution) =>
       (!problem.value || solution.problem.id === problem.value) &&
       (!verdict.value || solution.verdict === verdict.value) &&
       (!cause.value || `${solution.cause}` === cause.value) &&
       !(unexpected.checked && solution.asExpected) &&
-      wanted.every((word) => searchText(solution).includes(word)),
+      search.finds(searchText(solution), solution.students),
   );
+  if (["time", "memory"].includes(order.value)) return chosen.sort(ORDERS[order.value]);
   const troubled = new Set(chosen.filter((each) => !each.asExpected).map((each) => each.problem));
   const isUrgent = (solution) => order.value === "unexpected" && troubled.has(solution.problem);
   const compare = ORDERS[order.value];
   return chosen.sort(
     (a, b) => isUrgent(b) - isUrgent(a) || a.problemRank - b.problemRank || compare(a, b),
   );
+}
+
+/** What the words in the search field ask for. */
+class Search {
+  constructor(text, students) {
+    const typed = folded(text).trim();
+    this.words = typed.split(/[\s,]+/).filter(Boolean);
+    // An id is also a part of longer ids, and of many messages.
+    this.byId = students.filter(({ id }) => id && folded(id) === typed);
+  }
+
+  finds(text, students) {
+    if (this.byId.length > 0) return students.some((student) => this.byId.includes(student));
+    return this.words.every((word) =>
+      // "CE" is a verdict, and not a part of "accepted".
+      kindOf(word.toUpperCase()) ? new RegExp(`\\b${word}\\b`).test(text) : text.includes(word),
+    );
+  }
+}
+
+/** Those that the words find, or who have one of the chosen solutions. */
+function filteredStudents(form, students, chosen, search) {
+  const { verdict, cause, unexpected, order } = form.elements;
+  const owners = new Set(chosen.flatMap((solution) => solution.students));
+  const needsSolution = verdict.value || cause.value || unexpected.checked;
+  const found = students.filter((student) => {
+    student.searchText ??= folded([student.name, student.id, student.notes].join(" "));
+    return owners.has(student) || (!needsSolution && search.finds(student.searchText, [student]));
+  });
+  if (order.value === "name") return found.sort(ORDERS.name);
+  if (order.value === "score") return found.sort((a, b) => (b.total || -1) - (a.total || -1));
+  // The solutions are in that order already.
+  return ["time", "memory"].includes(order.value) ? [...new Set([...owners, ...found])] : found;
 }
 
 function searchText(solution) {
@@ -51,6 +84,7 @@ function searchedParts(solution) {
   const kinds = [kindOf(verdict), ...failed.map((index) => CASE_KINDS[codes[index]])];
   return [
     ...[problem.id, path, language, message, causeTitle, problem.cases[failed[0]]],
+    ...solution.students.flatMap(({ name, id }) => [name, id]),
     ...new Set(kinds.map((kind) => `${kind.verdict} ${kind.meaning}`)),
     ...new Set(Object.keys(solution.notes).map((index) => solution.noteOn(index).message)),
   ];

@@ -6,14 +6,17 @@ const MOST_CASE_COLUMNS = 100;
 const MOST_ROOMY_COLUMNS = 30;
 // Further groups are only in the details.
 const MOST_GROUP_COLUMNS = 6;
+const LEAST_ROOM_FOR_CASES = 60;
 const SOLUTION_HEADINGS = ["Solution", "Verdict", "Score", "Time", "Memory"];
 
 class Grid {
   #rows = new Map();
   #details = null;
+  #pinnedCount = 1;
 
   /** `onOpen` is called just before any details open. */
-  constructor(problem, solutions, onOpen) {
+  constructor(problem, solutions, order, onOpen) {
+    this.order = order;
     this.problem = problem;
     this.solutions = solutions;
     this.onOpen = onOpen;
@@ -36,6 +39,7 @@ class Grid {
       onMove: (cell) => this.#follow(cell),
     });
     table.classList.toggle("dense", this.isDense);
+    table.dataset.order = order;
     const scale = this.perCell > 1 && `a cell shows the worst of ${this.perCell} cases`;
     this.element = html(
       "section",
@@ -43,6 +47,22 @@ class Grid {
       html("h2", {}, `${problem.id} `, quiet([problem.facts, scale].filter(Boolean).join(" · "))),
       html("div", { class: "scroller" }, table),
     );
+  }
+
+  /** Keep as many figures at the left as leave room for cases. Half of one would mislead. */
+  pinColumns() {
+    const table = this.element.querySelector("table");
+    const widths = [...table.rows[0].cells].map((cell) => cell.getBoundingClientRect().width);
+    const leftOf = (column) => widths.slice(0, column).reduce((sum, width) => sum + width, 0);
+    const room = table.parentElement.clientWidth - LEAST_ROOM_FOR_CASES;
+    const count = SOLUTION_HEADINGS.length;
+    this.#pinnedCount = [count, count - 1, count - 2].find((n) => leftOf(n) <= room) ?? 1;
+    for (const row of table.rows) {
+      for (let column = 1; column < Math.min(this.#pinnedCount, row.cells.length); column++) {
+        row.cells[column].classList.add("pinned");
+        row.cells[column].style.left = `${leftOf(column)}px`;
+      }
+    }
   }
 
   get details() {
@@ -113,11 +133,11 @@ class Grid {
     remember({ case: this.problem.cases[index] });
   }
 
-  /** The names stay at the left, and cover what is scrolled beneath them. */
+  /** The pinned columns cover what is scrolled beneath them. */
   #scrollSidewaysTo(cell) {
     const scroller = cell.closest(".scroller");
     const { left, right, width } = cell.getBoundingClientRect();
-    const start = cell.parentElement.cells[0].getBoundingClientRect().right;
+    const start = cell.parentElement.cells[this.#pinnedCount - 1].getBoundingClientRect().right;
     const end = scroller.getBoundingClientRect().right;
     if (right > end) scroller.scrollLeft += right - end + width;
     else if (left < start) scroller.scrollLeft -= start - left + width;
@@ -163,14 +183,16 @@ class Grid {
   #row(solution) {
     const { hasRun, peakMs, peakKib } = solution;
     const figure = (...content) => html("td", { class: "figure" }, content.flat());
+    const cost = (order, text, value, limit) =>
+      figure(hasRun && [text, meter(value, limit), order === this.order && share(value, limit)]);
     return html(
       "tr",
       { class: solution.asExpected ? "solution" : "solution unexpected" },
       nameCell(solution),
       html("td", {}, verdictBadge(solution.verdict, solution)),
       figure(solution.scoreText),
-      figure(hasRun && [peakTime(solution), meter(peakMs, solution.peakLimitMs)]),
-      figure(hasRun && [size(peakKib), meter(peakKib, solution.memoryLimitKib)]),
+      cost("time", peakTime(solution), peakMs, solution.peakLimitMs),
+      cost("memory", size(peakKib), peakKib, solution.memoryLimitKib),
       this.groupNames.map((name) => groupCell(solution, name)),
       this.starts.map((start) => caseCell(solution, this.#caseFrom(solution, start))),
       fillerCell(),
@@ -198,9 +220,17 @@ function standing({ asExpected, verdict }) {
   return verdict === "SKIP" ? ["idle", "–", "skipped"] : ["good", "✓", "as expected"];
 }
 
+function percentage(value, limit) {
+  return `${Math.ceil((100 * value) / limit)}%`;
+}
+
+function share(value, limit) {
+  return limit && quiet(` ${percentage(value, limit)}`);
+}
+
 function meter(value, limit) {
   if (!limit) return null;
-  const used = `${Math.ceil((100 * value) / limit)}%`;
+  const used = percentage(value, limit);
   const kind = value > limit ? "meter over" : "meter";
   const label = `${used} of the limit`;
   const element = html("span", { class: kind, role: "img", title: label });

@@ -6,19 +6,26 @@ class ReportView {
   #chosen = [];
   #grids = [];
   #page = 0;
+  #isPrinting = false;
 
-  constructor(form, solutions) {
+  /** `course` is null, but on the page of a class. */
+  constructor(form, solutions, course) {
     this.form = form;
     this.solutions = solutions;
+    this.students = course?.students ?? [];
+    this.table = course && new StudentTable(course, solutions, () => this.closeDetails());
   }
 
   /** The open details stay open, if their solution is still among the chosen. */
   applyFilters(open = this.#openDetails) {
-    this.#chosen = filtered(this.form, this.solutions);
+    const search = new Search(this.form.elements.words.value, this.students);
+    this.#chosen = filtered(this.form, this.solutions, search);
+    this.table?.show(filteredStudents(this.form, this.students, this.#chosen, search));
     rememberFilters(this.form);
     for (const each of causeButtons()) {
       each.setAttribute("aria-pressed", each.value === this.form.elements.cause.value);
     }
+    showChosenCause();
     byId("overview").replaceChildren(...scatterPlot(this.#chosen, (each) => this.reveal(each)));
     this.#showPage(this.#pageOf(open?.solution));
     this.#gridOf(open?.solution)?.open(open.solution, open.index);
@@ -47,7 +54,7 @@ class ReportView {
     if (this.#openDetails) return this.#gridOf(solution).scrollToDetails();
     const page = Number.parseInt(state.get("page")) - 1;
     if (page > 0 && page * ROWS_PER_PAGE < this.#chosen.length) this.#showPage(page);
-    if (!state.has("closed")) this.openFirstUnexpected();
+    if (!state.has("closed") && !this.table) this.openFirstUnexpected();
   }
 
   /** Past the last page comes the first. */
@@ -79,6 +86,17 @@ class ReportView {
 
   closeDetails() {
     for (const grid of this.#grids) grid.close();
+    this.table?.close();
+  }
+
+  /** Paper has no next page to turn to. */
+  setPrinting(isPrinting) {
+    const open = this.#openDetails;
+    this.#isPrinting = isPrinting;
+    if (isPrinting) this.table?.showAll();
+    if (this.#chosen.length <= ROWS_PER_PAGE) return;
+    this.#showPage(this.#page);
+    this.#gridOf(open?.solution)?.open(open.solution, open.index);
   }
 
   get #openDetails() {
@@ -98,22 +116,41 @@ class ReportView {
     this.#page = page;
     remember({ page: page ? page + 1 : "" });
     const total = this.#chosen.length;
-    const start = page * ROWS_PER_PAGE;
-    const shown = this.#chosen.slice(start, start + ROWS_PER_PAGE);
-    this.#grids = [...new Set(shown.map((each) => each.problem))].map((problem) => {
-      const solutions = shown.filter((each) => each.problem === problem);
-      return new Grid(problem, solutions, () => this.closeDetails());
-    });
+    const start = this.#isPrinting ? 0 : page * ROWS_PER_PAGE;
+    const shown = this.#chosen.slice(start, this.#isPrinting ? total : start + ROWS_PER_PAGE);
+    const order = this.form.elements.order.value;
+    this.#grids = runsByProblem(shown).map(
+      (run) => new Grid(run[0].problem, run, order, () => this.closeDetails()),
+    );
     const cards = this.#grids.map((grid) => grid.element);
     const nothing = html("p", { class: "card quiet" }, "No solution matches the filters.");
+    const isPaged = total > shown.length;
+    const later = total - start - shown.length;
+    if (later > 0) cards.push(button(`${grouped(later)} more: next page`, () => this.turnPage(1)));
     byId("problems").replaceChildren(...(total ? cards : [nothing]));
+    for (const grid of this.#grids) grid.pinColumns();
 
-    const isPaged = total > ROWS_PER_PAGE;
     byId("previous-page").hidden = byId("next-page").hidden = !isPaged;
     byId("count").textContent = isPaged
       ? `${grouped(start + 1)}–${grouped(start + shown.length)} of ${grouped(total)}`
       : `${total} of ${grouped(this.solutions.length)} shown`;
   }
+}
+
+function runsByProblem(solutions) {
+  const runs = [];
+  for (const solution of solutions) {
+    if (runs.at(-1)?.[0].problem === solution.problem) runs.at(-1).push(solution);
+    else runs.push([solution]);
+  }
+  return runs;
+}
+
+/** The list of causes may be far off the screen, so the filters show the choice too. */
+function showChosenCause() {
+  const chosen = document.querySelector("#causes [aria-pressed=true]");
+  byId("chosen-cause").hidden = !chosen;
+  byId("chosen-cause").textContent = chosen ? `✕ Cause: ${chosen.lastChild.textContent}` : "";
 }
 
 function causeButtons() {
@@ -132,9 +169,9 @@ function offerThemes() {
   });
 }
 
-function showSolutions(solutions) {
+function showSolutions(solutions, course) {
   const form = byId("filters");
-  const view = new ReportView(form, solutions);
+  const view = new ReportView(form, solutions, course);
   offerChoices(form, solutions);
   form.addEventListener("input", () => view.applyFilters());
   form.addEventListener("submit", (event) => event.preventDefault());
@@ -143,6 +180,12 @@ function showSolutions(solutions) {
   for (const each of causeButtons()) {
     each.addEventListener("click", () => view.chooseCause(each.value));
   }
+  byId("chosen-cause").addEventListener("click", () => {
+    form.elements.cause.value = "";
+    view.applyFilters();
+  });
+  window.addEventListener("beforeprint", () => view.setPrinting(true));
+  window.addEventListener("afterprint", () => view.setPrinting(false));
   window.addEventListener("hashchange", () => view.restore(addressState()));
   listenForShortcuts({
     "/": () => form.elements.words.focus(),
@@ -159,8 +202,9 @@ function showSolutions(solutions) {
 
 function start() {
   offerThemes();
-  const solutions = readSolutions(byId("data").textContent);
-  if (solutions.length > 0) showSolutions(solutions);
+  const data = JSON.parse(byId("data").textContent);
+  const solutions = readSolutions(data);
+  if (solutions.length > 0 || data.course) showSolutions(solutions, data.course);
 }
 
 start();

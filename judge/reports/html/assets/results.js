@@ -16,11 +16,11 @@ const FAILURE_CODE = /[^A~.]/;
 const RAN_CODE = /[^.]/;
 
 /** Every solution of the report, each linked to its problem and with its peak figures. */
-function readSolutions(json) {
-  const { problems, notes, causes } = JSON.parse(json);
+function readSolutions({ problems, notes, causes, course }) {
   return problems.flatMap((problem, problemRank) =>
     problem.solutions.map((solution) => ({
       ...solution,
+      ...(course ? asMarked(solution, course) : { students: [], sources: [] }),
       problem,
       problemRank,
       hasRun: RAN_CODE.test(solution.codes),
@@ -32,6 +32,20 @@ function readSolutions(json) {
       noteOn: (index) => notes[solution.notes[index]] ?? {},
     })),
   );
+}
+
+/** In a class, a solution goes by its student's name, and has the gradebook's mark. */
+function asMarked({ number, verdict }, course) {
+  const { label, score, scoreText, students, sources } = course.programs[number];
+  return {
+    name: label,
+    score,
+    scoreText,
+    headline: `${verdict}, ${scoreText}`,
+    students: students.map((place) => course.students[place]),
+    outOf: course.points,
+    sources,
+  };
 }
 
 function largest(numbers) {

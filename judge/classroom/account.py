@@ -1,0 +1,143 @@
+"""Tell the teacher how the exports were read, what was left out, and what a regrade has changed."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from judge.classroom.exports import Export
+from judge.classroom.gradebook import Gradebook, cell
+from judge.classroom.overrides import Decisions
+from judge.classroom.record import Batch, Record
+from judge.classroom.roster import Roster
+from judge.classroom.rows import latest_marks, works_of
+from judge.classroom.seating import Seating
+from judge.display import counted, listed
+from judge.files.places import shown
+
+_LAYOUTS = {
+    "moodle": "Moodle's layout",
+    "canvas": "Canvas's layout",
+    "folders": "a folder or a zip for each student",
+    "pattern": "by the pattern",
+}
+_ROSTERS = {"plain": "a class list", "moodle": "Moodle's worksheet", "canvas": "Canvas's gradebook"}
+# Beyond this, the gradebook's notes have the rest.
+_MOST_NAMES = 20
+
+
+def reading(exports: Sequence[Export], roster: Roster | None, seating: Seating) -> Iterator[str]:
+    for export in exports:
+        senders = [delivery.sender for delivery in export.deliveries]
+        layouts = Counter(sender.layout for sender in senders)
+        layout = " and ".join(_LAYOUTS[name] for name, _ in layouts.most_common())
+        inside = f", in {export.wrapper}" if export.wrapper else ""
+        teams = len(seating.teams.intersection(senders))
+        counts = {"team": teams, "student": len(senders) - teams}
+        who = " and ".join(counted(count, noun) for noun, count in counts.items() if count)
+        names = listed((sender.name for sender in senders), 3)
+        litter = f"; ignored as litter: {listed(export.litter, 4)}" if export.litter else ""
+        yield f"{shown(export.path)}: {layout}{inside}; {who}: {names}{litter}"
+    if roster is None:
+        yield "no roster, so whoever sent nothing has no row"
+        return
+    enrolled = [seat for seat in seating.seats if seat.enrolled]
+    matched = sum(bool(seat.senders) for seat in enrolled)
+    others = len(seating.seats) - len(enrolled)
+    yield (
+        f"{roster.sheet.name}: {_ROSTERS[roster.kind]} of {counted(len(enrolled), 'student')}; "
+        f"{matched:,} matched, {len(enrolled) - matched:,} with no submission"
+        + (f"; {counted(others, 'submission')} not matched" if others else "")
+    )
+
+
+def left_out(exports: Sequence[Export], roster: Roster | None, seating: Seating) -> Iterator[str]:
+    for export in exports:
+        if export.strays:
+            strays = listed(
+                (name.removeprefix(export.wrapper) for name in export.strays), _MOST_NAMES
+            )
+            yield f"{shown(export.path)}: these belong to no student, and were left out: {strays}"
+    if roster is None:
+        return
+    if roster.unused:
+        unused = listed(roster.unused, _MOST_NAMES)
+        yield f"{roster.sheet.name}: left out, as no student or as a repeat: {unused}"
+    if unknown := [seat.name for seat in seating.seats if not seat.enrolled]:
+        yield (
+            f"not found on the roster, so in rows of their own: {listed(unknown, _MOST_NAMES)}\n"
+            "add their names, ids or teams to the roster, or say whose each is with --students"
+        )
+    by_id = [seat.name for seat in seating.seats if any("id alone" in note for note in seat.notes)]
+    if by_id:
+        yield f"matched by id alone, since the export gives another name: {listed(by_id)}"
+
+
+def after_marking(
+    book: Gradebook,
+    earlier: Record,
+    decisions: Decisions,
+    batches: Sequence[Batch],
+    fresh: Sequence[Batch],
+) -> Iterator[str]:
+    yield from _hints(book)
+    yield from _unused_choices(book, decisions)
+    yield from _changes(book, earlier)
+    new_works = {id(work) for batch in fresh for work in batch.works}
+    marked = set(fresh[0].problems)
+    versions = {column.id: column.version for column in book.columns}
+    kept, stale, resent = [], [], []
+    for row, works in zip(
+        book.rows, works_of([row.seat for row in book.rows], batches), strict=True
+    ):
+        latest = latest_marks(works).items()
+        old = {p: w.marks[p] for p, (*_, w) in latest if id(w) not in new_works and p in marked}
+        if old:
+            kept.append(row.seat.name)
+        if any(mark.version not in ("", versions[problem]) for problem, mark in old.items()):
+            stale.append(row.seat.name)
+        sent = Counter(problem for *_, w in works if id(w) in new_works for problem in w.marks)
+        if max(sent.values(), default=0) > 1:
+            resent.append(row.seat.name)
+    if resent:
+        yield f"in several exports, of which the one named last counts: {listed(resent)}"
+    if kept:
+        yield f"marks are kept from an earlier run for {listed(kept)}; a new --out starts afresh"
+    if stale:
+        yield f"the problem has changed since, so name the earlier export too: {listed(stale)}"
+
+
+def _hints(book: Gradebook) -> Iterator[str]:
+    """A failure that is no fault of the algorithm may be the problem's to mend."""
+    affected: dict[tuple[str, str], list[str]] = {}
+    for row in book.rows:
+        for column, mark in book.marks_in(row):
+            if mark.result and mark.result.hint and mark.by_hand is None:
+                affected.setdefault((column.id, mark.result.hint), []).append(row.seat.name)
+    for (problem, hint), names in list(affected.items())[:_MOST_NAMES]:
+        yield f"{problem}, for {listed(names, 3)}: {hint}"
+
+
+def _unused_choices(book: Gradebook, decisions: Decisions) -> Iterator[str]:
+    places = {column.id: at for at, column in enumerate(book.columns)}
+    for (place, problem), decision in decisions.items():
+        if decision.file and not book.rows[place].marks[places[problem]].is_by_choice:
+            yield f"{decision.source}: {decision.file} is not judged, as this run lacks that work"
+
+
+def _changes(book: Gradebook, earlier: Record) -> Iterator[str]:
+    """A mark that was empty and is now known is no news."""
+    rows = {row.seat.label: row for row in book.rows}
+    changed, gone = [], []
+    for label, *_, cells in earlier.lines:
+        if label not in rows:
+            gone.append(label)
+            continue
+        # Columns are only ever added, at the end.
+        for (column, mark), before in zip(
+            book.marks_in(rows[label]), cells.split(","), strict=False
+        ):
+            if before and before != (now := cell(mark.score)):
+                changed.append(f"{label} ({column.id}: {before} to {now or 'empty'})")
+    if changed:
+        yield f"{counted(len(changed), 'mark')} changed: {listed(changed, _MOST_NAMES)}"
+    if gone:
+        yield f"these rows of the earlier run have another name now, or have gone: {listed(gone)}"

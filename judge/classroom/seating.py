@@ -1,0 +1,293 @@
+"""Give each sender a row of the gradebook: a student's on the roster, or else one of their own.
+
+A sender is joined to a student only on evidence that admits no other. Whoever is left over casts
+doubt on every student who could be that sender, since a 0 for sending nothing could then be wrong.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from judge.classroom.layouts import Sender
+from judge.classroom.register import Register
+from judge.classroom.roster import Enrolled, Roster
+from judge.classroom.spelling import id_key, squashed
+from judge.display import listed, printable
+
+_LABEL_BYTES = 150
+# A site's numbers and a school's ids can agree by chance, so a column must agree nearly always.
+_AGREEMENTS_PER_CONFLICT = 4
+
+
+@dataclass
+class Seat:
+    """A row of the gradebook, before it has marks."""
+
+    name: str
+    id: str
+    enrolled: Enrolled | None = None
+    senders: list[Sender] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    # Why work of this student's may lie elsewhere. If it is set, no program is not a 0.
+    doubt: str = ""
+    # Unique in the class, and fit to name a file.
+    label: str = ""
+
+
+class Seating(NamedTuple):
+    # The roster in its order, then those who are not on it.
+    seats: list[Seat]
+    teams: set[Sender]
+
+
+class _Claim(NamedTuple):
+    places: set[int]
+    # If it is not, the places are only those that the sender could be.
+    is_sure: bool
+    is_team: bool = False
+    # It holds only if no sender has the student's very spelling.
+    is_weak: bool = False
+    note: str = ""
+    # Whether students other than these could have had a hand in it.
+    is_open: bool = False
+
+
+def seat(
+    roster: Roster | None,
+    exports: Sequence[Sequence[Sender]],
+    strays: Sequence[str],
+    stray_programs: Sequence[str],
+) -> Seating:
+    """`strays` belong to nobody, and could hold a program. Some of them evidently do."""
+    students = roster.students if roster else []
+    seats = [Seat(student.name or _nameless(student), student.id, student) for student in students]
+    register = Register(students)
+    everyone = [sender for senders in exports for sender in senders]
+    prefix = _shared_prefix({s.name for s in everyone if s.layout == "folders"}, register)
+    claims: dict[Sender, _Claim] = {}
+    for senders in exports:
+        evidence = _Evidence(register, senders, prefix, bool(roster and roster.kind == "canvas"))
+        for sender, claim in _uncontested({s: evidence.claim(s) for s in senders}).items():
+            if sender not in claims or not claim.is_sure:
+                claims[sender] = claim
+    own_seats = _take_seats(claims, seats, has_roster=bool(roster))
+    seats += own_seats
+    _doubt_those_mentioned(seats, [*strays, *(own.name for own in own_seats if roster)])
+    _doubt_namesakes(own_seats, exports)
+    unplaced = [_shown(sender) for sender, claim in claims.items() if claim.is_open]
+    if any(sender.layout in ("folders", "pattern") for sender in everyone):
+        unplaced += stray_programs
+    _doubt_the_absent(seats, unplaced)
+    for place, label in zip(seats, labels_for([(s.name, s.id) for s in seats]), strict=True):
+        place.label = label
+    return Seating(seats, {s for s, claim in claims.items() if claim.is_team and claim.is_sure})
+
+
+def _take_seats(claims: dict[Sender, _Claim], seats: list[Seat], *, has_roster: bool) -> list[Seat]:
+    """Returns the new seats, of those who have none on the roster."""
+    own_seats: dict[tuple[str, str], Seat] = {}
+    for sender, claim in claims.items():
+        claimed = [seats[place] for place in sorted(claim.places)]
+        if claim.is_sure:
+            for taken in claimed:
+                taken.senders.append(sender)
+                if not claim.is_team:
+                    taken.id = taken.id or sender.id
+                if claim.note:
+                    taken.notes.append(claim.note)
+            continue
+        own = own_seats.setdefault((sender.name, sender.id), Seat(sender.name, sender.id))
+        own.senders.append(sender)
+        if has_roster:
+            names = listed(other.name for other in claimed)
+            own.notes.append(f"could be {names} on the roster" if claimed else "not on the roster")
+        for other in claimed:
+            other.doubt = f"the work of {_shown(sender)} may be this student's"
+    return list(own_seats.values())
+
+
+class _Evidence:
+    """What one export and the roster, taken together, show of each sender."""
+
+    def __init__(
+        self, register: Register, senders: Sequence[Sender], prefix: str, is_canvas: bool
+    ) -> None:
+        self._register = register
+        self._prefix = prefix
+        numbered = [sender for sender in senders if sender.id]
+        self._column = self._column_that_names_confirm(numbered)
+        # A sender whose id is on no line is then nobody on the roster.
+        self._is_confirmed = bool(self._column)
+        if not self._column and is_canvas and any(s.layout == "canvas" for s in senders):
+            self._column = "id"
+        if not self._column:
+            self._column = self._column_where_names_are_lacking(numbered)
+
+    def claim(self, sender: Sender) -> _Claim:
+        register, named = self._register, self._named(sender)
+        numbered: set[int] = set()
+        if sender.id and self._column:
+            numbered = register.with_id(sender.id, self._column)
+        if agreed := {place for place in numbered if self._goes_by(place, sender)}:
+            return _Claim(agreed, len(agreed) == 1)
+        is_from_a_site = sender.layout in ("moodle", "canvas")
+        if is_from_a_site and (members := register.in_team(sender.name)):
+            return _Claim(members, True, is_team=True, note=f"the work of the team {sender.name}")
+        if numbered:
+            return self._by_id_alone(sender, numbered, named)
+        has_other_id = any(self._column in register.students[place].ids for place in named)
+        if sender.id and has_other_id:
+            return _Claim(named, False)
+        if len(named) == 1:
+            is_weak = sender.layout != "folders" or not register.with_id(self._login(sender))
+            is_weak &= not register.has_same_accents(min(named), self._login(sender))
+            return _Claim(named, True, is_weak=is_weak)
+        return _Claim(named, False, is_open=not named and not (sender.id and self._is_confirmed))
+
+    def _by_id_alone(self, sender: Sender, numbered: set[int], named: set[int]) -> _Claim:
+        if named or len(numbered) > 1:
+            return _Claim(numbered | named, False)
+        if sender.name == sender.id or not self._register.students[min(numbered)].name:
+            return _Claim(numbered, True)
+        # Canvas files a group's work under the group's name and the id of one member.
+        note = f"matched by id alone: the export says {sender.name}"
+        return _Claim(numbered, True, note=note, is_open=sender.layout == "canvas")
+
+    def _named(self, sender: Sender) -> set[int]:
+        if sender.layout in ("moodle", "canvas"):
+            return self._register.named(sender.name)
+        return self._register.known_as(self._login(sender))
+
+    def _login(self, sender: Sender) -> str:
+        return sender.name.removeprefix(self._prefix) if sender.layout == "folders" else sender.name
+
+    def _goes_by(self, place: int, sender: Sender) -> bool:
+        student = self._register.students[place]
+        is_alias = bool(student.alias) and squashed(sender.name) in (
+            squashed(student.alias),
+            squashed(student.alias + sender.id),
+        )
+        return is_alias or place in self._named(sender) | self._register.named_alike(sender.name)
+
+    def _column_that_names_confirm(self, senders: Sequence[Sender]) -> str:
+        """A site's number for a student may be in any column of the roster, or in none."""
+        register, votes = self._register, Counter[str]()
+        for sender in senders:
+            agreeing = {
+                column
+                for place in register.with_id(sender.id)
+                for column, stated in register.students[place].ids.items()
+                if id_key(stated) == id_key(sender.id) and self._goes_by(place, sender)
+            }
+            columns = {c for place in self._named(sender) for c in register.students[place].ids}
+            votes.update(sorted(agreeing))
+            votes.subtract(dict.fromkeys(sorted(columns - agreeing), _AGREEMENTS_PER_CONFLICT))
+        return next((column for column, count in votes.most_common(1) if count > 0), "")
+
+    def _column_where_names_are_lacking(self, senders: Sequence[Sender]) -> str:
+        """One that holds most of the ids. The numbers in an export of teams are no student's."""
+        register, students = self._register, self._register.students
+        has_names = any(student.name for student in students)
+        if has_names and any(sender.name != sender.id for sender in senders):
+            return ""
+        if any(student.alias for student in students):
+            return ""
+        counts = Counter(
+            column
+            for sender in senders
+            for place in register.with_id(sender.id)
+            for column, stated in students[place].ids.items()
+            if id_key(stated) == id_key(sender.id)
+        )
+        return next((c for c, count in counts.most_common(1) if 2 * count > len(senders)), "")
+
+
+def _shared_prefix(names: set[str], register: Register) -> str:
+    """GitHub Classroom puts the assignment before each login, as in `hw1-ann`.
+
+    One folder alone cannot show where the login starts: `hw1-anna-lee` is not Tom's, who is `lee`.
+    """
+    counts = Counter(name[: dash.end()] for name in names for dash in re.finditer("-", name))
+    shared = [prefix for prefix, count in counts.items() if count > max(1, len(names) / 2)]
+    matches = Counter(
+        prefix
+        for prefix in ("", *shared)
+        for name in names
+        if register.known_as(name.removeprefix(prefix))
+    )
+    best = matches.most_common(2)
+    is_a_tie = len(best) == 2 and best[0][1] == best[1][1]
+    return best[0][0] if best and not is_a_tie else ""
+
+
+def _uncontested(claims: dict[Sender, _Claim]) -> dict[Sender, _Claim]:
+    """Within one export a student has one sender. Where two lay claim, neither is believed."""
+    sure = [claim for claim in claims.values() if claim.is_sure]
+    everyone = Counter(place for claim in sure for place in claim.places)
+    strong = Counter(place for claim in sure if not claim.is_weak for place in claim.places)
+    settled = {}
+    for sender, claim in claims.items():
+        rivals = everyone if claim.is_weak else strong
+        is_contested = any(rivals[place] > 1 for place in claim.places)
+        settled[sender] = claim._replace(is_sure=False, is_open=True) if is_contested else claim
+    return settled
+
+
+def _doubt_those_mentioned(seats: Sequence[Seat], names: Iterable[str]) -> None:
+    """`ann_late/` and a stray `ann_p2.py` may well be more of Ann's work."""
+    register = Register([seat.enrolled or Enrolled(seat.name, {"id": seat.id}) for seat in seats])
+    for name in names:
+        for place in register.mentioned_in(name):
+            if seats[place].enrolled or seats[place].name != name:
+                seats[place].doubt = seats[place].doubt or f"{name} may be this student's"
+
+
+def _doubt_namesakes(seats: Sequence[Seat], exports: Sequence[Sequence[Sender]]) -> None:
+    """With no roster to tell, one name in two exports may be one student under two numbers."""
+    found_in: dict[Sender, set[int]] = {}
+    for number, senders in enumerate(exports):
+        for sender in senders:
+            found_in.setdefault(sender, set()).add(number)
+    register = Register([Enrolled(seat.name, {}) for seat in seats])
+    exports_of = [set().union(*(found_in[sender] for sender in seat.senders)) for seat in seats]
+    for place, own in enumerate(seats):
+        for other in register.named_alike(own.name):
+            if exports_of[place].isdisjoint(exports_of[other]):
+                own.doubt = seats[other].doubt = "another export has a namesake, in another row"
+
+
+def _doubt_the_absent(seats: Sequence[Seat], unplaced: Sequence[str]) -> None:
+    for absent in seats:
+        if absent.senders or absent.doubt:
+            continue
+        if unplaced:
+            absent.doubt = f"the work of {listed(unplaced, 3)} may be this student's"
+        elif absent.enrolled and absent.enrolled.has_submitted:
+            absent.doubt = "the worksheet says submitted, but no export has the work"
+
+
+def _nameless(student: Enrolled) -> str:
+    return f"{student.alias} {student.id}".strip()
+
+
+def _shown(sender: Sender) -> str:
+    return f"{sender.name} ({sender.id})" if sender.id not in ("", sender.name) else sender.name
+
+
+def labels_for(students: Sequence[tuple[str, str]]) -> Iterator[str]:
+    """For each name and id. Namesakes get their id, and then a number."""
+    labels = [file_name(name) for name, _ in students]
+    for by_id in (True, False):
+        # Some file systems ignore letter case.
+        counts = Counter(label.casefold() for label in labels)
+        for number, (_, student_id) in enumerate(students):
+            if counts[labels[number].casefold()] > 1 and (student_id or not by_id):
+                labels[number] += f" {file_name(student_id)[:20]}" if by_id else f" ({number + 1})"
+    return iter(labels)
+
+
+def file_name(name: str) -> str:
+    safe = re.sub(r'[/\\:*?"<>|()]', "_", printable(name)).strip(". ")
+    return safe.encode()[:_LABEL_BYTES].decode(errors="ignore") or "student"

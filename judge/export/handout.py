@@ -1,0 +1,263 @@
+"""A workspace to hand out, in which students check themselves on the samples.
+
+It is built from a list of what may go in. Nothing of a problem's folder is copied wholesale.
+"""
+
+import posixpath
+import shlex
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NoReturn
+
+import yaml
+from markdown_it.tree import SyntaxTreeNode
+
+from judge.display import counted, listed, printable
+from judge.errors import UsageError
+from judge.export.statement import parse_statement, statement_file
+from judge.files.atomic import write_file
+from judge.files.names import children
+from judge.files.places import shown
+from judge.grading.scoring import tidy
+from judge.model.checking import Referee, Tolerance
+from judge.model.job import Tool
+from judge.model.language import Language
+from judge.model.limits import TOOL_LIMITS, Limits
+from judge.model.problem import Problem
+from judge.prepare.problem import PreparedProblem
+from judge.running.session import Session
+from judge.spec.workspace import CONFIG_FILE, SPEC_FILE, STATEMENT_FILE
+from judge.statement.samples import Sample
+
+Keys = dict[str, object]
+
+_README = """\
+# Check your programs
+
+With `judge` installed, run this in this folder, for your own problem and file:
+
+```sh
+judge run {problem} my_program.py
+```
+
+It tries your program on the samples. Your mark also depends on cases that are not here.
+
+The statements are in `problems/`: {problems}.
+"""
+
+
+def write_handout(session: Session, problems: Sequence[Problem], out: Path) -> list[str]:
+    """Returns a line on each problem. Nothing is written unless every problem can be."""
+    handouts = [_Handout(session.prepare(problem)) for problem in problems]
+    names = [handout.name for handout in handouts]
+    if len(set(names)) < len(names):
+        raise UsageError(f"two problems would have the same name: {listed(names)}")
+    languages = session.workspace.languages
+    config: Keys = {
+        "languages": {name: _as_stated(known) for name, known in languages.items() if known.stated}
+    }
+    readme = _README.format(problem=shlex.quote(names[0]), problems=", ".join(names))
+    files = {CONFIG_FILE: _yaml(config), "README.md": readme.encode()}
+    for handout in handouts:
+        files |= {f"problems/{handout.name}/{name}": text for name, text in handout.files.items()}
+    _require_nothing_else(out, files)
+    for name, content in files.items():
+        write_file(out / name, content)
+    return [
+        f"wrote {out / 'problems' / handout.name}: {counted(handout.sample_count, 'sample')}"
+        for handout in handouts
+    ]
+
+
+def _as_stated(language: Language) -> Keys:
+    commands = {key: language.stated.get(key) for key in ("run", "build", "debug", "probe")}
+    return language.stated | {key: shlex.join(words) for key, words in commands.items() if words}
+
+
+def _require_nothing_else(out: Path, files: dict[str, bytes]) -> None:
+    """The folder will be handed out whole, and what was a sample last time may be hidden now."""
+    present = (path for path in out.rglob("*") if not path.is_dir())
+    others = [
+        name
+        for path in present
+        if (name := str(path.relative_to(out))) not in files or not _is_a_handout(out)
+    ]
+    if others:
+        cause = f"it holds {listed(sorted(others), 3)}, which would be handed out or overwritten"
+        raise UsageError(printable(f"--out {shown(out)}: {cause}; name a new folder"))
+
+
+def _is_a_handout(folder: Path) -> bool:
+    readme = folder / "README.md"
+    return readme.is_file() and readme.read_bytes().startswith(_README[:22].encode())
+
+
+class _Handout:
+    """The files of one problem."""
+
+    def __init__(self, prepared: PreparedProblem) -> None:
+        self._prepared = prepared
+        self._problem = problem = prepared.problem
+        self.name = problem.id.replace("/", "-")
+        self.files: dict[str, bytes] = {}
+        self._require_expressible()
+        self.sample_count = self._add_samples()
+        self._add_statement()
+        rules = problem.rules
+        named = rules.implied_files or rules.files
+        keys: Keys = {"title": problem.title, **_limit_keys(prepared.limits)}
+        keys |= {
+            "files": {key: name for key in ("input", "output") if (name := getattr(named, key))},
+            "languages": rules.languages,
+            "match": rules.match,
+            "function": rules.harness.function,
+            "ignore_prompts": rules.harness.ignore_prompts,
+            "driver": self._add_drivers(),
+            **self._add_referees(),
+        }
+        if rules.tool_limits != TOOL_LIMITS:
+            keys["tool_limits"] = _limit_keys(rules.tool_limits)
+        self.files[SPEC_FILE] = _yaml(keys)
+        if problem.workspace.libraries:
+            self._warn("the libraries are left out; hand them out too, for --library")
+
+    def _require_expressible(self) -> None:
+        rules = self._problem.rules
+        comparison, tolerance = rules.comparison, rules.comparison.tolerance
+        is_builtin = not rules.referees
+        obstacles = {
+            "the files that it adds to a solution": rules.overlays or rules.harness.allows_programs,
+            "its several checkers": len(rules.checkers) > 1,
+            "its way of comparing outputs": is_builtin
+            and (
+                comparison.space_sensitive
+                or comparison.unit not in ("", "json")
+                or (tolerance and tolerance != _stated_tolerance(tolerance))
+            ),
+        }
+        for what, is_present in obstacles.items():
+            if is_present:
+                self._refuse(f"a {SPEC_FILE} cannot express {what}")
+
+    def _add_samples(self) -> int:
+        wanted = [case for case in self._problem.cases if case.name in self._problem.samples]
+        for number, case in enumerate(self._prepared.cases(wanted), 1):
+            settings = case.settings
+            if settings.args or settings.comparison or settings.checker_args or case.files:
+                self._refuse(f"a {SPEC_FILE} cannot express the settings of {case.name}")
+            stem = case.name if case.name.startswith("samples/") else f"samples/{number}"
+            self.files[f"{stem}.in"] = Path(case.input.path).read_bytes()
+            self.files[f"{stem}.out"] = Path(case.answer.path).read_bytes()
+        if not wanted:
+            self._warn("it has no samples, so students have nothing to check it on")
+        return len(wanted)
+
+    def _add_statement(self) -> None:
+        if (path := statement_file(self._problem)) is None:
+            self._warn(f"it has no {STATEMENT_FILE}")
+            return
+        statement = parse_statement(self._prepared)
+        self.files[STATEMENT_FILE] = path.read_bytes()
+        trees = (SyntaxTreeNode(part) for part in statement.parts if not isinstance(part, Sample))
+        for node in (node for tree in trees for node in tree.walk() if node.type == "image"):
+            image = statement.image(str(node.attrs["src"]))
+            if image and image.is_relative_to(path.parent.resolve()):
+                self.files[str(image.relative_to(path.parent.resolve()))] = image.read_bytes()
+        if children(self._problem.folder / "attachments"):
+            self._warn("its attachments are left out")
+
+    def _add_drivers(self) -> Keys:
+        keys: Keys = {}
+        for language, driver in self._problem.rules.harness.drivers.items():
+            for name, path in driver.files.items():
+                self._add_program_file(f"driver/{language}/{name}", path.read_bytes())
+            keys[language] = f"driver/{language}/{driver.main}"
+        return keys
+
+    def _add_referees(self) -> Keys:
+        rules, suite = self._problem.rules, self._prepared.tools.trial_suite()
+        keys: Keys = {}
+        if suite.interactor:
+            keys["interactor"] = self._add_referee("interactor", suite.interactor)
+        if suite.checkers:
+            keys["checker"] = self._add_referee("checker", suite.checkers[0])
+        elif not suite.interactor:
+            comparison = rules.comparison
+            tolerance = comparison.tolerance and comparison.tolerance.absolute
+            stated = {"type": "float" if comparison.tolerance else comparison.kind}
+            keys["checker"] = stated | {
+                "tolerance": tolerance,
+                "ignore_case": comparison.ignore_case,
+            }
+        return keys
+
+    def _add_referee(self, role: str, referee: Referee[Tool]) -> Keys:
+        source = referee.program.source
+        for name, blob in source.files.items():
+            self._add_program_file(f"{role}/{name}", Path(blob.path).read_bytes())
+        path = role if source.is_folder else posixpath.join(role, source.main)
+        passes = self._problem.rules.passes
+        return {
+            "type": referee.protocol,
+            "run": shlex.join((path, *referee.program.args)),
+            "score": referee.scale if referee.scale in ("fraction", "percent", "points") else None,
+            "passes": passes if passes > 1 else None,
+        }
+
+    def _add_program_file(self, name: str, content: bytes) -> None:
+        """A checker may use the reference or a hidden case, but must not take them along."""
+        for path in self._secrets():
+            if path.name == posixpath.basename(name) and path.is_file():
+                cache = self._prepared.runner.cache
+                if content in (path.read_bytes(), Path(cache.text(path).path).read_bytes()):
+                    self._refuse(f"{name} is {shown(path)}, which students must not see")
+        self.files[name] = content
+
+    def _secrets(self) -> Iterator[Path]:
+        problem = self._problem
+        for case in problem.cases:
+            if case.name not in problem.samples:
+                yield from (path for path in (case.input, case.answer) if isinstance(path, Path))
+        referees = {referee.program.path for referee in problem.rules.referees}
+        solutions = (solution.program for solution in problem.solutions)
+        for program in (*problem.tool_programs, *solutions):
+            if program.path not in referees:
+                yield from (program.path, *program.path.rglob("*"))
+
+    def _warn(self, message: str) -> None:
+        self._prepared.runner.observer.warning(f"{self._problem.id}: {message}")
+
+    def _refuse(self, cause: str) -> NoReturn:
+        raise UsageError(printable(f"{self._problem.id}: --to students: {cause}"))
+
+
+def _stated_tolerance(tolerance: Tolerance) -> Tolerance:
+    """What `tolerance` in a spec would make of it."""
+    return Tolerance(tolerance.absolute, tolerance.absolute, "decimal")
+
+
+def _limit_keys(limits: Limits) -> Keys:
+    return {
+        "time_limit": f"{tidy(limits.time_s)}s",
+        "memory_limit": _amount(limits.memory_bytes),
+        "output_limit": _amount(limits.output_bytes),
+    }
+
+
+def _amount(byte_count: int) -> str:
+    return f"{byte_count >> 20}MiB" if byte_count % 2**20 == 0 else f"{byte_count}B"
+
+
+def _yaml(keys: Keys) -> bytes:
+    stated = _without_empty(keys)
+    return yaml.safe_dump(stated, allow_unicode=True, sort_keys=False).encode() if stated else b""
+
+
+def _without_empty(keys: Keys) -> Keys:
+    kept: Keys = {}
+    for key, value in keys.items():
+        if isinstance(value, dict) and key != "languages":
+            value = _without_empty(value)
+        if value is not None and value is not False and value not in ("", (), {}):
+            kept[key] = value
+    return kept
