@@ -8,7 +8,7 @@ from judge.classroom.gradebook import Gradebook, cell
 from judge.classroom.overrides import Decisions
 from judge.classroom.record import Batch, Record
 from judge.classroom.roster import Roster
-from judge.classroom.rows import latest_marks, works_of
+from judge.classroom.rows import History, histories
 from judge.classroom.seating import Seating
 from judge.display import counted, listed
 from judge.files.places import shown
@@ -78,25 +78,29 @@ def after_marking(
     batches: Sequence[Batch],
     fresh: Sequence[Batch],
 ) -> Iterator[str]:
+    every_history = histories([row.seat for row in book.rows], batches, decisions)
     yield from _hints(book)
-    yield from _unused_choices(book, decisions)
     yield from _changes(book, earlier)
-    new_works = {id(work) for batch in fresh for work in batch.works}
+    yield from _new_work_under_marks_by_hand(book, earlier, every_history)
+    new = {number for number, batch in enumerate(batches) if any(batch is b for b in fresh)}
     marked = set(fresh[0].problems)
     versions = {column.id: column.version for column in book.columns}
     kept, stale, resent = [], [], []
-    for row, works in zip(
-        book.rows, works_of([row.seat for row in book.rows], batches), strict=True
-    ):
-        latest = latest_marks(works).items()
-        old = {p: w.marks[p] for p, (*_, w) in latest if id(w) not in new_works and p in marked}
+    for row, (works, counting) in zip(book.rows, every_history, strict=True):
+        old = {
+            problem: work.marks[problem]
+            for problem, (number, _, work) in counting.items()
+            if number not in new and problem in marked
+        }
         if old:
             kept.append(row.seat.name)
         if any(mark.version not in ("", versions[problem]) for problem, mark in old.items()):
             stale.append(row.seat.name)
-        sent = Counter(problem for *_, w in works if id(w) in new_works for problem in w.marks)
+        sent = Counter(problem for n, _, work in works if n in new for problem in work.marks)
         if max(sent.values(), default=0) > 1:
             resent.append(row.seat.name)
+    if others := [column.id for column in book.columns if column.id not in marked]:
+        yield f"the marks for {listed(others)} are from an earlier run, and count in the totals"
     if resent:
         yield f"in several exports, of which the one named last counts: {listed(resent)}"
     if kept:
@@ -116,11 +120,27 @@ def _hints(book: Gradebook) -> Iterator[str]:
         yield f"{problem}, for {listed(names, 3)}: {hint}"
 
 
-def _unused_choices(book: Gradebook, decisions: Decisions) -> Iterator[str]:
-    places = {column.id: at for at, column in enumerate(book.columns)}
-    for (place, problem), decision in decisions.items():
-        if decision.file and not book.rows[place].marks[places[problem]].is_by_choice:
-            yield f"{decision.source}: {decision.file} is not judged, as this run lacks that work"
+def _new_work_under_marks_by_hand(
+    book: Gradebook, earlier: Record, every_history: Sequence[History]
+) -> Iterator[str]:
+    seen = {
+        (work.sender, problem, mark.file, mark.result.score)
+        for batch in earlier.batches
+        for work in batch.works
+        for problem, mark in work.marks.items()
+        if mark.result
+    }
+    found = []
+    for row, history in zip(book.rows, every_history, strict=True):
+        for column, mark in book.marks_in(row):
+            if mark.by_hand is None or mark.result is None:
+                continue
+            sender, judged = history.counting[column.id].work.sender, mark.result.score
+            if (sender, column.id, mark.file, judged) not in seen:
+                scores = f"{cell(mark.by_hand)}, judged {cell(judged)}"
+                found.append(f"{row.seat.name} ({column.id}: {scores})")
+    if found and earlier.batches:
+        yield f"a mark by hand still stands, though the result is new: {listed(found, _MOST_NAMES)}"
 
 
 def _changes(book: Gradebook, earlier: Record) -> Iterator[str]:
@@ -131,12 +151,10 @@ def _changes(book: Gradebook, earlier: Record) -> Iterator[str]:
         if label not in rows:
             gone.append(label)
             continue
-        # Columns are only ever added, at the end.
-        for (column, mark), before in zip(
-            book.marks_in(rows[label]), cells.split(","), strict=False
-        ):
-            if before and before != (now := cell(mark.score)):
-                changed.append(f"{label} ({column.id}: {before} to {now or 'empty'})")
+        now = {column.id: cell(mark.score) for column, mark in book.marks_in(rows[label])}
+        for column, before in zip(earlier.columns, cells.split(","), strict=True):
+            if before and before != now.get(column.id, before):
+                changed.append(f"{label} ({column.id}: {before} to {now[column.id] or 'empty'})")
     if changed:
         yield f"{counted(len(changed), 'mark')} changed: {listed(changed, _MOST_NAMES)}"
     if gone:

@@ -34,8 +34,8 @@ class Candidate(NamedTuple):
     note: str = ""
     # What the student may have meant all the same. With any, only full marks count.
     passed_over: Sequence[str] = ()
-    # The teacher named it.
-    is_by_choice: bool = False
+    # As in `Mark`.
+    chosen_as: tuple[str, ...] = ()
     # The teacher chose a file whose name gives no language, so a CE says nothing of the student.
     is_language_guessed: bool = False
 
@@ -56,7 +56,6 @@ class Chooser:
         self._languages = languages
         self._files = StudentFiles(delivery.files, names, languages)
         self._decisions: dict[str, Decision] = {}
-        self._passed_over: set[str] = set()
         # These go by problem.
         self.chosen: dict[str, Candidate] = {}
         self.unmarked: dict[str, Mark] = {}
@@ -75,21 +74,19 @@ class Chooser:
     def decide(self, problem: str, decision: Decision) -> None:
         """The members of a team share their program, so they cannot be given different ones."""
         first = self._decisions.setdefault(problem, decision)
-        candidate = self._decided(decision, self._problems[problem])._replace(is_by_choice=True)
-        if self.chosen.setdefault(problem, candidate).main != candidate.main:
+        candidate = self._decided(decision, self._problems[problem])
+        chosen = self.chosen.get(problem, candidate)
+        if chosen.main != candidate.main:
             cause = f"{first.source} names another file for the same team"
             raise UsageError(printable(f"{decision.source}: {cause}"))
-
-    def pass_over(self, problem: str) -> None:
-        """The teacher has chosen a file from another delivery."""
-        self._passed_over.add(problem)
+        self.chosen[problem] = chosen._replace(chosen_as=(*chosen.chosen_as, decision.file))
 
     def choose_by_names(self) -> None:
         # A file that only imports one problem's program may still be the answer to another.
         taken = {mains[0] for mains in self._named.values() if len(mains) == 1}
         taken.update(candidate.main for candidate in self.chosen.values())
         for problem, rules in self._problems.items():
-            if problem in self.chosen or problem in self._passed_over:
+            if problem in self.chosen:
                 continue
             mains = self._named[problem]
             if not mains and not rules.match:
@@ -118,7 +115,7 @@ class Chooser:
                 self.unmarked[problem] = unclear(f"could be {listed(could_be)}")
         obstacle = self._obstacle(None)
         for problem in self._problems:
-            if problem in self.chosen or problem in self.unmarked or problem in self._passed_over:
+            if problem in self.chosen or problem in self.unmarked:
                 continue
             if mark := self._obstacle(problem) or obstacle:
                 self.unmarked[problem] = mark
@@ -127,6 +124,11 @@ class Chooser:
         """But for the files of the problems that are not being marked."""
         names = [name for p in (*self._problems, None) for name in self._files.named_for(p)]
         return [*self._not_chosen(names), *self._orphans]
+
+    def other_problems(self) -> list[str]:
+        """Those that are not being marked, and that a file is named for."""
+        named = dict.fromkeys(map(self._names.of_file, self._files.sent))
+        return [problem for problem in named if problem and problem not in self._problems]
 
     def _not_chosen(self, names: Iterable[str]) -> list[str]:
         used = {file for chosen in self.chosen.values() for file in chosen.files.values()}
@@ -148,9 +150,11 @@ class Chooser:
             note = f"judged {mains[0]}, and not {listed(sources)}" if sources else ""
             rivals = self._files.passed_over(list(candidate.files), problem, rules)
             rivals += (name for name in others if self._role(name) is Role.ARCHIVE)
+            if len(self._problems) == 1 and not rules.match:
+                rivals += self._files.uploaded_after(list(candidate.files), rules)
             if unreadable:
                 rivals.append("what cannot be read")
-            return candidate._replace(note=note, passed_over=rivals)
+            return candidate._replace(note=note, passed_over=list(dict.fromkeys(rivals)))
         if len(self._problems) > 1 or named or unreadable:
             return None
         rivals = [

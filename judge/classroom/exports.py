@@ -18,7 +18,7 @@ from judge.files import zips
 from judge.files.cache import Cache
 from judge.files.names import natural_key
 from judge.files.places import shown
-from judge.files.roles import is_leftover, is_litter, is_tool_folder
+from judge.files.roles import TOOL_FOLDERS, is_leftover, is_litter, is_tool_folder
 from judge.programs.files import MAX_FILES, MAX_SUBMISSION_BYTES
 
 # The most zips that are opened for one student, those inside others included.
@@ -88,8 +88,26 @@ def read_export(path: Path, pattern: Pattern | None, clues: Clues, cache: Cache)
         raise UsageError(f"{shown(path)}: {_why_nobody(strays, pattern, reading.wrapper, clues)}")
     gatherer = _Gatherer(entries, opened.refused, litter, clues, cache)
     deliveries = [gatherer.delivery(sender, parts) for sender, parts in owned.items()]
+    doubts = _possible_namesakes(owned, clues)
+    deliveries = [d._replace(doubt=doubts.get(d.sender, "")) for d in deliveries]
     names = list(dict.fromkeys(litter))
     return Export(path, deliveries, frozenset(entries), strays, names, reading.wrapper)
+
+
+def _possible_namesakes(owned: dict[Sender, dict[str, Part]], clues: Clues) -> dict[Sender, str]:
+    """`A/ann/` and `B/ann/` may be two students, unless most of the class is in both folders."""
+    spread = {}
+    for sender, parts in owned.items():
+        sections = sorted({part.section for part in parts.values()})
+        is_by_problem = any(clues.is_problem(posixpath.basename(name)) for name in sections)
+        if len(sections) > 1 and not sender.id and not is_by_problem:
+            spread[sender] = sections
+    doubts = {}
+    for sender, sections in spread.items():
+        names = [part.name for part in owned[sender].values()]
+        if 2 * len(spread) <= len(owned) or len(set(names)) < len(names):
+            doubts[sender] = f"each of {listed(sections)} has this name; if they differ, rename one"
+    return doubts
 
 
 def _entries(folder: Path, prefix: str) -> Iterator[tuple[str, Path]]:
@@ -142,7 +160,7 @@ class _Gatherer:
         """It adds to `litter`."""
         self._entries = entries
         self._clues = clues
-        self._new_files = partial(_Files, cache, refused, litter)
+        self._new_files = partial(_Files, cache, refused, litter, clues)
 
     def delivery(self, sender: Sender, parts: dict[str, Part]) -> Delivery:
         attempts: dict[str, dict[str, Part]] = {}
@@ -195,7 +213,10 @@ class _Gatherer:
 class _Files:
     """Those of one attempt, with its zips opened."""
 
-    def __init__(self, cache: Cache, refused: dict[Path, str], litter: list[str]) -> None:
+    def __init__(
+        self, cache: Cache, refused: dict[Path, str], litter: list[str], clues: Clues
+    ) -> None:
+        self._clues = clues
         self._cache = cache
         self._refused = refused
         self._litter = litter
@@ -223,6 +244,7 @@ class _Files:
                 raise zips.UnpackError("nested too deep, or badly named")
             if is_litter(posixpath.basename(name)) or (name and _is_a_tools(path)):
                 self._set_aside([name])
+                self._look_for_programs_in(name, path)
             elif path.is_symlink():
                 raise zips.UnpackError("a symbolic link")
             elif path.is_dir():
@@ -246,14 +268,26 @@ class _Files:
         # Litter stays in the zip, so only the zip's own list tells of it.
         with zipfile.ZipFile(archive) as source:
             self._set_aside(zips.litter_among(source.infolist()))
+            inside = (n for n in source.namelist() if Path(n).parent.name in TOOL_FOLDERS)
+            self.leftovers += filter(self._is_a_misplaced_program, inside)
         return folder
 
     def _set_aside(self, names: Sequence[str]) -> None:
         for name in names:
-            if is_leftover(posixpath.basename(name)):
+            if is_leftover(posixpath.basename(name)) or self._is_a_misplaced_program(name):
                 self.leftovers.append(name)
             else:
                 self._litter.append(posixpath.basename(name))
+
+    def _look_for_programs_in(self, name: str, litter: Path) -> None:
+        if litter.name in TOOL_FOLDERS and litter.is_dir() and not litter.is_symlink():
+            inside = (f"{name}/{inner}" for inner, _ in _listing(litter))
+            self.leftovers += filter(self._is_a_misplaced_program, inside)
+
+    def _is_a_misplaced_program(self, name: str) -> bool:
+        """Such as `venv/p2.py` or `.p2.py`, but not macOS's `._p2.py`."""
+        stem = Path(name).stem.removeprefix(".")
+        return self._clues.is_source(name) and stem[:1].isalnum() and self._clues.is_problem(stem)
 
 
 def _is_a_tools(path: Path) -> bool:

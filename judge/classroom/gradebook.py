@@ -44,8 +44,8 @@ class Mark(Struct, frozen=True, omit_defaults=True):
     digest: str = ""
     # The `version` of the problem that it was judged on.
     version: str = ""
-    # The teacher named the file.
-    is_by_choice: bool = False
+    # The `file` cells of `overrides.csv` that chose the program.
+    chosen_as: tuple[str, ...] = ()
     # These two come from `overrides.csv`.
     by_hand: float | None = None
     comment: str = ""

@@ -24,7 +24,7 @@ from judge.classroom.gradebook import (
 from judge.classroom.layouts import Clues, Pattern, Sender
 from judge.classroom.marking import PROGRAMS_FOLDER, Entry, Marker
 from judge.classroom.misreading import Suspicions
-from judge.classroom.overrides import OVERRIDES_FILE, Decision, Decisions, Overrides
+from judge.classroom.overrides import OVERRIDES_FILE, Decisions, Overrides
 from judge.classroom.page import render_page
 from judge.classroom.problem_names import ProblemNames
 from judge.classroom.record import (
@@ -36,15 +36,16 @@ from judge.classroom.record import (
     merged,
     name_of,
     read_record,
+    without_problems,
 )
 from judge.classroom.register import Register
 from judge.classroom.roster import Roster, parse_roster
-from judge.classroom.rows import export_name, latest_marks, make_gradebook, works_of
+from judge.classroom.rows import export_name, histories, make_gradebook
 from judge.classroom.saving import FEEDBACK_FOLDER, PAGE_FILE, UPLOAD_FOLDER, Saving, saving_to
 from judge.classroom.seating import Seating, file_name, seat
 from judge.classroom.sheets import MAX_SHEET_BYTES
 from judge.classroom.upload import Target, feedback_zip, filled_roster, find_target, scale_of
-from judge.display import printable
+from judge.display import listed, printable
 from judge.errors import UsageError
 from judge.files.places import shown
 from judge.files.roles import Role, may_hold_code, role_of
@@ -55,6 +56,9 @@ from judge.model.problem import Problem
 from judge.model.report import Report, all_is_well
 from judge.running.session import Session
 from judge.spec.workspace import folders_by_id
+
+# The note of a program that is chosen, until it is judged.
+_WAITING = "waiting"
 
 
 class Request(NamedTuple):
@@ -91,13 +95,17 @@ class _Grading:
         self._request = request
         self._saving = saving
         self._earlier = read_record(request.out)
+        # Kept, the marks of a problem that was renamed would count twice.
+        known = {*self._rules, *folders_by_id(problems[0].workspace)}
+        self._gone = [column.id for column in self._earlier.columns if column.id not in known]
+        self._earlier_batches = without_problems(self._earlier, self._gone)
         self._roster_text, self._roster = self._read_roster()
 
     def run(self) -> Marks:
         self._observer.status("reading submissions")
         exports = self._read_exports()
         fresh = [self._unmarked(export) for export in exports]
-        seating = self._seat(merged(self._earlier.batches, fresh, exports))
+        seating = self._seat(merged(self._earlier_batches, fresh, exports))
         for line in account.reading(exports, self._roster, seating):
             self._observer.note(line)
         for warning in account.left_out(exports, self._roster, seating):
@@ -106,7 +114,8 @@ class _Grading:
 
         with tempfile.TemporaryDirectory(prefix="judge-class-") as scratch:
             marker = self._marker(Path(scratch).resolve())
-            columns = {column.id: column for column in self._earlier.columns} | marker.columns
+            columns = {c.id: c for c in self._earlier.columns if c.id not in self._gone}
+            columns |= marker.columns
             overrides = Overrides(
                 self._request.out, seating.seats, list(columns.values()), self._observer.warning
             )
@@ -117,9 +126,9 @@ class _Grading:
                 [(c, labels[sender]) for (_, sender), c in choosers.items()], Path(scratch)
             )
         fresh = [_with_choices(batch, choosers) for batch in fresh]
-        batches = self._marked(
-            merged(self._earlier.batches, fresh, exports), seating, choosers, marker
-        )
+        batches = merged(self._earlier_batches, fresh, exports)
+        waiting = self._sort_out(batches, seating, overrides.decisions)
+        self._judge(waiting, choosers, labels, marker)
 
         book = make_gradebook(list(columns.values()), seating.seats, batches, overrides.decisions)
         for warning in account.after_marking(
@@ -202,58 +211,71 @@ class _Grading:
         keys_of: dict[Sender, list[tuple[str, Sender]]] = {}
         for key in choosers:
             keys_of.setdefault(key[1], []).append(key)
-        chosen_before = {
-            (work.sender, problem)
-            for batch in self._earlier.batches
+        elsewhere = {
+            work.sender
+            for batch in self._earlier_batches
             for work in batch.works
-            for problem, mark in work.marks.items()
-            if mark.is_by_choice and (batch.export, work.sender) not in choosers
+            if (batch.export, work.sender) not in choosers and batch.export
         }
         for (place, problem), decision in decisions.items():
+            if not decision.file or problem not in self._rules:
+                continue
             senders = seating.seats[place].senders
-            if decision.file and problem in self._rules:
-                own = [choosers[key] for sender in senders for key in keys_of.get(sender, ())]
-                is_settled = any((sender, problem) in chosen_before for sender in senders)
-                _apply_choice(decision, problem, own, is_settled)
+            own = [choosers[key] for sender in senders for key in keys_of.get(sender, ())]
+            having = [chooser for chooser in own if chooser.has_file(decision.file)]
+            if having:
+                having[-1].decide(problem, decision)
+            elif own and elsewhere.isdisjoint(senders):
+                # No export has the file, and this says what was sent.
+                own[-1].decide(problem, decision)
         for chooser in choosers.values():
             chooser.choose_by_names()
         return choosers
 
-    def _marked(
-        self,
-        batches: Sequence[Batch],
-        seating: Seating,
-        choosers: dict[tuple[str, Sender], Chooser],
-        marker: Marker,
-    ) -> Sequence[Batch]:
-        """Judge the new programs that count. Any mark that a later work has replaced is emptied."""
+    def _sort_out(
+        self, batches: Sequence[Batch], seating: Seating, decisions: Decisions
+    ) -> list[tuple[Batch, Work, str]]:
+        """Empty each mark that counts for nobody, and keep the programs of the other old ones.
+
+        Returns what waits to be judged, each with the problem.
+        """
         counting = {
-            (id(work), problem)
-            for works in works_of(seating.seats, batches)
-            for problem, (_, _, work) in latest_marks(works).items()
+            (number, work.sender, problem)
+            for history in histories(seating.seats, batches, decisions)
+            for problem, (number, _, work) in history.counting.items()
         }
-        waiting, taken = [], set()
-        for batch in batches:
+        waiting = []
+        for number, batch in enumerate(batches):
             for work in batch.works:
                 for problem, mark in work.marks.items():
-                    if (id(work), problem) not in counting:
+                    if (number, work.sender, problem) not in counting:
                         work.marks[problem] = unclear(f"grade {export_name(batch.export)} again")
-                    elif mark is _WAITING:
-                        waiting.append((work, problem, choosers[batch.export, work.sender]))
+                    elif mark.note == _WAITING:
+                        waiting.append((batch, work, problem))
                     elif mark.folder:
                         self._saving.keep(mark.folder)
-                        taken.add(mark.folder.casefold())
-        labels, entries = _labels(seating), []
-        for work, problem, chooser in waiting:
-            entry = Entry(problem, chooser.chosen[problem], labels[work.sender])
+        return waiting
+
+    def _judge(
+        self,
+        waiting: Sequence[tuple[Batch, Work, str]],
+        choosers: dict[tuple[str, Sender], Chooser],
+        labels: dict[Sender, str],
+        marker: Marker,
+    ) -> None:
+        """Fill in the marks of these works."""
+        staging, entries = self._saving.staging, []
+        taken = {folder.casefold() for folder in self._saving.kept_folders}
+        for batch, work, problem in waiting:
+            candidate = choosers[batch.export, work.sender].chosen[problem]
+            entry = Entry(problem, candidate, labels[work.sender])
             while entry.folder.casefold() in taken:
                 entry = entry._replace(label=f"{entry.label}+")
             taken.add(entry.folder.casefold())
             entries.append(entry)
-        marks = marker.mark(entries, self._saving.staging, self._request.out)
-        for (work, problem, _), mark in zip(waiting, marks, strict=True):
+        marks = marker.mark(entries, staging, self._request.out)
+        for (_, work, problem), mark in zip(waiting, marks, strict=True):
             work.marks[problem] = mark
-        return batches
 
     def _save(
         self,
@@ -266,6 +288,11 @@ class _Grading:
         self._observer.status("saving")
         saving, report, remarks = self._saving, self._report(book), []
         warn, upload = self._observer.warning, self._request.out / UPLOAD_FOLDER
+        if self._gone and (self._request.out / GRADEBOOK_FILE).is_file():
+            warn(
+                f"{listed(self._gone)} is no problem of this workspace now, so its marks are only "
+                f"in {saving.set_aside(GRADEBOOK_FILE)}"
+            )
         saving.write(GRADEBOOK_FILE, render_gradebook(book))
         saving.write(REPORT_FILE, report.to_json().encode())
         saving.write(PAGE_FILE, render_page(book, report, saving.staging))
@@ -311,29 +338,15 @@ class _Grading:
         )
 
 
-# It stands for a program that is chosen, until that is judged.
-_WAITING = Mark(is_unclear=True)
-
-
-def _apply_choice(
-    decision: Decision, problem: str, choosers: Sequence[Chooser], is_settled: bool
-) -> None:
-    """It stands against a student's other exports. It `is_settled` if an earlier run judged it."""
-    having = [chooser for chooser in choosers if chooser.has_file(decision.file)]
-    deciding = (having if having or is_settled else choosers)[-1:]
-    for chooser in choosers:
-        if chooser in deciding:
-            chooser.decide(problem, decision)
-        else:
-            chooser.pass_over(problem)
-
-
 def _with_choices(batch: Batch, choosers: dict[tuple[str, Sender], Chooser]) -> Batch:
     works = []
     for work in batch.works:
         chooser = choosers[batch.export, work.sender]
-        marks = chooser.unmarked | dict.fromkeys(chooser.chosen, _WAITING)
-        works.append(replace(work, marks=marks, unused=tuple(chooser.unused())))
+        marks = dict(chooser.unmarked)
+        for problem, candidate in chooser.chosen.items():
+            marks[problem] = Mark(note=_WAITING, is_unclear=True, chosen_as=candidate.chosen_as)
+        unused, others = tuple(chooser.unused()), tuple(chooser.other_problems())
+        works.append(replace(work, marks=marks, unused=unused, other_problems=others))
     return replace(batch, works=tuple(works))
 
 

@@ -53,6 +53,8 @@ class Part(NamedTuple):
     upload: int = 0
     attempt: str = ""
     is_late: bool = False
+    # The folders that a pattern skipped before it came to the sender.
+    section: str = ""
 
 
 class Clues(NamedTuple):
@@ -99,7 +101,9 @@ class Pattern:
         elif not path.endswith("/") and not match[0].endswith("/") and rest[:1] in ("", "."):
             name = posixpath.basename(path)
         sender = Sender("pattern", found.get("name") or found["id"], found.get("id", ""))
-        return Part(sender, name, attempt=found.get("attempt", ""))
+        start = min(match.start(field) for field in ("name", "id") if field in found)
+        section = "" if "attempt" in found else posixpath.dirname(match.string[:start])
+        return Part(sender, name, attempt=found.get("attempt", ""), section=section)
 
 
 def _fault_of(pieces: list[str]) -> str:

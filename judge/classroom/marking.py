@@ -95,10 +95,12 @@ class Marker:
                 _mark(entry.candidate, result),
                 folder=entry.folder,
                 digest=_digest(job),
-                is_by_choice=entry.candidate.is_by_choice,
                 version=self.columns[entry.problem].version,
             )
-        return [marks[number] for number in range(len(entries))]
+        return [
+            replace(marks[number], chosen_as=entry.candidate.chosen_as)
+            for number, entry in enumerate(entries)
+        ]
 
     def _copied(self, entry: Entry, folder: Path) -> Solution:
         """Under the names that its student gave its files."""

@@ -145,6 +145,12 @@ class StudentFiles:
         others = dict.fromkeys((*(name for name in rivals if name not in used), *newer))
         return [name for name in self._admitted(others, rules) if not is_test(name)]
 
+    def uploaded_after(self, used: Sequence[str], rules: Rules) -> list[str]:
+        """Programs that are named for no problem, and are newer than all of these files."""
+        latest = max(self.sent[name].upload for name in used)
+        newer = (name for name in self.unnamed_programs(rules) if self.sent[name].upload > latest)
+        return [name for name in newer if not is_test(name)]
+
     def is_made_from_a_source(self, leftover: str) -> bool:
         """`Sum.class` and `sum.py~` are, if `Sum.java` or `sum.py` is here, or a class `Sum`."""
         stem = re.split(r"[.$~]", os.path.basename(leftover))[0]

@@ -21,7 +21,7 @@ from judge.files.roles import is_test
 
 _ATTEMPT = re.compile(
     r"(?P<before>.+?)(?P<gap>[-_ .(]+)"
-    r"(?:(?P<date>\d{4}[-_.]\d\d[-_.]\d\d(?:[-_ T]\d[\d.:-]*\d)?)|v?\d\d?|20\d\d[01]\d[0-3]\d)"
+    r"(?:(?P<date>\d{4}[-_.]\d\d?[-_.]\d\d?(?:[-_ T]\d[\d.:-]*\d)?)|v?\d\d?|20\d\d[01]\d[0-3]\d)"
     r"(?P<after>(?:[-_ .)].*)?)",
     re.S,
 )

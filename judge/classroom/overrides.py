@@ -63,14 +63,17 @@ class Overrides:
         self._at = {heading: self._column(heading) for heading in _HEADINGS}
         self._is_changed = not self._text
         self._lines: dict[tuple[int, str], Line] = {}
+        self._adopted: list[str] = []
         self.decisions: Decisions = {}
         for line in self._sheet.lines:
             self._take(line, f"{self._sheet.name}:{line.number}")
 
     def adopt_typed_marks(self, record: Record) -> None:
         """A mark that the teacher has typed into the gradebook becomes an override."""
-        adopted, source = [], shown(self._out / GRADEBOOK_FILE)
+        adopted, source = self._adopted, shown(self._out / GRADEBOOK_FILE)
         for student, student_id, problem, typed in _typed_marks(record, read_gradebook(self._out)):
+            if problem not in self._points:
+                continue
             where = f"{source}: {student}, {problem}"
             place = self._place(student, student_id, where)
             stated = self.decisions.get((place, problem), Decision())
@@ -89,7 +92,10 @@ class Overrides:
     def rewritten(self, book: Gradebook) -> bytes | None:
         """With a line for each empty mark. None if the file is to stay as it is."""
         if self._read() != self._text:
-            self._warn(f"{self._sheet.name} changed during this run; grade again to apply that")
+            change = f"{self._sheet.name} changed during this run"
+            if self._adopted:
+                raise UsageError(f"{change}, so nothing is saved; grade again")
+            self._warn(f"{change}; grade again to apply that")
             return None
         for place, row in enumerate(book.rows):
             for column, mark in book.marks_in(row):

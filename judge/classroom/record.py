@@ -13,10 +13,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from judge.classroom.exports import Export
-from judge.classroom.gradebook import GRADEBOOK_FILE, Column, Mark, cell
+from judge.classroom.gradebook import GRADEBOOK_FILE, Column, Mark, cell, unclear
 from judge.classroom.layouts import Sender
 from judge.classroom.seating import labels_for
-from judge.classroom.sheets import MAX_SHEET_BYTES, Sheet, parse_sheet
+from judge.classroom.sheets import MAX_SHEET_BYTES, Sheet, parse_sheet, sheet_bytes
 from judge.display import printable
 from judge.errors import UsageError
 from judge.files.places import shown
@@ -29,6 +29,8 @@ RECORD_FILE = ".marks.json"
 REPORT_FILE = "report.json"
 _FORMAT = 1
 _SENT_NOTHING = re.compile(r"^no submission|^unclear: |unclear: a namesake sent files")
+# The report has no result under the student's own name, as with a team's program.
+_UNTRACED = unclear("the earlier result is lost; grade its export again")
 
 
 class Work(Struct, frozen=True, omit_defaults=True):
@@ -41,6 +43,8 @@ class Work(Struct, frozen=True, omit_defaults=True):
     notes: tuple[str, ...] = ()
     # The files that are no part of any program.
     unused: tuple[str, ...] = ()
+    # Those that its files are named for, but that were not being marked.
+    other_problems: tuple[str, ...] = ()
 
 
 class Batch(Struct, frozen=True, omit_defaults=True):
@@ -74,7 +78,10 @@ def name_of(export: Export) -> str:
 def merged(
     earlier: Sequence[Batch], fresh: Sequence[Batch], exports: Sequence[Export]
 ) -> list[Batch]:
-    """An export that is graded again keeps its place among the others."""
+    """An export that is graded again keeps its place among the others.
+
+    Where several are, they fill those places in the order in which this run names them.
+    """
     by_name = {name_of(export): export for export in exports}
     names = dict.fromkeys(batch.export for batch in (*earlier, *fresh))
     in_turn = iter(fresh)
@@ -96,7 +103,7 @@ def _outlasting(old: Batch, export: Export, problems: Collection[str]) -> Iterat
 
     One whose entry is now another sender's was only misread, and is dropped.
     """
-    senders = {delivery.sender for delivery in export.deliveries}
+    senders = {delivery.sender: delivery.files for delivery in export.deliveries}
     gone = (w for w in old.works if w.sender not in senders and w.entry not in export.entries)
     yield Batch(old.export, old.problems, tuple(gone))
     if others := tuple(problem for problem in old.problems if problem not in problems):
@@ -106,6 +113,30 @@ def _outlasting(old: Batch, export: Export, problems: Collection[str]) -> Iterat
             if w.sender in senders
         )
         yield Batch(old.export, others, tuple(works))
+    lacking = []
+    for work in old.works:
+        marks = {
+            problem: replace(mark, note=f"the latest download lacks {mark.file}; its mark is kept")
+            for problem, mark in work.marks.items()
+            if mark.result and problem in problems and work.sender in senders
+            if mark.file not in senders[work.sender] and not mark.chosen_as
+        }
+        if marks:
+            lacking.append(Work(work.sender, work.entry, marks))
+    yield Batch(old.export, old.problems, tuple(lacking))
+
+
+def without_problems(record: Record, problems: Collection[str]) -> tuple[Batch, ...]:
+    """Its batches, with no marks for these."""
+    batches = []
+    for batch in record.batches:
+        works = (
+            replace(work, marks={p: mark for p, mark in work.marks.items() if p not in problems})
+            for work in batch.works
+        )
+        kept = tuple(problem for problem in batch.problems if problem not in problems)
+        batches.append(replace(batch, problems=kept, works=tuple(works)))
+    return tuple(batches)
 
 
 def read_record(out: Path) -> Record:
@@ -151,10 +182,24 @@ def _rebuilt(out: Path) -> Record:
         work = _work_of(row, {column.id: results.get((label, column.id)) for column in columns})
         if not _SENT_NOTHING.search(row.get("notes", "")):
             works.append(work)
-        cells = (cell(work.marks.get(column.id, Mark()).score) for column in columns)
+        cells = (_cell_as_written(row, work, column.id) for column in columns)
         lines.append((label, row["student"], row["id"], ",".join(cells)))
     batch = Batch("", tuple(column.id for column in columns), tuple(works))
-    return Record(columns=columns, batches=(batch,), lines=tuple(lines))
+    return Record(columns=columns, batches=(batch,), roster=_roster_of(rows), lines=tuple(lines))
+
+
+def _cell_as_written(row: dict[str, str], work: Work, problem: str) -> str:
+    mark = work.marks.get(problem, Mark())
+    return row.get(problem, "") if mark == _UNTRACED else cell(mark.score)
+
+
+def _roster_of(rows: Sequence[dict[str, str]]) -> str:
+    """Only a roster gives a row to one who sent nothing."""
+    if not any(row.get("notes", "").startswith("no submission") for row in rows):
+        return ""
+    enrolled = (row for row in rows if "not on the roster" not in row.get("notes", ""))
+    lines = [("name", "id"), *((row["student"], row["id"]) for row in enrolled)]
+    return sheet_bytes(lines).decode("utf-8-sig")
 
 
 def _column_of(problem: ProblemSummary, report: Report) -> Column:
@@ -167,6 +212,7 @@ def _column_of(problem: ProblemSummary, report: Report) -> Column:
 
 def _work_of(row: dict[str, str], results: dict[str, SolutionResult | None]) -> Work:
     notes, marks = list(filter(None, row.get("notes", "").split(" | "))), {}
+    is_absent = _SENT_NOTHING.search(row.get("notes", ""))
     for problem, result in results.items():
         stated = next((note for note in notes if note.startswith(f"{problem}: ")), "")
         notes = [note for note in notes if note != stated]
@@ -176,5 +222,7 @@ def _work_of(row: dict[str, str], results: dict[str, SolutionResult | None]) -> 
             marks[problem] = replace(mark, file=result.solution.partition("/")[2], result=result)
         elif mark.is_unclear:
             marks[problem] = mark
+        elif row.get(problem, "0") != "0" and not note and not is_absent:
+            marks[problem] = _UNTRACED
     kept = (note for note in notes if "roster" not in note and "by id alone" not in note)
     return Work(Sender("gradebook", row["student"], row["id"]), marks=marks, notes=tuple(kept))

@@ -92,7 +92,7 @@ def parse_roster(text: str, name: str) -> Roster:
             seen.add(identity)
             roster.students.append(student)
         elif roster.kind != "canvas" or student.ids:
-            roster.unused.append(_described(line))
+            roster.unused.append(described(line))
     if not roster.students:
         raise UsageError(f"{name}: no students below the header")
     return roster
@@ -191,6 +191,6 @@ def _is_a_student(student: Enrolled, roster: Roster) -> bool:
     return is_known and squashed(student.name) not in (POINTS_POSSIBLE, *_TEST_STUDENT)
 
 
-def _described(line: Line) -> str:
+def described(line: Line) -> str:
     text = tidied(" ".join(line.cells))
     return f"line {line.number} ({printable(shortened(text, 30))})"

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -12,27 +13,46 @@ from judge.classroom.record import Batch, Work
 from judge.classroom.seating import Seat
 from judge.display import listed
 
-# A work with its batch, and the place of that among all batches.
-Placed = tuple[int, Batch, Work]
 _NOTHING_SENT = Mark()
 _NO_FILE = Mark(note="no file")
 
 
-def works_of(seats: Sequence[Seat], batches: Sequence[Batch]) -> list[list[Placed]]:
-    """For each seat, the latest last."""
+class Placed(NamedTuple):
+    """A work with its batch, and the place of that among all batches."""
+
+    number: int
+    batch: Batch
+    work: Work
+
+
+class History(NamedTuple):
+    """All that one student has sent."""
+
+    # The latest last.
+    works: list[Placed]
+    # By problem: the work with the file that the teacher chose, or else the last with any.
+    counting: dict[str, Placed]
+
+
+def histories(
+    seats: Sequence[Seat], batches: Sequence[Batch], decisions: Decisions
+) -> list[History]:
     by_sender: dict[Sender, list[Placed]] = {}
     for number, batch in enumerate(batches):
         for work in batch.works:
-            by_sender.setdefault(work.sender, []).append((number, batch, work))
-    return [
-        sorted((p for sender in seat.senders for p in by_sender[sender]), key=lambda p: p[0])
-        for seat in seats
-    ]
-
-
-def latest_marks(works: Sequence[Placed]) -> dict[str, Placed]:
-    """For each problem, the last work that has anything for it."""
-    return {problem: placed for placed in works for problem in placed[2].marks}
+            by_sender.setdefault(work.sender, []).append(Placed(number, batch, work))
+    found = []
+    for place, seat in enumerate(seats):
+        works = [placed for sender in seat.senders for placed in by_sender[sender]]
+        works.sort(key=lambda placed: placed.number)
+        latest, chosen = {}, {}
+        for placed in works:
+            for problem, mark in placed.work.marks.items():
+                latest[problem] = placed
+                if decisions.get((place, problem), Decision()).file in mark.chosen_as:
+                    chosen[problem] = placed
+        found.append(History(works, latest | chosen))
+    return found
 
 
 def make_gradebook(
@@ -41,50 +61,78 @@ def make_gradebook(
     batches: Sequence[Batch],
     decisions: Decisions,
 ) -> Gradebook:
-    every_work = works_of(seats, batches)
-    twins = _twins(every_work)
+    every_history = histories(seats, batches, decisions)
+    twins = _twins(every_history)
     rows = []
-    for place, (seat, works) in enumerate(zip(seats, every_work, strict=True)):
-        latest, ungraded = latest_marks(works), _ungraded(works, columns)
-        otherwise = unclear(seat.doubt) if seat.doubt else _NO_FILE if works else _NOTHING_SENT
-        if not works and seat.doubt:
-            otherwise = replace(otherwise, note="")
+    for place, (seat, history) in enumerate(zip(seats, every_history, strict=True)):
         marks = []
-        for column in columns:
-            mark = ungraded.get(column.id, otherwise)
-            if column.id in latest:
-                mark = _annotated(latest[column.id][2].marks[column.id], column, twins)
+        for column, mark in zip(columns, _marks(seat, history, columns), strict=True):
+            mark = _annotated(mark, column, twins)
             if decision := decisions.get((place, column.id)):
                 mark = _overridden(mark, decision)
             marks.append(mark)
         comment = decisions.get((place, ""), Decision()).comment
-        rows.append(Row(seat, tuple(marks), tuple(_notes(seat, works, marks)), comment))
+        rows.append(Row(seat, tuple(marks), tuple(_notes(seat, history.works, marks)), comment))
     return Gradebook(columns, rows)
 
 
-def _ungraded(works: Sequence[Placed], columns: Sequence[Column]) -> dict[str, Mark]:
-    """An export that was graded for some problems says nothing of the others."""
-    graded: dict[str, list[Batch]] = {}
-    for _, batch, _ in works:
-        graded.setdefault(batch.export, []).append(batch)
-    marks: dict[str, Mark] = {}
-    for export, batches in graded.items():
-        if len(batches[0].problems) < len(columns):
-            problems = {problem for batch in batches for problem in batch.problems}
-            mark = unclear(f"{export_name(export)} was not graded for this problem")
-            marks |= {column.id: mark for column in columns if column.id not in problems}
-    return marks
+def _marks(seat: Seat, history: History, columns: Sequence[Column]) -> Iterator[Mark]:
+    """The judge's own, for each column."""
+    ungraded, otherwise = _ungraded(history.works, columns), _mark_for_no_file(seat, history)
+    for column in columns:
+        placed, missed = history.counting.get(column.id), ungraded.get(column.id)
+        if placed is None:
+            yield _not_graded(missed) if missed else otherwise
+            continue
+        mark = placed.work.marks[column.id]
+        is_outdated = missed and missed.number > placed.number and not mark.chosen_as
+        # Release 1.1.0 could give a student another's mark, even a full one.
+        is_safe = mark.score == column.points and placed.work.sender.layout != "gradebook"
+        if missed and is_outdated and column.id in missed.work.other_problems:
+            yield _emptied(mark, _not_graded(missed))
+        elif seat.doubt and mark.result and not is_safe and not mark.chosen_as:
+            yield _emptied(mark, unclear(f"{mark.file} was judged, but {seat.doubt}"))
+        else:
+            yield mark
+
+
+def _mark_for_no_file(seat: Seat, history: History) -> Mark:
+    if not seat.doubt:
+        return _NO_FILE if history.works else _NOTHING_SENT
+    # With no work at all, the row's own note gives the doubt.
+    return unclear(seat.doubt) if history.works else Mark(is_unclear=True)
+
+
+def _emptied(mark: Mark, reason: Mark) -> Mark:
+    return replace(mark, is_unclear=True, note=reason.note)
+
+
+def _ungraded(works: Sequence[Placed], columns: Sequence[Column]) -> dict[str, Placed]:
+    """By problem, the last work whose export was not graded for it."""
+    graded: dict[str, set[str]] = {}
+    for placed in works:
+        graded.setdefault(placed.batch.export, set()).update(placed.batch.problems)
+    return {
+        column.id: placed
+        for placed in works
+        for column in columns
+        if column.id not in graded[placed.batch.export]
+    }
+
+
+def _not_graded(placed: Placed) -> Mark:
+    return unclear(f"{export_name(placed.batch.export)} was not graded for this problem")
 
 
 def export_name(path: str) -> str:
     return path.rpartition("/")[2] or "the earlier export"
 
 
-def _twins(every_work: Sequence[Sequence[Placed]]) -> dict[tuple[str, str], list[str]]:
+def _twins(every_history: Sequence[History]) -> dict[tuple[str, str], list[str]]:
     """By problem and digest, the labels of the programs that have it."""
     found: dict[tuple[str, str], dict[str, None]] = {}
-    for works in every_work:
-        for problem, (_, _, work) in latest_marks(works).items():
+    for history in every_history:
+        for problem, (_, _, work) in history.counting.items():
             if (mark := work.marks[problem]).digest:
                 found.setdefault((problem, mark.digest), {})[_label_of(mark)] = None
     return {key: list(labels) for key, labels in found.items() if len(labels) > 1}
@@ -108,6 +156,8 @@ def _annotated(mark: Mark, column: Column, twins: dict[tuple[str, str], list[str
 
 
 def _overridden(mark: Mark, decision: Decision) -> Mark:
+    if decision.file and decision.file not in mark.chosen_as:
+        mark = _emptied(mark, unclear(f"to judge {decision.file}, grade its export again"))
     mark = replace(mark, comment=decision.comment)
     if decision.mark is None:
         return mark

@@ -40,6 +40,7 @@ class Saving:
             text = (out / _DIGESTS_FILE).read_bytes()
             self._digests = msgspec.json.decode(text, type=dict[str, str])
         self._kept: dict[str, str] = {}
+        self.kept_folders: list[str] = []
 
     def write(self, name: str, content: bytes) -> None:
         (path := self.staging / name).parent.mkdir(parents=True, exist_ok=True)
@@ -48,6 +49,7 @@ class Saving:
 
     def keep(self, folder: str) -> None:
         """Carry over the files that an earlier run wrote there, as they are now."""
+        self.kept_folders.append(folder)
         for name in _files_in(self.out, folder):
             if name in self._digests:
                 self._kept[name] = self._digests[name]
@@ -65,7 +67,7 @@ class Saving:
                 _copy(self.out / name, self.staging / name)
                 left.append(name)
             else:
-                moved.append(self._copy_aside(name))
+                moved.append(self.set_aside(name).name)
         self.write(_DIGESTS_FILE, msgspec.json.encode(written))
         for folder in (FEEDBACK_FOLDER, PROGRAMS_FOLDER, UPLOAD_FOLDER):
             (self.staging / folder).mkdir(exist_ok=True)
@@ -86,12 +88,13 @@ class Saving:
         is_plain = path.is_file() and not path.is_symlink()
         return is_plain and name in self._digests and blob_at(path).digest == self._digests[name]
 
-    def _copy_aside(self, name: str) -> str:
+    def set_aside(self, name: str) -> Path:
+        """Returns the copy."""
         path, folder = self.out / name, self.out / _EDITED
         names = (f"{path.stem}-{number}{path.suffix}" for number in itertools.count(1))
         unused = next(name for name in names if not os.path.lexists(folder / name))
         _copy(path, folder / unused)
-        return unused
+        return folder / unused
 
 
 @contextlib.contextmanager

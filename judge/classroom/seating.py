@@ -12,11 +12,12 @@ from typing import NamedTuple
 
 from judge.classroom.layouts import Sender
 from judge.classroom.register import Register
-from judge.classroom.roster import Enrolled, Roster
+from judge.classroom.roster import Enrolled, Roster, described
 from judge.classroom.spelling import id_key, squashed
 from judge.display import listed, printable
 
 _LABEL_BYTES = 150
+_SITES = ("moodle", "canvas")
 # A site's numbers and a school's ids can agree by chance, so a column must agree nearly always.
 _AGREEMENTS_PER_CONFLICT = 4
 
@@ -30,7 +31,7 @@ class Seat:
     enrolled: Enrolled | None = None
     senders: list[Sender] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    # Why work of this student's may lie elsewhere. If it is set, no program is not a 0.
+    # Why work of this student's may lie elsewhere. If it is set, only full marks are certain.
     doubt: str = ""
     # Unique in the class, and fit to name a file.
     label: str = ""
@@ -68,18 +69,22 @@ def seat(
     prefix = _shared_prefix({s.name for s in everyone if s.layout == "folders"}, register)
     claims: dict[Sender, _Claim] = {}
     for senders in exports:
-        evidence = _Evidence(register, senders, prefix, bool(roster and roster.kind == "canvas"))
+        evidence = _Evidence(register, senders, prefix, roster.kind if roster else "plain")
         for sender, claim in _uncontested({s: evidence.claim(s) for s in senders}).items():
             if sender not in claims or not claim.is_sure:
                 claims[sender] = claim
+    if roster and roster.kind == "moodle":
+        _distrust_lone_numbers(claims, exports, students)
     own_seats = _take_seats(claims, seats, has_roster=bool(roster))
     seats += own_seats
-    _doubt_those_mentioned(seats, [*strays, *(own.name for own in own_seats if roster)])
-    _doubt_namesakes(own_seats, exports)
-    unplaced = [_shown(sender) for sender, claim in claims.items() if claim.is_open]
-    if any(sender.layout in ("folders", "pattern") for sender in everyone):
-        unplaced += stray_programs
-    _doubt_the_absent(seats, unplaced)
+    doubts = _Doubts(seats, exports, claims)
+    if roster:
+        doubts.from_the_unseated()
+    doubts.from_strays(strays)
+    doubts.between_namesakes(own_seats)
+    has_folders = any(sender.layout in ("folders", "pattern") for sender in everyone)
+    doubts.from_the_unplaced(stray_programs if has_folders else ())
+    _tell_namesakes_apart(seats, roster)
     for place, label in zip(seats, labels_for([(s.name, s.id) for s in seats]), strict=True):
         place.label = label
     return Seating(seats, {s for s, claim in claims.items() if claim.is_team and claim.is_sure})
@@ -103,8 +108,6 @@ def _take_seats(claims: dict[Sender, _Claim], seats: list[Seat], *, has_roster: 
         if has_roster:
             names = listed(other.name for other in claimed)
             own.notes.append(f"could be {names} on the roster" if claimed else "not on the roster")
-        for other in claimed:
-            other.doubt = f"the work of {_shown(sender)} may be this student's"
     return list(own_seats.values())
 
 
@@ -112,15 +115,19 @@ class _Evidence:
     """What one export and the roster, taken together, show of each sender."""
 
     def __init__(
-        self, register: Register, senders: Sequence[Sender], prefix: str, is_canvas: bool
+        self, register: Register, senders: Sequence[Sender], prefix: str, roster_kind: str
     ) -> None:
         self._register = register
         self._prefix = prefix
         numbered = [sender for sender in senders if sender.id]
         self._column = self._column_that_names_confirm(numbered)
+        # Moodle numbers participants across the whole site, so none agrees by chance.
+        if roster_kind == "moodle" and any(map(self._is_a_participant, numbered)):
+            self._column = "identifier"
         # A sender whose id is on no line is then nobody on the roster.
         self._is_confirmed = bool(self._column)
-        if not self._column and is_canvas and any(s.layout == "canvas" for s in senders):
+        is_canvas = roster_kind == "canvas" and any(s.layout == "canvas" for s in senders)
+        if not self._column and is_canvas:
             self._column = "id"
         if not self._column:
             self._column = self._column_where_names_are_lacking(numbered)
@@ -132,7 +139,7 @@ class _Evidence:
             numbered = register.with_id(sender.id, self._column)
         if agreed := {place for place in numbered if self._goes_by(place, sender)}:
             return _Claim(agreed, len(agreed) == 1)
-        is_from_a_site = sender.layout in ("moodle", "canvas")
+        is_from_a_site = sender.layout in _SITES
         if is_from_a_site and (members := register.in_team(sender.name)):
             return _Claim(members, True, is_team=True, note=f"the work of the team {sender.name}")
         if numbered:
@@ -141,10 +148,15 @@ class _Evidence:
         if sender.id and has_other_id:
             return _Claim(named, False)
         if len(named) == 1:
-            is_weak = sender.layout != "folders" or not register.with_id(self._login(sender))
-            is_weak &= not register.has_same_accents(min(named), self._login(sender))
-            return _Claim(named, True, is_weak=is_weak)
+            login = self._login(sender)
+            is_a_login = sender.layout == "folders" and bool(register.with_id(login))
+            is_exact = is_a_login or register.has_same_accents(min(named), login)
+            return _Claim(named, True, is_weak=not is_exact)
         return _Claim(named, False, is_open=not named and not (sender.id and self._is_confirmed))
+
+    def _is_a_participant(self, sender: Sender) -> bool:
+        numbered = self._register.with_id(sender.id, "identifier")
+        return sender.layout == "moodle" and any(self._goes_by(at, sender) for at in numbered)
 
     def _by_id_alone(self, sender: Sender, numbered: set[int], named: set[int]) -> _Claim:
         if named or len(numbered) > 1:
@@ -156,7 +168,7 @@ class _Evidence:
         return _Claim(numbered, True, note=note, is_open=sender.layout == "canvas")
 
     def _named(self, sender: Sender) -> set[int]:
-        if sender.layout in ("moodle", "canvas"):
+        if sender.layout in _SITES:
             return self._register.named(sender.name)
         return self._register.known_as(self._login(sender))
 
@@ -235,37 +247,97 @@ def _uncontested(claims: dict[Sender, _Claim]) -> dict[Sender, _Claim]:
     return settled
 
 
-def _doubt_those_mentioned(seats: Sequence[Seat], names: Iterable[str]) -> None:
-    """`ann_late/` and a stray `ann_p2.py` may well be more of Ann's work."""
-    register = Register([seat.enrolled or Enrolled(seat.name, {"id": seat.id}) for seat in seats])
-    for name in names:
-        for place in register.mentioned_in(name):
-            if seats[place].enrolled or seats[place].name != name:
-                seats[place].doubt = seats[place].doubt or f"{name} may be this student's"
+def _distrust_lone_numbers(
+    claims: dict[Sender, _Claim], exports: Sequence[Sequence[Sender]], students: Sequence[Enrolled]
+) -> None:
+    """Another assignment gives everybody a new number, but one name alone cannot show that."""
+    numbers = {sender.id for sender in claims if sender.layout == "moodle"}
+    for senders in exports:
+        joined = [s for s in senders if s.layout == "moodle" and claims[s].is_sure]
+        if len(joined) == 1 and not (claim := claims[joined[0]]).is_team:
+            stated = students[min(claim.places)].ids["identifier"]
+            if stated != joined[0].id and stated in numbers:
+                claims[joined[0]] = claim._replace(is_sure=False)
 
 
-def _doubt_namesakes(seats: Sequence[Seat], exports: Sequence[Sequence[Sender]]) -> None:
-    """With no roster to tell, one name in two exports may be one student under two numbers."""
-    found_in: dict[Sender, set[int]] = {}
-    for number, senders in enumerate(exports):
-        for sender in senders:
-            found_in.setdefault(sender, set()).add(number)
-    register = Register([Enrolled(seat.name, {}) for seat in seats])
-    exports_of = [set().union(*(found_in[sender] for sender in seat.senders)) for seat in seats]
-    for place, own in enumerate(seats):
-        for other in register.named_alike(own.name):
-            if exports_of[place].isdisjoint(exports_of[other]):
-                own.doubt = seats[other].doubt = "another export has a namesake, in another row"
+class _Doubts:
+    """Gives each seat the first reason to think that more of its work lies elsewhere."""
+
+    def __init__(
+        self,
+        seats: Sequence[Seat],
+        exports: Sequence[Sequence[Sender]],
+        claims: dict[Sender, _Claim],
+    ) -> None:
+        self._seats = seats
+        self._claims = claims
+        self._register = Register([s.enrolled or Enrolled(s.name, {"id": s.id}) for s in seats])
+        self._found_in: dict[Sender, set[int]] = {}
+        for number, senders in enumerate(exports):
+            for sender in senders:
+                self._found_in.setdefault(sender, set()).add(number)
+
+    def from_the_unseated(self) -> None:
+        """`ann_late/` may well be more of Ann's work."""
+        for sender, claim in self._claims.items():
+            if claim.is_sure:
+                continue
+            for place in claim.places | self._register.mentioned_in(sender.name):
+                seat = self._seats[place]
+                # A site's export has one sender for a student.
+                is_ruled_out = sender.layout in _SITES and self._shares_an_export(seat, sender)
+                if not is_ruled_out and (seat.enrolled or seat.name != sender.name):
+                    seat.doubt = seat.doubt or _may_be_theirs([_shown(sender)])
+
+    def from_strays(self, names: Iterable[str]) -> None:
+        for name in names:
+            for place in self._register.mentioned_in(name):
+                seat = self._seats[place]
+                seat.doubt = seat.doubt or f"{name} may be this student's"
+
+    def between_namesakes(self, seats: Sequence[Seat]) -> None:
+        """With no roster to tell, one name in two exports may be one student under two numbers."""
+        register = Register([Enrolled(seat.name, {}) for seat in seats])
+        for seat in seats:
+            for other in (seats[place] for place in register.named_alike(seat.name)):
+                if not any(self._shares_an_export(seat, sender) for sender in other.senders):
+                    seat.doubt = "another export has a namesake, in another row"
+
+    def from_the_unplaced(self, stray_programs: Sequence[str]) -> None:
+        """Work that could be anybody's may be that of whoever has none in its export."""
+        senders = [sender for sender, claim in self._claims.items() if claim.is_open]
+        for seat in self._seats:
+            if seat.doubt or not seat.enrolled:
+                continue
+            names = [_shown(sender) for sender in senders if self._could_have_sent(seat, sender)]
+            if not seat.senders:
+                names += stray_programs
+            if names:
+                seat.doubt = _may_be_theirs(names)
+            elif not seat.senders and seat.enrolled.has_submitted:
+                seat.doubt = "the worksheet says submitted, but no export has the work"
+
+    def _could_have_sent(self, seat: Seat, sender: Sender) -> bool:
+        """A site gives a student the same name in every export."""
+        claims = [self._claims[own] for own in seat.senders if own.layout == sender.layout]
+        is_known_there = sender.layout in _SITES and any(
+            not claim.is_team and not claim.is_open for claim in claims
+        )
+        return not is_known_there and not self._shares_an_export(seat, sender)
+
+    def _shares_an_export(self, seat: Seat, sender: Sender) -> bool:
+        return any(self._found_in[own] & self._found_in[sender] for own in seat.senders)
 
 
-def _doubt_the_absent(seats: Sequence[Seat], unplaced: Sequence[str]) -> None:
-    for absent in seats:
-        if absent.senders or absent.doubt:
-            continue
-        if unplaced:
-            absent.doubt = f"the work of {listed(unplaced, 3)} may be this student's"
-        elif absent.enrolled and absent.enrolled.has_submitted:
-            absent.doubt = "the worksheet says submitted, but no export has the work"
+def _may_be_theirs(names: Sequence[str]) -> str:
+    return f"the work of {listed(names, 3)} may be this student's"
+
+
+def _tell_namesakes_apart(seats: Sequence[Seat], roster: Roster | None) -> None:
+    counts = Counter(seat.name for seat in seats if seat.enrolled and not seat.id)
+    for seat in seats:
+        if roster and seat.enrolled and counts[seat.name] > 1:
+            seat.notes.append(f"the roster's {described(roster.sheet.lines[seat.enrolled.line])}")
 
 
 def _nameless(student: Enrolled) -> str:

@@ -3,9 +3,11 @@
 It is built from a list of what may go in. Nothing of a problem's folder is copied wholesale.
 """
 
+import hashlib
 import posixpath
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import NoReturn
 
@@ -16,6 +18,7 @@ from judge.display import counted, listed, printable
 from judge.errors import UsageError
 from judge.export.statement import parse_statement, statement_file
 from judge.files.atomic import write_file
+from judge.files.cache import blob_at
 from judge.files.names import children
 from judge.files.places import shown
 from judge.grading.scoring import tidy
@@ -171,6 +174,7 @@ class _Handout:
         for language, driver in self._problem.rules.harness.drivers.items():
             for name, path in driver.files.items():
                 self._add_program_file(f"driver/{language}/{name}", path.read_bytes())
+            self._name_helpers(f"driver/{language}", driver.files, driver.main)
             keys[language] = f"driver/{language}/{driver.main}"
         return keys
 
@@ -195,6 +199,7 @@ class _Handout:
         source = referee.program.source
         for name, blob in source.files.items():
             self._add_program_file(f"{role}/{name}", Path(blob.path).read_bytes())
+        self._name_helpers(role, source.own_files, source.own_main)
         path = role if source.is_folder else posixpath.join(role, source.main)
         passes = self._problem.rules.passes
         return {
@@ -204,14 +209,24 @@ class _Handout:
             "passes": passes if passes > 1 else None,
         }
 
+    def _name_helpers(self, folder: str, files: Iterable[str], main: str) -> None:
+        if helpers := [f"{folder}/{name}" for name in files if name != main]:
+            self._warn(f"students can read {listed(helpers)}, which {main} uses")
+
     def _add_program_file(self, name: str, content: bytes) -> None:
         """A checker may use the reference or a hidden case, but must not take them along."""
-        for path in self._secrets():
-            if path.name == posixpath.basename(name) and path.is_file():
-                cache = self._prepared.runner.cache
-                if content in (path.read_bytes(), Path(cache.text(path).path).read_bytes()):
-                    self._refuse(f"{name} is {shown(path)}, which students must not see")
+        if secret := self._secret_contents.get(_digest(content)):
+            self._refuse(f"{name} is {shown(secret)}, which students must not see")
         self.files[name] = content
+
+    @cached_property
+    def _secret_contents(self) -> dict[str, Path]:
+        """By digest, as the file stands and as programs read it. A sample's text is no secret."""
+        cache, found = self._prepared.runner.cache, dict[str, Path]()
+        for path in filter(Path.is_file, self._secrets()):
+            found |= {blob_at(path).digest: path, cache.text(path).digest: path}
+        public = {_digest(text) for text in (b"", *self.files.values())}
+        return {digest: path for digest, path in found.items() if digest not in public}
 
     def _secrets(self) -> Iterator[Path]:
         problem = self._problem
@@ -229,6 +244,10 @@ class _Handout:
 
     def _refuse(self, cause: str) -> NoReturn:
         raise UsageError(printable(f"{self._problem.id}: --to students: {cause}"))
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
 
 
 def _stated_tolerance(tolerance: Tolerance) -> Tolerance:

@@ -78,6 +78,20 @@ def test_a_folder_of_marks_outlasts_a_late_export_and_keeps_a_typed_mark(ws):
     assert "WA" in (ws.root / "marks/feedback/Student Two.md").read_text()
 
 
+def test_a_folder_of_marks_keeps_those_who_sent_nothing_with_no_roster(ws):
+    unpack(ws, "class", SECOND)
+    ws.judge("grade", "sent", "--out=marks", "--sandbox=auto").says(0)
+    assert [row[2] for row in rows_of(ws.root / "marks/gradebook.csv")[1:]] == ["100", "0", "", "0"]
+
+
+def test_an_old_mark_goes_if_its_work_now_fits_no_row(ws):
+    unpack(ws, "class", SECOND)
+    sent = ws.root / "sent"
+    (sent / "Student One_11_assignsubmission_file").rename(sent / "Other_11_assignsubmission_file")
+    ws.judge("grade", "sent", "--roster=roster.csv", "--out=marks", "--sandbox=auto").says(0)
+    assert rows_of(ws.root / "marks/gradebook.csv")[1][:3] == ["Student One", "1", ""]
+
+
 @pytest.mark.parametrize(
     ("words", "count"),
     [
@@ -148,3 +162,13 @@ def test_a_program_that_uses_the_whole_api_prints_the_same(ws):
     command = [sys.executable, STORED / "api.py"]
     done = subprocess.run(command, cwd=ws.root, env=ws.env, capture_output=True)
     assert Outcome(done).says(0).stdout == (STORED / "api.out").read_text()
+
+
+def test_a_record_of_marks_keeps_teams_choices_and_marks_by_hand(ws):
+    unpack(ws, "class", SECOND.parent / "1.2.0")
+    before = rows_of(ws.root / "marks/gradebook.csv")
+    ws.write("late/Student Five/sum.py", "print(0)")
+    outcome = ws.judge("grade", "late", "--out=marks", "--sandbox=auto").says(0)
+    assert "edited" not in outcome.text
+    assert rows_of(ws.root / "marks/gradebook.csv")[:5] == before[:5]
+    assert [row[2] for row in before[1:]] == ["100", "100", "100", "40", "0"]

@@ -70,6 +70,15 @@ def test_a_checker_may_not_take_a_secret_along(ws, use):
     assert not (ws.root / "handout").exists()
 
 
+def test_a_secret_is_known_under_another_name_and_any_helper_is_named(ws):
+    ws.case("cases/big", "9 9\n", "18\n")
+    ws.files({"check.py": "import model", "model.py": ADD}, "problems/p")
+    ws.spec("checker: {type: icpc, run: check.py}")
+    export(ws).says(0, "students can read checker/model.py")
+    ws.write("solutions/p/right.py", ADD)
+    export(ws).says(2, "solutions/p/right.py, which students must not see")
+
+
 def test_it_goes_only_into_a_folder_that_holds_nothing_else(ws):
     before = snapshot(ws.root)
     ws.judge("export", "--to=students", "--out=.").says(2, "name a new folder")

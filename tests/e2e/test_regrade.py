@@ -2,12 +2,13 @@
 
 import json
 import os
+import shutil
 import signal
 
 import pytest
 
 from tests.support.exports import gradebook, marks, zipped
-from tests.support.rosters import rows_of, table
+from tests.support.rosters import rows_of, table, worksheet
 from tests.support.workspace import ADD, eventually, finish, on_small_disk, snapshot
 
 TIMES = "a, b = map(int, input().split())\nprint(a * b)\n"
@@ -131,6 +132,122 @@ def test_namesakes_with_no_id_get_a_line_each(ws, grade):
         "100",
         "100",
     ]
+
+
+def test_a_choice_for_one_member_leaves_the_teams_program_to_the_others(ws, grade):
+    ws.write("roster.csv", "name,group\nAnn,Red\nBo,Red\n")
+    ws.files({"p.py": ADD, "q.py": TIMES}, "teams/Red_7_assignsubmission_file")
+    ws.write("own/Ann/mine.py", "print(0)")
+    ws.write("out/overrides.csv", HEADER + "Ann,,q,,mine.py,")
+    grade("own", "teams", "--roster=roster.csv").says(0)
+    assert marks(ws) == {"Ann": "100,0", "Bo": "100,100"}
+
+
+def test_a_choice_of_a_file_empties_the_mark_until_its_export_is_graded(ws, grade):
+    ws.files({"a.txt": TIMES, "b.txt": "print(0)"}, "first/bo")
+    for file, export, mark in [("a", "first", "100"), ("a", "late", "100"), ("b", "late", "")]:
+        ws.write("out/overrides.csv", HEADER + f"bo,,q,,{file}.txt,")
+        grade(export).says(0)
+        assert marks(ws)["bo"] == f"100,{mark}"
+
+
+def test_a_problem_that_is_renamed_does_not_count_twice(ws, grade):
+    grade("late").says(0)
+    before = (ws.root / "out/gradebook.csv").read_bytes()
+    (ws.root / "problems/p").rename(ws.root / "problems/sum")
+    grade("late").says(0, "p is no problem of this workspace", "out/edited/gradebook-1.csv")
+    assert gradebook(ws)["student"] == ["id", "q", "sum", "total", "notes"]
+    assert (ws.root / "out/edited/gradebook-1.csv").read_bytes() == before
+
+
+@pytest.mark.parametrize("folder", ["ann_again", "someone"])
+def test_late_work_that_fits_no_row_empties_the_marks_that_it_could_raise(ws, grade, folder):
+    ws.write(f"mail/{folder}/q.py", TIMES)
+    grade("first", "mail", "--roster=roster.csv").says(0)
+    assert marks(ws)["Ann"] == "100,"
+
+
+@pytest.mark.parametrize("exports", [["all"], ["all", "more"]])
+def test_a_namesake_with_another_number_never_gets_a_participants_row(ws, grade, exports):
+    ws.write("roster.csv", worksheet([("Ann Lee", 5), ("Bo Li", 6), ("Cy Wu", 7)]))
+    for name in ("Ann Lee_5", "Bo Li_6"):
+        ws.files({"p.py": ADD, "q.py": TIMES}, f"all/{name}_assignsubmission_file")
+    other = "more/Ann Lee" if "more" in exports else "all/Cy Wu"
+    ws.write(f"{other}_99_assignsubmission_file/q.py", "print(0)")
+    grade(*exports, "--roster=roster.csv").says(0, "rows of their own")
+    totals = [row[-2] for row in rows_of(ws.root / "out/gradebook.csv")[1:]]
+    assert totals == ["200", "200", "0" if "more" in exports else "", "0"]
+
+
+def test_a_newer_file_for_a_problem_that_was_left_out_empties_the_old_mark(ws, grade):
+    grade("first").says(0)
+    grade("late", "--problem=p").says(0, "the marks for q are from an earlier run")
+    assert marks(ws)["ann"] == "100,"
+    grade("late").says(0)
+    assert marks(ws)["ann"] == "100,100"
+
+
+def test_a_new_download_that_lacks_a_file_keeps_its_mark(ws, grade):
+    for files in ({"ann/p.py": ADD}, {"ann/q.py": TIMES}, {"ann/q.py": TIMES}):
+        ws.write("in.zip", zipped(files))
+        grade("in.zip").says(0)
+    assert marks(ws) == {"ann": "100,100"}
+    assert "the latest download lacks p.py" in gradebook(ws)["ann"][-1]
+
+
+def test_new_work_under_a_mark_by_hand_is_named(ws, grade):
+    ws.write("out/overrides.csv", HEADER + "ann,,q,30,,")
+    warning = "a mark by hand still stands"
+    assert warning not in grade("first").says(0).text + grade("first").says(0).text
+    grade("late").says(0, warning, "ann (q: 30, judged 100)")
+
+
+def test_a_typed_mark_outlasts_an_edit_of_the_overrides_during_the_run(ws, grade):
+    grade("first").says(0)
+    path = ws.root / "out/gradebook.csv"
+    path.write_bytes(path.read_bytes().replace(b"bo,,100,,", b"bo,,100,40,"))
+    ws.write("first/ann/q.py", "import time; time.sleep(1)")
+    process = ws.start("grade", "first", "--out=out")
+    eventually(lambda: (ws.root / "out/.saving/programs").exists())
+    ws.write("out/overrides.csv", HEADER + "ann,,p,,,Good")
+    finish(process).says(2, "changed during this run")
+    grade("first").says(0)
+    assert marks(ws)["bo"] == "100,40"
+
+
+def test_without_its_record_a_teams_mark_does_not_become_a_mark_by_hand(ws, grade):
+    ws.write("roster.csv", "name,group\nAnn,Red\n")
+    ws.write("teams/Red_7_assignsubmission_file/p.py", ADD)
+    grade("teams", "--roster=roster.csv").says(0)
+    (ws.root / "out/.marks.json").unlink()
+    ws.write("teams/Red_7_assignsubmission_file/p.py", "print(0)")
+    grade("teams", "--roster=roster.csv").says(0)
+    assert marks(ws) == {"Ann": "0,0"}
+
+
+def test_a_pattern_does_not_merge_the_namesakes_of_two_sections(ws, grade):
+    ws.files({"A/ann/p.py": ADD, "B/ann/q.py": TIMES, "A/bo/p.py": ADD, "B/cy/p.py": ADD}, "all")
+    grade("all", "--students=*/{name}/").says(0, "A, B")
+    assert marks(ws) == {"ann": ",", "bo": "100,0", "cy": "100,0"}
+    shutil.rmtree(ws.root / "all")
+    ws.files({"week1/di/p.py": ADD, "week2/di/q.py": TIMES}, "all")
+    grade("all", "--students=*/{name}/").says(0)
+    assert marks(ws)["di"] == "100,100"
+
+
+@pytest.mark.parametrize("name", ["venv/q.py", ".q.py"])
+def test_a_program_among_litter_is_no_zero(ws, grade, name):
+    files = {"p.py": ADD, name: TIMES, "._p.py": ""}
+    ws.files(files, "odd/ann")
+    ws.write("odd/bo.zip", zipped(files))
+    grade("odd").says(0, name)
+    assert marks(ws) == {"ann": "100,", "bo": "100,"}
+
+
+def test_a_later_upload_under_another_name_empties_a_failure(ws, grade):
+    ws.files({"leeann_11_900_q.py": "print(0)", "leeann_11_950_fixed.py": TIMES}, "canvas")
+    grade("canvas", "--problem=q").says(0, "there is also fixed.py")
+    assert marks(ws) == {"leeann": ""}
 
 
 def visible(ws):
