@@ -10,6 +10,7 @@ NAMES = (
     "per_case",
     "classes",
     "api",
+    "functions",
     "comparing",
     "scale",
     "authoring",

@@ -9,10 +9,9 @@ from pathlib import Path
 from typing import Self, get_args
 
 from judge.errors import UsageError, did_you_mean, explained_os_errors
-from judge.files.text import clean_text
 from judge.formats import strings
 from judge.model.options import Options
-from judge.model.problem import Problem, SandboxMode
+from judge.model.problem import Problem, SandboxMode, Workspace
 from judge.model.program import Program, Solution
 from judge.model.report import Report, SolutionResult
 from judge.programs.runner import Observer
@@ -45,21 +44,34 @@ def load_problem(problem: PathLike, *, root: PathLike | None = None) -> Problem:
 
 
 def make_problem(
-    cases: Iterable[Sequence[str | bytes]],
+    cases: Iterable[Sequence[str | bytes | Sequence[str | bytes]]] = (),
     *,
     time_limit: str | float | None = None,
     memory_limit: str | float | None = None,
-    checker: str | Mapping[str, object] | None = None,
+    output_limit: str | float | None = None,
+    checker: str | Mapping[str, object] | Code | None = None,
     function: str | None = None,
+    scoring: str | None = None,
+    tests: str | None = None,
+    prelude: str | None = None,
 ) -> Problem:
-    """A problem from pairs of an input and its answer. The keywords are those of problem.yaml."""
-    keys = {
+    """A problem from pairs of an input and its answer, or from tests, or from both.
+
+    The keywords are those of problem.yaml, but `tests` and `prelude` are text, and not names.
+    """
+    keys: dict[str, object] = {
         "time_limit": time_limit,
         "memory_limit": memory_limit,
-        "checker": dict(checker) if isinstance(checker, Mapping) else checker,
+        "output_limit": output_limit,
         "function": function,
+        "scoring": scoring,
     }
-    return strings.problem_of(cases, keys)
+    program = None
+    if isinstance(checker, Code):
+        program = _program_of(checker, strings.default_workspace(), "checker")
+    else:
+        keys["checker"] = dict(checker) if isinstance(checker, Mapping) else checker
+    return strings.problem_of(cases, keys, tests=tests, prelude=prelude, checker=program)
 
 
 def judge_solutions(
@@ -143,14 +155,15 @@ def _solutions(problem: Problem, given: Sequence[PathLike | Code]) -> tuple[Solu
 
 
 def _of_code(problem: Problem, code: Code, stem: str) -> Solution:
-    languages = problem.workspace.languages
+    # The file is not called `code`, which is a module of Python's.
+    program = _program_of(code, problem.workspace, "solution")
+    return Solution(stem + program.path.suffix, program)
+
+
+def _program_of(code: Code, workspace: Workspace, stem: str) -> Program:
     if not isinstance(code.text, str | bytes):
         raise UsageError(f"Code takes a string, got {type(code.text).__name__}")
-    if (language := languages.get(code.language)) is None:
-        hint = did_you_mean(str(code.language), languages)
+    if (language := workspace.languages.get(code.language)) is None:
+        hint = did_you_mean(str(code.language), workspace.languages)
         raise UsageError(f"unknown language '{code.language}'{hint}")
-    suffix = next(iter(language.extensions), "")
-    # The file is not called `code`, which is a module of Python's.
-    path = strings.nowhere() / f"solution{suffix}"
-    program = Program(path, language=language, text=clean_text(code.text))
-    return Solution(stem + suffix, program)
+    return strings.program_of(code.text, language, stem)

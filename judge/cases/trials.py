@@ -113,7 +113,7 @@ class Trials:
         """Raises UsageError for a program that does not compile."""
         built = build_solution(self.runner, bench.slot, job, companions)
         if isinstance(built, BuiltSolution):
-            return built._replace(runs_warm=None)
+            return built._replace(runs_warm=None, runs_in_series=False)
         if built.verdict is Verdict.CE:
             raise UsageError(f"{job.submission.name} does not compile:\n{built.message}")
         raise JudgeError(f"{job.submission.name}: {built.message}")
@@ -154,7 +154,7 @@ class Trials:
     def run(
         self, bench: Bench, solution: BuiltSolution, case: ReadyCase, *, warm: bool = False
     ) -> tuple[Execution, CaseResult]:
-        """Raises JudgeError if a checker fails. A `warm` run counts only if it is a clear AC."""
+        """Raises JudgeError if a checker fails."""
         if warm and size_of(case) <= SMALL_BYTES:
             runs_warm = threading.Event()
             runs_warm.set()
@@ -178,7 +178,9 @@ class Trials:
             with right.output(answerer.suite.files.output) as output:
                 case = replace(case, answer=write_partial(self._folder, clean_chunks(output)))
             try:
-                return is_beyond_doubt(*checked(bench.slot, tried, case, actual))
+                outcome = checked(bench.slot, tried, case, actual)[1]
+                is_full = outcome.verdict is Verdict.AC and outcome.share is None
+                return is_full and is_beyond_doubt(actual)
             finally:
                 os.unlink(case.answer.path)
         return False

@@ -6,12 +6,11 @@ import os
 import shutil
 import sys
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 import click
 
 from judge.display import defused, printable
-from judge.model.job import Job
 from judge.model.report import SolutionResult
 from judge.programs.runner import Observer
 
@@ -71,8 +70,8 @@ class LogObserver(Observer):
     def note(self, message: str) -> None:
         remark("note", "cyan", message)
 
-    def planned(self, jobs: Sequence[Job]) -> None:
-        self._total, self._done = len(jobs), 0
+    def planned(self, count: int) -> None:
+        self._total, self._done = count, 0
         self._started_at = self._logged_at = time.monotonic()
 
     def solution_judged(self, result: SolutionResult) -> None:

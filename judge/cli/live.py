@@ -1,6 +1,5 @@
 """A progress bar for a terminal."""
 
-from collections.abc import Sequence
 from typing import Self
 
 from rich.console import Console
@@ -55,9 +54,9 @@ class LiveObserver(Observer):
     def status(self, activity: str) -> None:
         self._bar.update(self._task, description=printable(activity))
 
-    def planned(self, jobs: Sequence[Job]) -> None:
-        self._total, self._done, self._unexpected = len(jobs), 0, 0
-        self._bar.reset(self._task, total=len(jobs), count=f"0/{len(jobs):,}")
+    def planned(self, count: int) -> None:
+        self._total, self._done, self._unexpected = count, 0, 0
+        self._bar.reset(self._task, total=count, count=f"0/{count:,}")
 
     def case_started(self, job: Job, case_name: str) -> None:
         self.status(f"{job.submission.name}  {case_name}")

@@ -6,7 +6,12 @@ from typing import BinaryIO
 from msgspec.structs import replace
 
 from judge.compare import differences
-from judge.compare.numbers import first_outside_binary, first_outside_decimal, spacing_difference
+from judge.compare.numbers import (
+    first_outside_binary,
+    first_outside_decimal,
+    first_outside_reals,
+    spacing_difference,
+)
 from judge.compare.text import (
     DEFAULT_BUFFERS,
     Buffers,
@@ -108,6 +113,8 @@ def _token_rule(tolerance: Tolerance | None) -> Rule:
         return first_unequal
     if tolerance.arithmetic == "decimal":
         return partial(first_outside_decimal, tolerance.absolute)
+    if tolerance.arithmetic == "reals":
+        return partial(first_outside_reals, tolerance.absolute)
     return partial(first_outside_binary, tolerance.absolute, tolerance.relative)
 
 

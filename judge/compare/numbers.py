@@ -24,7 +24,7 @@ _JSON_FLOATS = msgspec.json.Decoder(list[float])
 _NUMBER = re.compile(rb"[+-]?(?:\d++\.?\d*+|\.\d++)(?:[eE][+-]?\d++)?")
 # The bound is inclusive, which parsing and subtracting in binary must not undo.
 _SLACK = 4e-16
-# SharedExclusiveLock each run of whitespace into a token, and each token into whitespace.
+# Turns each run of whitespace into a token, and each token into whitespace.
 _INSIDE_OUT = bytes(0x80 + byte if bytes([byte]).isspace() else ord(" ") for byte in range(256))
 
 
@@ -36,6 +36,16 @@ def first_outside_decimal(tolerance: float, expected: Batch, actual: Batch) -> i
 
         wanted, given = expected[index], actual[index]
         if wanted != given and not numbers_match(wanted, given, tolerance):
+            return index
+    return None
+
+
+def first_outside_reals(tolerance: float, expected: Batch, actual: Batch) -> int | None:
+    """With `tolerance` bound, the `Rule` that gives it only to answers that are reals."""
+    from judge.compare.decimals import numbers_match
+
+    for index in compress(count(), map(ne, expected, actual)):
+        if not numbers_match(expected[index], actual[index], tolerance, spares_integers=True):
             return index
     return None
 

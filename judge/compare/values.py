@@ -17,14 +17,24 @@ _MOST_GROWTH, _SLACK_BYTES = 32, 64 * KIB
 _QUOTE_WIDTH = 40
 
 
-def json_value(text: bytes) -> object:
+def json_value(text: bytes, *, is_a_result: bool = False) -> object:
     """Raises ValueError. Whole numbers are Decimals, which have no limit on their length."""
     try:
-        return json.loads(text.decode(), parse_int=Decimal)
+        hook = _without_repeats if is_a_result else None
+        return json.loads(text.decode(), parse_int=Decimal, object_pairs_hook=hook)
     except json.JSONDecodeError as error:
         raise ValueError(f"{error.msg.lower()} at character {error.pos + 1}") from None
     except RecursionError:
         raise ValueError("it is nested too deep") from None
+
+
+def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    """JSON spells the keys 1 and "1" alike, and one of their values would be lost."""
+    found = dict(pairs)
+    if len(found) < len(pairs):
+        ((key, _),) = Counter(key for key, _ in pairs).most_common(1)
+        raise ValueError(f"two of its keys are spelled {_quoted(key)}")
+    return found
 
 
 def value_difference(
@@ -43,7 +53,7 @@ def value_difference(
         message = f"expected {_quoted(expected)}, got something far longer"
     else:
         try:
-            message = _mismatch(comparison, expected, json_value(given))
+            message = _mismatch(comparison, expected, json_value(given, is_a_result=True))
         except (ValueError, RecursionError) as error:
             message = f"the result cannot be read as JSON: {error}"
     if not message:
@@ -89,8 +99,9 @@ def _are_equal(comparison: Comparison, wanted: object, given: object) -> bool:
     if _key(comparison, wanted) == _key(comparison, given):
         return True
     if comparison.tolerance and all(isinstance(side, Decimal | float) for side in (wanted, given)):
-        tolerance = comparison.tolerance.absolute
-        return numbers_match(str(wanted).encode(), str(given).encode(), tolerance)
+        tolerance, arithmetic = comparison.tolerance.absolute, comparison.tolerance.arithmetic
+        texts = (str(wanted).encode(), str(given).encode())
+        return numbers_match(*texts, tolerance, spares_integers=arithmetic == "reals")
     return False
 
 

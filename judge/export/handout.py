@@ -21,6 +21,8 @@ from judge.files.atomic import write_file
 from judge.files.cache import blob_at
 from judge.files.names import children
 from judge.files.places import shown
+from judge.files.text import clean_text
+from judge.formats.native.tests import sample_tests
 from judge.grading.scoring import tidy
 from judge.model.checking import Referee, Tolerance
 from judge.model.job import Tool
@@ -115,6 +117,8 @@ class _Handout:
             "match": rules.match,
             "function": rules.harness.function,
             "ignore_prompts": rules.harness.ignore_prompts,
+            "tests": self._add_sample_tests(),
+            "prelude": self._add_prelude(),
             "driver": self._add_drivers(),
             **self._add_referees(),
         }
@@ -143,7 +147,8 @@ class _Handout:
                 self._refuse(f"a {SPEC_FILE} cannot express {what}")
 
     def _add_samples(self) -> int:
-        wanted = [case for case in self._problem.cases if case.name in self._problem.samples]
+        samples = self._problem.samples
+        wanted = [case for case in self._problem.cases_with_inputs if case.name in samples]
         for number, case in enumerate(self._prepared.cases(wanted), 1):
             settings = case.settings
             if settings.args or settings.comparison or settings.checker_args or case.files:
@@ -151,9 +156,9 @@ class _Handout:
             stem = case.name if case.name.startswith("samples/") else f"samples/{number}"
             self.files[f"{stem}.in"] = Path(case.input.path).read_bytes()
             self.files[f"{stem}.out"] = Path(case.answer.path).read_bytes()
-        if not wanted:
+        if not samples:
             self._warn("it has no samples, so students have nothing to check it on")
-        return len(wanted)
+        return len(samples)
 
     def _add_statement(self) -> None:
         if (path := statement_file(self._problem)) is None:
@@ -168,6 +173,24 @@ class _Handout:
                 self.files[str(image.relative_to(path.parent.resolve()))] = image.read_bytes()
         if children(self._problem.folder / "attachments"):
             self._warn("its attachments are left out")
+
+    def _add_sample_tests(self) -> str:
+        tests = self._problem.rules.tests
+        if tests is None or not self._problem.origin.marked_samples:
+            return ""
+        try:
+            text = sample_tests(clean_text(tests.path.read_bytes()))
+        except ValueError as error:
+            self._refuse(f"{shown(tests.path)}: {error}")
+        self.files[tests.path.name] = text
+        return tests.path.name
+
+    def _add_prelude(self) -> str:
+        """A solution can read it, so it holds no secret."""
+        if not isinstance(path := self._problem.rules.harness.prelude, Path):
+            return ""
+        self._add_program_file(path.name, path.read_bytes())
+        return path.name
 
     def _add_drivers(self) -> Keys:
         keys: Keys = {}
@@ -230,7 +253,7 @@ class _Handout:
 
     def _secrets(self) -> Iterator[Path]:
         problem = self._problem
-        for case in problem.cases:
+        for case in problem.cases_with_inputs:
             if case.name not in problem.samples:
                 yield from (path for path in (case.input, case.answer) if isinstance(path, Path))
         referees = {referee.program.path for referee in problem.rules.referees}

@@ -13,7 +13,7 @@ from urllib.parse import unquote
 
 from markdown_it.token import Token
 
-from judge.display import KIB, MIB, shortened, size
+from judge.display import KIB, MIB, listed, shortened, size
 from judge.errors import UsageError
 from judge.files.names import saved_as
 from judge.files.places import shown
@@ -130,7 +130,11 @@ def _printed_samples(prepared: PreparedProblem) -> list[Sample]:
     # An interactor's input is its secret, and no solution ever sees it.
     if prepared.problem.rules.interactor:
         return []
-    wanted = [case for case in prepared.problem.cases if case.name in prepared.problem.samples]
+    problem = prepared.problem
+    wanted = [case for case in problem.cases_with_inputs if case.name in problem.samples]
+    if tests := problem.samples.difference(case.name for case in wanted):
+        cause = f"a statement cannot show 'tests', so {listed(sorted(tests))} is left out"
+        prepared.runner.observer.warning(f"{problem.id}: {cause}")
     samples = []
     for case in prepared.cases(wanted):
         paths = [Path(blob.path) for blob in (case.input, case.answer)]

@@ -3,25 +3,36 @@
 import functools
 import json
 import os
+import re
 import reprlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import TypeGuard
+
+from msgspec.structs import replace
 
 from judge.errors import UsageError
 from judge.files.places import cache_folder
 from judge.files.text import clean_text
+from judge.formats.native.harness import stated_harness
 from judge.formats.native.referees import comparison
+from judge.formats.native.tests import with_tests
 from judge.model.case import Case
+from judge.model.checking import Referee
 from judge.model.language import Language
 from judge.model.limits import DEFAULT_LIMITS
 from judge.model.problem import Origin, Problem, Rules, Workspace
-from judge.model.program import Harness
+from judge.model.program import Program
 from judge.spec.document import Document, Keys, parse
 from judge.spec.keys import CheckerSpec, ProblemSpec
 from judge.spec.languages import load_languages
 from judge.spec.workspace import limits_over
 
 _ID = "problem"
+# Python looks for it in a comment on one of the first two lines.
+_ENCODING_LINE = re.compile(
+    r"\A(\ufeff?(?:[ \t\f]*(?:#.*)?\r?\n)??[ \t\f]*#.*?coding[:=][ \t]*)[-\w.]+"
+)
 
 
 class _Arguments(Document):
@@ -36,39 +47,83 @@ class _Arguments(Document):
         return f"{self.name}: {'.'.join(map(str, keys))}: {text}"
 
 
-def problem_of(pairs: Iterable[object], keys: Mapping[str, object]) -> Problem:
+def problem_of(
+    pairs: Iterable[object],
+    keys: Mapping[str, object],
+    *,
+    tests: str | bytes | None = None,
+    prelude: str | bytes | None = None,
+    checker: Program | None = None,
+) -> Problem:
     document = _Arguments(keys)
     spec = document.read(ProblemSpec)
-    checker = spec.checker
-    if isinstance(checker, CheckerSpec) and (checker.run or checker.type in ("testlib", "icpc")):
-        raise document.error(("checker",), "a checker program needs a folder; use load_problem")
-    folder = nowhere()
-    cases: list[Case] = []
+    stated = spec.checker
+    if isinstance(stated, CheckerSpec) and (stated.run or stated.type in ("testlib", "icpc")):
+        cause = "give a program as Code(text, language), or use load_problem"
+        raise document.error(("checker",), cause)
+    for key, text in (("tests", tests), ("prelude", prelude)):
+        if not isinstance(text, str | bytes | None):
+            raise document.error((key,), f"expected a string, got {type(text).__name__}")
     texts: dict[Path, bytes] = {}
-    for number, pair in enumerate(pairs, 1):
-        match pair:
-            case (str() | bytes() as given, str() | bytes() as answer):
-                paths = (folder / f"{number}.in", folder / f"{number}.out")
-                texts.update(zip(paths, map(clean_text, (given, answer)), strict=True))
-                cases.append(Case(str(number), *paths))
-            case _:
-                cause = f"expected two strings, an input and its answer; got {reprlib.repr(pair)}"
-                raise UsageError(f"{document.name}: case {number}: {cause}")
-    if not cases:
+    cases = tuple(_case(number, pair, texts) for number, pair in enumerate(pairs, 1))
+    if not cases and tests is None:
         raise UsageError(f"{document.name}: no cases")
-    return Problem(
+    workspace = default_workspace()
+    problem = Problem(
         id=_ID,
         title=_ID,
-        folder=folder,
-        workspace=default_workspace(),
+        folder=nowhere(),
+        workspace=workspace,
         limits=limits_over(DEFAULT_LIMITS, spec),
-        cases=tuple(cases),
+        cases=cases,
         origin=Origin(texts=texts),
         rules=Rules(
             comparison=comparison(spec, document),
-            harness=Harness(function=str(spec.function or "")),
+            checkers=(Referee("icpc", checker, "points"),) if checker else (),
+            harness=replace(
+                stated_harness(spec), prelude=python_text(prelude) if prelude else None
+            ),
+            scoring=spec.scoring,
         ),
     )
+    if tests is None:
+        return problem
+    text, python = python_text(tests), workspace.languages["python"]
+    program = Program(nowhere() / "tests.py", language=python, text=text)
+    return with_tests(problem, program, text, f"{document.name}: tests")
+
+
+def _case(number: int, pair: object, texts: dict[Path, bytes]) -> Case:
+    """It adds to `texts`."""
+    match pair:
+        case (str() | bytes() as given, str() | bytes() as answer):
+            contents = [given, answer]
+        case (str() | bytes() as given, [_, *_] as answers) if _are_texts(answers):
+            contents = [given, *answers]
+        case _:
+            cause = "expected two strings, an input and its answer or a list of answers"
+            raise UsageError(f"make_problem: case {number}: {cause}; got {reprlib.repr(pair)}")
+    folder = nowhere()
+    paths = [folder / f"{number}.{place}" for place in range(len(contents))]
+    texts.update(zip(paths, map(clean_text, contents), strict=True))
+    return Case(str(number), paths[0], paths[1], other_answers=tuple(paths[2:]))
+
+
+def _are_texts(items: Sequence[object]) -> TypeGuard[Sequence[str | bytes]]:
+    return all(isinstance(item, str | bytes) for item in items)
+
+
+def python_text(text: str | bytes) -> bytes:
+    """A string is decoded already, so a line that names its encoding no longer holds."""
+    if isinstance(text, str):
+        text = _ENCODING_LINE.sub(r"\1utf-8", text, count=1)
+    return clean_text(text)
+
+
+def program_of(text: str | bytes, language: Language, stem: str) -> Program:
+    content = python_text(text) if language.family == "python" else clean_text(text)
+    path = nowhere() / (stem + next(iter(language.extensions), ""))
+    return Program(path, language=language, text=content)
 
 
 def nowhere() -> Path:

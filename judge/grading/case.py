@@ -4,31 +4,33 @@ import contextlib
 import threading
 import typing
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
 from judge.display import KIB, MIB, head
 from judge.errors import JudgeError, os_error_text
-from judge.grading.execution import Execution, Outcome, breach_of
+from judge.grading.execution import Execution, Outcome, breach_of, execute
 from judge.grading.output_checker import OutputChecker
+from judge.grading.stock import shadows_the_library, stock_for
 from judge.model.job import ReadyCase, Suite
 from judge.model.limits import Limits
 from judge.model.problem import Problem
 from judge.model.report import CaseResult, Evidence
 from judge.model.verdict import Verdict
+from judge.programs.harness import PRELUDE, STARTER, beside_main
 from judge.programs.runner import Runner, Slot
 from judge.programs.toolchain import Executable
 from judge.sandbox.launch import Launch
 from judge.sandbox.run import RunResult
+from judge.sandbox.series import MOST_WARM_S
 
 # Far enough past the limit to tell whether a slow solution is safely too slow.
 THOROUGH_OVERRUN = 2.0
 # Beside other jobs a program may need more CPU time, as cores share caches and execution units.
 # One that is still going at this multiple of its limit would be too slow alone as well.
 _OVERRUN_IN_COMPANY = 1.4
-# Past this, an interpreter's start is too small a part of a run to be worth saving.
-_MOST_WARM_S = 0.25
 # Room for what a warm run's figures leave out, on top of a share of each limit.
 _START_S, _START_BYTES = 0.1, 16 * MIB
 _WARM_MEMORY_SHARE = 0.75
@@ -39,6 +41,8 @@ class Kind(typing.Protocol):
 
     # Whether a solution has an output that can be set against an answer.
     COMPARES_OUTPUTS: bool
+    # Whether a case may be tried in a warm interpreter first.
+    RUNS_WARM: bool
 
     def needs_answers(self, problem: Problem) -> bool: ...
 
@@ -64,6 +68,8 @@ class BuiltSolution(NamedTuple):
     launch: Launch
     # Set for as long as its cases are tried warm first.
     runs_warm: threading.Event | None = None
+    # Whether those runs may be turns in a series. Whoever sets it ends the box's series.
+    runs_in_series: bool = False
 
     @property
     def suite(self) -> Suite:
@@ -72,13 +78,26 @@ class BuiltSolution(NamedTuple):
     def launched(self, **changes: Any) -> "BuiltSolution":
         return self._replace(launch=replace(self.launch, **changes))
 
-    def warmed(self) -> "BuiltSolution | None":
+    def warmed(self, *, in_series: bool = False) -> "BuiltSolution | None":
         """With limits so tight that an ordinary run is sure to be within the real ones."""
         launcher, limits = self.executable.quickest_launcher, self.launch.limits
-        time_s = min(_MOST_WARM_S, limits.time_s / 2 - _START_S)
-        if launcher == self.launch.launcher or time_s <= 0 or not self.kind.COMPARES_OUTPUTS:
+        source, time_s = self.executable.source, limits.time_s / 2 - _START_S
+        if launcher == self.launch.launcher or time_s <= 0 or not self.kind.RUNS_WARM:
             return None
-        return self.launched(launcher=launcher, limits=replace(limits, time_s=time_s), overrun=1.0)
+        role = ""
+        if in_series:
+            role = "starter" if source.main.endswith(STARTER) else "script"
+        else:
+            # A series may take longer to get ready, and holds each fork to this.
+            time_s = min(time_s, MOST_WARM_S)
+        is_called = source.main.endswith(STARTER) or self.suite.tests is not None
+        return self.launched(
+            launcher=launcher,
+            limits=replace(limits, time_s=time_s),
+            overrun=1.0,
+            series=role,
+            preload=stock_for(source) if is_called else (),
+        )
 
     def submitted_files(self) -> tuple[tuple[str, str], ...]:
         """To place in a working folder, where the problem's format says so."""
@@ -108,11 +127,23 @@ def run_case(
 ) -> tuple[Execution, CaseResult]:
     """The result is that of the very files that were hashed, and of a toolchain that works."""
     built = (solution.executable, *(referee.executable for referee in solution.checker.referees))
-    blobs = (case.input, case.answer, *case.files.values(), *(b for e in built for b in e.files))
+    blobs = [case.input, case.answer, *case.other_answers, *case.files.values()]
+    blobs += (
+        blob for program in (*built, solution.checker.tests) if program for blob in program.files
+    )
     execution, result = runner.cache.reading(blobs, lambda: _timed(runner, slot, solution, case))
     if result.verdict is Verdict.RE:
         runner.builder.require_working(solution.executable, execution.run, slot.box)
+        _require_working_prelude(slot, solution, execution)
     return execution, result
+
+
+def _require_working_prelude(slot: Slot, solution: BuiltSolution, failed: Execution) -> None:
+    executable = solution.executable
+    name = beside_main(executable.source, PRELUDE)
+    if name in executable.source.files and PRELUDE in failed.stderr():
+        launch = executable.script_launch(f"{executable.folder}/{name}", solution.launch.limits)
+        execute(slot.box, executable, launch).require_success("the prelude")
 
 
 def _timed(
@@ -133,19 +164,35 @@ def _is_borderline(run: RunResult, limits: Limits) -> bool:
     return breach_of(run, limits) == "cpu" and run.cpu_s < _OVERRUN_IN_COMPANY * limits.time_s
 
 
-def is_beyond_doubt(execution: Execution, outcome: Outcome) -> bool:
-    """A warm run counts only if it is a full AC, far from every limit."""
-    room_bytes = _WARM_MEMORY_SHARE * execution.launch.limits.memory_bytes - _START_BYTES
-    is_full = outcome.verdict is Verdict.AC and outcome.share is None
-    return is_full and execution.run.memory_bytes <= room_bytes
+def is_beyond_doubt(execution: Execution) -> bool:
+    """A warm run counts, right or wrong, if it ended well and far from every limit."""
+    run, limits = execution.run, execution.launch.limits
+    room_bytes = _WARM_MEMORY_SHARE * limits.memory_bytes - _START_BYTES
+    return run.status == 0 and not breach_of(run, limits) and run.memory_bytes <= room_bytes
+
+
+def suits_a_series(solution: BuiltSolution, slot: Slot) -> bool:
+    """Not if its forks would share files, or could tell that they are forks."""
+    suite, executable = solution.suite, solution.executable
+    if executable.quickest_launcher != "warm" or not slot.box.sandbox.confinement.traced:
+        return False
+    if suite.files.input or suite.files.output or suite.places_submission:
+        return False
+    if len(suite.cases) < 2 or shadows_the_library(executable.source):
+        return False
+    # A confined fork may not read its own entry in /proc.
+    texts = (Path(executable.folder, name).read_bytes() for name in executable.source.sources)
+    return not any(b"/proc" in text or b"psutil" in text for text in texts)
 
 
 def _run(slot: Slot, solution: BuiltSolution, case: ReadyCase) -> tuple[Execution, Outcome]:
     if solution.runs_warm and solution.runs_warm.is_set():
-        if warm := solution.warmed():
+        is_plain = not (case.files or case.settings.args or case.settings.test)
+        if warm := solution.warmed(in_series=solution.runs_in_series and is_plain):
             with contextlib.suppress(JudgeError):
-                if is_beyond_doubt(*(attempt := solution.kind.run(slot, warm, case))):
-                    return attempt
+                execution, outcome = solution.kind.run(slot, warm, case)
+                if is_beyond_doubt(execution):
+                    return execution, outcome
         # Its other cases would likely run twice as well.
         solution.runs_warm.clear()
     return solution.kind.run(slot, solution, case)

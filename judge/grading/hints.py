@@ -36,6 +36,14 @@ _CHECKS_FIRST = re.compile(r"exists|isfile|is_file|if ?\( ?fopen")
 _VOID_MAIN = re.compile(r"\bvoid\s+main\s*\(")
 # In a traceback: an `input` whose result is not used.
 _PAUSE = re.compile(r"(?m)^ +input\(")
+_MISSING_NAME = re.compile(r"NameError: name '(\w+)' is not defined")
+_NOTEBOOK_NAMES = ("display", "get_ipython")
+_TYPING_NAMES = (
+    *("Any", "Callable", "DefaultDict", "Deque", "Dict", "Iterable", "Iterator", "List"),
+    *("Optional", "Sequence", "Set", "Tuple", "Union"),
+)
+# A traceback that starts at the top of a file.
+_AT_THE_TOP = re.compile(r'\(most recent call last\):\n +File "[^\n]*, in <module>')
 _PROMPT = re.compile(r"""\binput\(\s*f?["'](?:\\n|\s)*([^"'{\\\s][^"'{\\]{0,14})""")
 
 
@@ -70,7 +78,8 @@ def failure_hint(suite: Suite, source: Source, failure: CaseResult) -> str:
     return printable(
         _prompt_hint(code, output)
         or _extra_text_hint(failure.evidence.difference)
-        or _ending_hint(failure, source, code)
+        or _ending_hint(failure, suite, source, code)
+        or _missing_name_hint(failure)
         or _files_hint(suite, source, code, output)
     )
 
@@ -107,21 +116,42 @@ def _extra_text_hint(difference: Difference | None) -> str:
     )
 
 
-def _ending_hint(failure: CaseResult, source: Source, code: str) -> str:
+def _ending_hint(failure: CaseResult, suite: Suite, source: Source, code: str) -> str:
     """For a program that may well have printed the right answer before it failed."""
     if failure.verdict is not Verdict.RE or failure.evidence is None:
         return ""
     if failure.evidence.exception == "EOFError" and _PAUSE.search(failure.evidence.stderr):
         return 'a pause such as input("Press Enter") finds no more input; remove it'
+    is_called = suite.tests is not None or suite.comparison.unit == "json"
+    stderr = failure.evidence.stderr
+    if is_called and failure.evidence.exception == "EOFError" and _AT_THE_TOP.search(stderr):
+        return (
+            "the judge calls the function, so there is no input to read; "
+            "put the call of input() under 'if __name__ == \"__main__\":'"
+        )
     is_silent = not failure.evidence.exception and not failure.evidence.stderr
     if is_silent and source.language.headers and _VOID_MAIN.search(code):
         return "'void main' ends with an arbitrary exit status; write 'int main', and return 0"
     return ""
 
 
+def _missing_name_hint(failure: CaseResult) -> str:
+    """For a Python function that may well be right, in a file that cannot be loaded."""
+    said = failure.evidence.stderr if failure.evidence else ""
+    if failure.verdict is not Verdict.RE:
+        return ""
+    missing = _MISSING_NAME.search(said)
+    if missing and missing[1] in _NOTEBOOK_NAMES:
+        return f"{missing[1]}() exists only in a notebook; remove it, or use print()"
+    if missing and missing[1] in _TYPING_NAMES:
+        return f"add 'from typing import {missing[1]}', to the solution or to the problem's prelude"
+    return ""
+
+
 def _files_hint(suite: Suite, source: Source, code: str, output: str) -> str:
     if (
         suite.interactor
+        or suite.tests
         or not _OPENS_A_FILE.search(code)
         or (output and _CHECKS_FIRST.search(code))
     ):

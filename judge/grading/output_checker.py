@@ -104,7 +104,7 @@ def _feedback(execution: Execution, name: str) -> str | None:
 
 
 class OutputChecker:
-    """Creating one builds the suite's checkers and interactor, or finds them in the cache."""
+    """Creating one builds the suite's own programs, or finds them in the cache."""
 
     def __init__(self, runner: Runner, slot: Slot, suite: Suite) -> None:
         def built(role: str, referee: Referee[Tool]) -> BuiltReferee:
@@ -114,6 +114,7 @@ class OutputChecker:
         self.suite = suite
         self.checkers = [built("checker", checker) for checker in suite.checkers]
         self.interactor = built("interactor", suite.interactor) if suite.interactor else None
+        self.tests = runner.build_tool(suite.tests, slot.box) if suite.tests else None
 
     @property
     def referees(self) -> list[BuiltReferee]:
@@ -122,6 +123,15 @@ class OutputChecker:
     def check(
         self, slot: Slot, case: ReadyCase, output_path: str, submitted: Placed = ()
     ) -> Outcome:
+        """If no answer fits, the outcome is that against the first."""
+        outcome = self._check(slot, case, output_path, submitted)
+        for answer in case.other_answers:
+            if outcome.verdict is not Verdict.AC:
+                other = self._check(slot, replace(case, answer=answer), output_path, submitted)
+                outcome = other if other.verdict is Verdict.AC else outcome
+        return outcome
+
+    def _check(self, slot: Slot, case: ReadyCase, output_path: str, submitted: Placed) -> Outcome:
         if not self.checkers:
             with open(case.answer.path, "rb") as answer, open(output_path, "rb") as output:
                 difference = compare(

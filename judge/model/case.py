@@ -15,6 +15,8 @@ from judge.model.input_block import BlockOutput, InputBlock
 from judge.model.program import Program
 
 Scoring = Literal["all", "sum", "min", "max", "avg"]
+# The name of the one test of a file that has no test functions.
+WHOLE_FILE = "all"
 
 
 def combine(scoring: Scoring, points: Sequence[float]) -> float:
@@ -52,6 +54,8 @@ class CaseSettings(Struct, frozen=True, omit_defaults=True):
     checker_args: tuple[str, ...] = ()
     # By the validator's name; "" serves any other.
     validator_args: dict[str, tuple[str, ...]] = {}
+    # Which of the problem's `tests` this case is. Its input is then only that test's text.
+    test: str = ""
 
 
 class Case(Struct, frozen=True):
@@ -62,6 +66,8 @@ class Case(Struct, frozen=True):
     settings: CaseSettings = CaseSettings()
     # Copied into the solution's working folder.
     files: dict[str, Path] = {}
+    # Any of these is right too.
+    other_answers: tuple[Path, ...] = ()
 
     @property
     def is_generated(self) -> bool:

@@ -19,7 +19,8 @@ class Tolerance(Struct, frozen=True):
     absolute: float
     relative: float
     # "decimal" is exact, has one figure for both errors, and holds two integers to be equal.
-    arithmetic: Literal["decimal", "binary"]
+    # "reals" is the same, but an answer that is an integer gets no tolerance, whatever is printed.
+    arithmetic: Literal["decimal", "binary", "reals"]
 
 
 class Comparison(Struct, frozen=True):

@@ -70,6 +70,7 @@ class ReadyCase(Struct, frozen=True):
     answer: Blob
     settings: CaseSettings = CaseSettings()
     files: dict[str, Blob] = {}
+    other_answers: tuple[Blob, ...] = ()
 
     def placed_files(self) -> tuple[tuple[str, str], ...]:
         return tuple((name, blob.path) for name, blob in self.files.items())
@@ -94,6 +95,7 @@ class Suite(Struct, frozen=True, dict=True):
     passes: int = 1
     places_submission: bool = False
     limits_all_output: bool = False
+    tests: Tool | None = None
 
     @property
     def referees(self) -> tuple[Referee[Tool], ...]:
@@ -108,7 +110,8 @@ class Suite(Struct, frozen=True, dict=True):
             settings = replace(case.settings, points=None, validator_args={})
             # A referee's score is a share of what the case is worth.
             worth = self.worth(case) if self.referees else None
-            return case.input.digest, case.answer.digest, files, msgpack.encode(settings), worth
+            answers = tuple(blob.digest for blob in (case.answer, *case.other_answers))
+            return case.input.digest, answers, files, msgpack.encode(settings), worth
 
         if self.kind != "batch":
             # A referee that talks may toss coins, and a case is then repeated on purpose.
@@ -155,7 +158,5 @@ class Job(Struct, frozen=True):
         """Those that it takes to judge it."""
         if isinstance(source := self.submission.source, Refusal):
             return []
-        return [
-            source.language,
-            *(referee.program.source.language for referee in self.suite.referees),
-        ]
+        tools = (*(referee.program for referee in self.suite.referees), self.suite.tests)
+        return [source.language, *(tool.source.language for tool in tools if tool)]

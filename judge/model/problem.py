@@ -100,6 +100,8 @@ class Rules(Struct, frozen=True):
     # Programs that take the place of the comparison; all must accept.
     checkers: tuple[Referee[Program], ...] = ()
     interactor: Referee[Program] | None = None
+    # Python that calls the solution and asserts.
+    tests: Program | None = None
     tool_limits: Limits = TOOL_LIMITS
 
     groups: tuple[Group, ...] = ()
@@ -166,6 +168,11 @@ class Problem(Struct, frozen=True):
         names = (case.name for case in self.cases if case.name.startswith(SAMPLE_FOLDERS))
         return frozenset((*names, *self.origin.marked_samples))
 
+    @property
+    def cases_with_inputs(self) -> list[Case]:
+        """All but those of its `tests`."""
+        return [case for case in self.cases if not case.settings.test]
+
     def cases_matching(self, globs: Sequence[str]) -> list[Case]:
         """All of them, if there are no globs."""
         return [case for case in self.cases if not globs or matches_any(case.name, globs)]
@@ -173,19 +180,22 @@ class Problem(Struct, frozen=True):
     @property
     def case_files(self) -> list[Path]:
         """The files of its cases, but for those that are generated."""
-        parts = ((case.input, case.answer, *case.files.values()) for case in self.cases)
+        parts = ((case.input, case.answer, *case.files.values()) for case in self.cases_with_inputs)
         return [path for path in chain.from_iterable(parts) if isinstance(path, Path)]
 
     @property
     def tool_programs(self) -> tuple[Program, ...]:
-        """Its checkers, its interactor, its validators and its generators."""
+        """Its checkers, its interactor, its tests, its validators and its generators."""
         made = (case.input for case in self.cases if isinstance(case.input, ProgramOutput))
         tools = (self.rules.referees, self.authoring.validators, tuple(made))
-        return (*(tool.program for kind in tools for tool in kind), *self.authoring.generators)
+        programs = (*(tool.program for kind in tools for tool in kind), *self.authoring.generators)
+        return (*programs, self.rules.tests) if self.rules.tests else programs
 
     @property
     def supplied_files(self) -> list[Path]:
         """Its drivers, and the other files that it adds to a solution."""
         drivers = (driver.files for driver in self.rules.harness.drivers.values())
         overlays = self.rules.overlays.values()
-        return [path for files in (*drivers, *overlays) for path in files.values()]
+        paths = [path for files in (*drivers, *overlays) for path in files.values()]
+        prelude = self.rules.harness.prelude
+        return [*paths, prelude] if isinstance(prelude, Path) else paths

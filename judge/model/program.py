@@ -40,13 +40,19 @@ class Harness(Struct, frozen=True):
     # The Python function that is called with the JSON values in the input.
     function: str = ""
     ignore_prompts: bool = False
+    # Python that runs before the solution, in its namespace: a file, or the text itself.
+    prelude: Path | bytes | None = None
+    # The function's result is compared in any order, so it may be a set.
+    takes_sets: bool = False
+    # The problem has tests, which import the solution.
+    is_tested: bool = False
 
     @property
     def languages(self) -> tuple[str, ...]:
         """Those that a solution must be in; none if any will do."""
         if self.allows_programs:
             return ()
-        return ("python",) if self.function else tuple(self.drivers)
+        return ("python",) if self.function or self.is_tested else tuple(self.drivers)
 
     def serves(self, language: Language) -> bool:
         served = self.languages

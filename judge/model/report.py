@@ -89,6 +89,10 @@ class SolutionResult(Struct, frozen=True):
     # A likely cause of its first failure that is no fault of the algorithm.
     hint: str = ""
 
+    def to_json(self) -> str:
+        """As it stands among the `results` that `--json` writes."""
+        return json_bytes(self).decode()
+
     @property
     def first_failure(self) -> CaseResult | None:
         return next((case for case in self.cases if case.verdict.is_failure), None)

@@ -251,7 +251,8 @@ class _Preparation:
 
     def _ready(self, case: Case, given: Blob, answer: Blob) -> ReadyCase:
         files = {name: blob_at(path) for name, path in case.files.items()}
-        return ReadyCase(case.name, given, answer, case.settings, files)
+        others = tuple(map(self._cache.text, case.other_answers))
+        return ReadyCase(case.name, given, answer, case.settings, files, others)
 
     def _find_input(self, case: Case) -> Blob | None:
         if isinstance(case.input, Path):

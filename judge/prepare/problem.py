@@ -102,7 +102,8 @@ class PreparedProblem:
         ready = prepare_cases(self.runner, self.problem, self.maker, wanted, afresh=afresh)
         if self.problem.rules.harness.function:
             for ready_case in ready:
-                _require_json(self.problem, ready_case)
+                if not ready_case.settings.test:
+                    _require_json(self.problem, ready_case)
         if not self.problem.origin.adds_final_newlines:
             return ready
         ended = partial(_with_final_newline, self.runner.cache)
@@ -110,7 +111,8 @@ class PreparedProblem:
 
     def new_case(self, name: str, given: Blob, answer: Blob = NOTHING) -> ReadyCase:
         """One that is not the problem's own. It has the arguments of the last of those."""
-        settings = self.problem.cases[-1].settings if self.problem.cases else CaseSettings()
+        own = self.problem.cases_with_inputs
+        settings = own[-1].settings if own else CaseSettings()
         case = ReadyCase(name, given, answer, replace(settings, points=None))
         if self.problem.rules.harness.function:
             _require_json(self.problem, case)
@@ -190,8 +192,16 @@ def _with_texts_stored(problem: Problem, cache: Cache) -> Problem:
     paths: dict[object, Path] = {
         name: Path(cache.store([text]).path) for name, text in problem.origin.texts.items()
     }
-    cases = (replace(c, input=paths[c.input], answer=paths[c.answer]) for c in problem.cases)
-    return replace(problem, cases=tuple(cases))
+
+    def stored(case: Case) -> Case:
+        if not isinstance(case.input, Path) or case.input not in paths:
+            return case
+        others = tuple(paths[answer] for answer in case.other_answers)
+        return replace(
+            case, input=paths[case.input], answer=paths[case.answer], other_answers=others
+        )
+
+    return replace(problem, cases=tuple(map(stored, problem.cases))).with_origin(texts={})
 
 
 def _require_json(problem: Problem, case: ReadyCase) -> None:
@@ -202,6 +212,8 @@ def _require_json(problem: Problem, case: ReadyCase) -> None:
     texts = {f"line {number} of the input": line for number, line in lines if line.strip()}
     if not problem.rules.checkers and case.answer.path != os.devnull:
         texts["the answer"] = Path(case.answer.path).read_bytes()
+        for number, other in enumerate(case.other_answers, 2):
+            texts[f"answer {number}"] = Path(other.path).read_bytes()
     for what, text in texts.items():
         try:
             json_value(text)

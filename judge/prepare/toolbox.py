@@ -1,13 +1,19 @@
 """A problem's own programs, gathered once, and the suite that judges with them."""
 
+from functools import cached_property
+
+from msgspec.structs import replace
+
 from judge.errors import NotAProgramError, UsageError
 from judge.files.cache import Cache
 from judge.files.places import shown
+from judge.grading.kinds.tests import TEST_NAMES
 from judge.model.checking import Referee
 from judge.model.job import ReadyCase, Source, Suite, Tool
 from judge.model.problem import Problem
 from judge.model.program import Program
 from judge.programs.bundle import bundle
+from judge.programs.harness import beside_main, with_prelude
 
 
 class Toolbox:
@@ -57,4 +63,25 @@ class Toolbox:
             passes=problem.rules.passes,
             places_submission=problem.rules.places_submission,
             limits_all_output=problem.rules.limits_all_output,
+            tests=self._tests,
+        )
+
+    @cached_property
+    def _tests(self) -> Tool | None:
+        """With the prelude, and with the names of the tests that were found in the text."""
+        rules = self._problem.rules
+        if rules.tests is None:
+            return None
+        tool = self.tool(rules.tests)
+        source = with_prelude(tool.source, rules.harness, self._cache)
+        names = "\n".join(filter(None, (case.settings.test for case in self._problem.cases)))
+        files = source.files | {
+            beside_main(source, TEST_NAMES): self._cache.store([names.encode()])
+        }
+        # Running them shows any error of syntax, so they need no build to check for one.
+        source = replace(source, files=files, language=replace(source.language, build=()))
+        return Tool(
+            tool.name,
+            source,
+            (rules.harness.function, "yes" if rules.harness.ignore_prompts else ""),
         )

@@ -35,7 +35,7 @@ class Companions:
         self._reach = program.reach
         self._language = language
         # One of a problem's own programs also gets the files beside it that it names.
-        self._takes_neighbours = trusted and not files.is_folder
+        self._takes_neighbours = trusted and not files.is_folder and program.text is None
         # A header may have no extension, as `atcoder/all` has none.
         self._headers = (*language.headers, "") if language.headers else ()
         self._code = (*language.source_suffixes, *self._headers)

@@ -16,14 +16,14 @@ from judge.model.program import Driver, Harness
 from judge.sources import java, python
 from judge.sources.entry import Entries, has_main, named
 
-_STARTER = "__start__.py"
+STARTER, PRELUDE = "__start__.py", "__prelude__.py"
 
 
 def is_called(harness: Harness, language: Language) -> bool:
     """Whether a solution in this language is a function, and so does not start itself."""
     if driver := harness.driver_for(language):
         return bool(driver.main)
-    return bool(harness.function) and language.family == python.FAMILY
+    return bool(harness.function or harness.is_tested) and language.family == python.FAMILY
 
 
 def require_served(harness: Harness, language: Language) -> None:
@@ -60,17 +60,37 @@ def harnessed(source: Source, harness: Harness, cache: Cache) -> Source:
     language = source.language
     if driver := harness.driver_for(language):
         source = _with_driver(source, driver, cache)
-    if language.family == python.FAMILY and (harness.function or harness.ignore_prompts):
+    needs_starter = harness.function or harness.ignore_prompts or harness.prelude is not None
+    if language.family == python.FAMILY and needs_starter:
         source = _with_starter(source, harness, cache)
     return source
 
 
+def starter_call(script: str, harness: Harness) -> str:
+    """`script` is an expression for the name of the solution's file."""
+    arguments = [script, repr(harness.function), str(harness.ignore_prompts)]
+    if harness.prelude is not None or harness.takes_sets:
+        arguments += (repr("" if harness.prelude is None else PRELUDE), str(harness.takes_sets))
+    return f"start({', '.join(arguments)})\n"
+
+
+def with_prelude(source: Source, harness: Harness, cache: Cache) -> Source:
+    """It lies beside the main file."""
+    if (prelude := harness.prelude) is None:
+        return source
+    blob = cache.text(prelude) if isinstance(prelude, Path) else cache.store([prelude])
+    return replace(source, files=source.files | {beside_main(source, PRELUDE): blob})
+
+
+def beside_main(source: Source, name: str) -> str:
+    return os.path.join(os.path.dirname(source.main), name)
+
+
 def _with_starter(source: Source, harness: Harness, cache: Cache) -> Source:
-    folder, script = os.path.split(source.main)
-    call = f"\n\nstart({script!r}, {harness.function!r}, {harness.ignore_prompts})\n"
-    text = Path(__file__).with_name("starter.py").read_bytes() + call.encode()
-    main = os.path.join(folder, _STARTER)
-    files = source.files | {main: cache.store([text])}
+    call = starter_call(repr(os.path.basename(source.main)), harness)
+    text = Path(__file__).with_name("starter.py").read_bytes() + f"\n\n{call}".encode()
+    main = beside_main(source, STARTER)
+    files = with_prelude(source, harness, cache).files | {main: cache.store([text])}
     return replace(source, files=files, main=main, harnessed=source.own_files)
 
 

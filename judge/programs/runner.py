@@ -4,7 +4,7 @@ import contextlib
 import os
 import threading
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import cached_property
 from typing import NamedTuple, TypeVar
@@ -39,8 +39,8 @@ class Observer:
     def status(self, activity: str) -> None:
         """What is being done at the moment."""
 
-    def planned(self, jobs: Sequence[Job]) -> None:
-        """These are about to be judged."""
+    def planned(self, count: int) -> None:
+        """So many solutions are about to be judged."""
 
     def case_started(self, job: Job, case_name: str) -> None:
         """Called for every case, so it must be cheap."""

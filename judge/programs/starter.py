@@ -12,52 +12,77 @@ if TYPE_CHECKING:
     from types import TracebackType
     from typing import Any
 
+# In a series of cases, the judge puts a function here that returns once for each, in a new fork.
+_each_case = globals().get("_each_case")
 
-def start(script: str, function: str, ignore_prompts: bool) -> None:
+
+def start(
+    script: str, function: str, ignore_prompts: bool, prelude: str = "", takes_sets: bool = False
+) -> None:
     """Run `script`; or, given a `function` in it, call that."""
-    path = os.path.join(os.path.dirname(__file__), script)
+    folder = os.path.dirname(__file__)
+    path, prelude = os.path.join(folder, script), prelude and os.path.join(folder, prelude)
     sys.excepthook = _print_without_starter
     if ignore_prompts:
         read = builtins.input
         builtins.input = lambda prompt="", /: read()
     if function:
-        _call(path, function)
+        _call(path, prelude, function, takes_sets)
     else:
         sys.argv[0] = path
-        _load(path, "__main__")
+        _load(path, prelude, "__main__")
 
 
-def _load(path: str, name: str) -> "dict[str, Any]":
+def _load(path: str, prelude: str, name: str) -> "dict[str, Any]":
     module = sys.modules[name] = type(sys)(name)
     vars(module).update(__file__=path, __builtins__=builtins)
+    if prelude:
+        with open(prelude, "rb") as file:
+            exec(compile(file.read(), prelude, "exec"), vars(module))
     with open(path, "rb") as file:
-        code = compile(file.read(), path, "exec")
+        code = compile(text := file.read(), path, "exec")
+    if _each_case and name == "__main__":
+        _each_case(text)
     exec(code, vars(module))
     return vars(module)
 
 
-def _call(path: str, name: str) -> None:
+def _call(path: str, prelude: str, name: str, takes_sets: bool) -> None:
     # One of the solution's files may be called like a module that `json` needs.
     own_folder = sys.path.pop(0)
     import json
 
     sys.path.insert(0, own_folder)
+    output = os.dup(1)
+    text = sys.stdin.buffer.read()
+    # Whatever the solution prints, by whatever means, goes to stderr.
+    os.dup2(2, 1)
+    names = _load(path, prelude, "solution")
+    if hasattr(names.get("Solution"), name):
+        function = getattr(names["Solution"](), name)
+    elif name in names:
+        function = names[name]
+    else:
+        raise NameError(f"define a function {name}, or a class Solution with that method")
+    encode = json.JSONEncoder(ensure_ascii=False, default=_plain).encode
+    if _each_case:
+        _each_case()
+        text = os.read(0, os.fstat(0).st_size)
     try:
-        arguments = [json.loads(line) for line in sys.stdin.buffer if line.strip()]
+        arguments = [json.loads(line.decode()) for line in text.split(b"\n") if line.strip()]
     except ValueError:
         raise ValueError("each line of the input must be one JSON value") from None
-    # Whatever the solution prints, by whatever means, goes to stderr.
-    with open(os.dup(1), "wb") as output:
-        os.dup2(2, 1)
-        names = _load(path, "solution")
-        if hasattr(names.get("Solution"), name):
-            result = getattr(names["Solution"](), name)(*arguments)
-        elif name in names:
-            result = names[name](*arguments)
-        else:
-            raise NameError(f"define a function {name}, or a class Solution with that method")
-        text = json.dumps(result, ensure_ascii=False, default=_plain)
-        output.write(text.encode(errors="backslashreplace") + b"\n")
+    del text
+    result = function(*arguments)
+    if takes_sets and isinstance(result, (set, frozenset)):
+        result = list(result)
+    with open(output, "wb") as file:
+        file.write(encode(result).encode(errors="backslashreplace") + b"\n")
+    for stream in (sys.stdout, sys.stderr):
+        if stream and not getattr(stream, "closed", True):
+            stream.flush()
+    # Nothing that it does from here on could change the result.
+    os._exit(0)
 
 
 def _plain(value: "Any") -> object:

@@ -95,6 +95,11 @@ class Executable(NamedTuple):
     def launch(self, limits: Limits, args: Sequence[str] = ()) -> Launch:
         return self.command(self.source.language.run, limits, args)
 
+    def script_launch(self, path: str, limits: Limits, args: Sequence[str] = ()) -> Launch:
+        """Of another script in place of its main file, under the same interpreter."""
+        template = [word.replace("{main}", path) for word in self.source.language.run]
+        return self.command(template, limits, args)
+
     def build_launch(self) -> Launch:
         launch = self.command(self.source.language.build, BUILD_LIMITS)
         # GCC then lists every header that it reads, whatever its flags are.

@@ -78,6 +78,13 @@ def _toolchains(jobs: Sequence[Job], runner: Runner) -> list[str]:
 def open_journal(
     path: Path, jobs: Sequence[Job], runner: Runner, is_local: bool
 ) -> Iterator[Journal]:
+    with journal_file(path, _HEADER) as file:
+        yield Journal(file, jobs, runner, is_local)
+
+
+@contextlib.contextmanager
+def journal_file(path: Path, header: bytes) -> Iterator[BinaryIO]:
+    """Locked, and read up to its first entry. What is written goes to its end."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with writing_to(path), path.open("a+b") as file:
         try:
@@ -85,9 +92,9 @@ def open_journal(
         except BlockingIOError:
             raise UsageError(f"{path}: another judge is using this journal") from None
         file.seek(0)
-        header = file.readline(2 * len(_HEADER)).replace(b"\r", b"")
-        if not _HEADER.startswith(header):
+        start = file.readline(2 * len(header)).replace(b"\r", b"")
+        if not header.startswith(start):
             raise UsageError(f"{path}: not a journal that this release reads; name a new file")
-        file.write(_HEADER[len(header) :])
+        file.write(header[len(start) :])
         file.flush()
-        yield Journal(file, jobs, runner, is_local)
+        yield file

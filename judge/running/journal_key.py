@@ -16,6 +16,7 @@ from judge.model.checking import Comparison, Referee
 from judge.model.job import Blob, Job, ReadyCase, Refusal, Source, Submission, Suite, Tool
 from judge.model.language import Language
 from judge.model.limits import Limits
+from judge.programs.harness import STARTER
 
 _LANGUAGE_DEFAULTS = (
     *(("name", ""), ("extensions", ()), ("run", ()), ("build", ()), ("env", None)),
@@ -49,6 +50,7 @@ def _later(job: Job) -> Fields:
         "passes": suite.passes > 1 and suite.passes,
         "places_submission": suite.places_submission and has_data,
         "limits_all_output": suite.limits_all_output,
+        "tests": suite.tests and (_files(suite.tests.source.files), suite.tests.args),
         "debug": [language.build for language in job.languages if language.is_debugging],
     }
     return {name: value for name, value in fields.items() if value}
@@ -68,6 +70,7 @@ def _fields(value: object, names: str, **encoded: object) -> Fields:
 class _Encoder:
     def __init__(self) -> None:
         lines = Path(__file__).with_name("languages-1.0.0.jsonl").read_bytes().splitlines()
+        self._starter = Path(__file__).with_name("starter-1.1.0.txt").read_bytes()
         self._built_in = {keys["name"]: keys for keys in map(msgspec.json.decode, lines)}
 
     def suite(self, suite: Suite) -> Fields:
@@ -111,8 +114,16 @@ class _Encoder:
             "type language files main sources main_class is_folder",
             type="Source",
             language=self._language(source.language),
-            files=_files(source.files),
+            files=_files(source.files) | self._first_starter(source),
         )
+
+    def _first_starter(self, source: Source) -> Fields:
+        """The judge's own file counts with the text that it had in 1.1.0, and with its call."""
+        if not source.harnessed or not source.main.endswith(STARTER):
+            return {}
+        text = Path(source.files[source.main].path).read_bytes()
+        call = text[text.rindex(b"\n\nstart(") :]
+        return {source.main: hashlib.sha256(self._starter + call).hexdigest().encode()}
 
     def _language(self, language: Language) -> Fields:
         """Only what the user stated counts, so a new default command outdates no journal."""
@@ -133,7 +144,8 @@ def _case(case: ReadyCase) -> Fields:
         comparison=stated.comparison and _comparison(stated.comparison, is_per_case=True),
         validator_args=_sorted(stated.validator_args),
     )
-    return {
+    others = [blob.digest for blob in case.other_answers]
+    return ({"other_answers": others} if others else {}) | {
         "name": case.name,
         "input": case.input.digest.encode(),
         "answer": case.answer.digest.encode(),

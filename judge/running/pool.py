@@ -5,6 +5,7 @@ one every so often, and ends the old one once its last solution is judged.
 """
 
 import contextlib
+import os
 import threading
 from collections.abc import Iterator
 from concurrent.futures import Future, InvalidStateError, ThreadPoolExecutor
@@ -22,6 +23,7 @@ from judge.running.session import Session
 
 # Starting a session costs about as much as judging five small solutions.
 SOLUTIONS_PER_SESSION = 250
+_BYTES_FOR_A_SOLUTION = 100_000
 
 
 class _Judging(Future[SolutionResult]):
@@ -46,6 +48,12 @@ class _OpenSession:
         self._prepared: dict[int, tuple[Problem, PreparedProblem]] = {}
         self._locks: dict[int, threading.Lock] = {}
 
+    def weight_of(self, problem: Problem) -> int:
+        """A problem that is made of long strings stays in memory until the session ends."""
+        if id(problem) in self._prepared:
+            return 1
+        return 1 + sum(map(len, problem.origin.texts.values())) // _BYTES_FOR_A_SOLUTION
+
     def job(self, problem: Problem, solution: Solution) -> Job:
         with self._locks.setdefault(id(problem), threading.Lock()):
             if id(problem) not in self._prepared:
@@ -59,13 +67,17 @@ class Pool:
         self._current = _OpenSession(Session(*self._settings))
         runner = self._current.session.runner
         self.shortfall = runner.sandbox.confinement.shortfall()
+        self.jobs = runner.jobs
         self._threads = ThreadPoolExecutor(runner.jobs, "judge")
         self._renewal_lock = threading.Lock()
         self._lock = threading.Lock()
         self._unfinished: set[_Judging] = set()
         self._is_closed = False
+        self._pid = os.getpid()
 
     def submit(self, problem: Problem, solution: Solution) -> Future[SolutionResult]:
+        if os.getpid() != self._pid:
+            raise UsageError("this Judge was made before a fork; make a new one in this process")
         future, cancellation = _Judging(), Cancellation()
 
         def finished(_: object) -> None:
@@ -84,6 +96,8 @@ class Pool:
 
     def close(self, *, cancel: bool) -> None:
         """An interruption of the wait cancels what is left."""
+        if os.getpid() != self._pid:
+            return  # Its threads and its sandbox are the parent's.
         with self._lock:
             was_closed, self._is_closed = self._is_closed, True
         try:
@@ -105,7 +119,7 @@ class Pool:
         # Setting the outcome fails only if the future was cancelled meanwhile.
         with contextlib.suppress(InvalidStateError):
             try:
-                with explained_os_errors(), self._current_session() as current:
+                with explained_os_errors(), self._current_session(problem) as current:
                     job = current.job(problem, solution)
                     result = judge_in_turn(current.session.runner, job, cancellation)
             except BaseException as error:
@@ -114,7 +128,7 @@ class Pool:
                 future.set_result(result)
 
     @contextlib.contextmanager
-    def _current_session(self) -> Iterator[_OpenSession]:
+    def _current_session(self, problem: Problem) -> Iterator[_OpenSession]:
         with contextlib.ExitStack() as afterwards:
             with self._renewal_lock:
                 if (old := self._current).taken >= SOLUTIONS_PER_SESSION:
@@ -124,7 +138,7 @@ class Pool:
                     if not old.running:
                         afterwards.callback(old.session.close)
                 current = self._current
-                current.taken += 1
+                current.taken += current.weight_of(problem)
                 current.running += 1
             try:
                 yield current

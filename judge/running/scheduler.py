@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from judge.display import printable
 from judge.errors import JudgeError, os_error_text
-from judge.grading.case import THOROUGH_OVERRUN, BuiltSolution, judge_case
+from judge.grading.case import THOROUGH_OVERRUN, BuiltSolution, judge_case, suits_a_series
 from judge.grading.kinds import KINDS
 from judge.grading.output_checker import OutputChecker
 from judge.grading.scoring import conclude, conclude_unrun
@@ -181,6 +181,7 @@ def build_solution(
     if is_worth_warming:
         runs_warm.set()
     solution = BuiltSolution(KINDS[job.suite.kind], checker, executable, launch, runs_warm)
+    solution = solution._replace(runs_in_series=is_worth_warming and suits_a_series(solution, slot))
     return solution.launched(overrun=THOROUGH_OVERRUN) if submission.thorough else solution
 
 
@@ -261,6 +262,16 @@ class _Schedule:
             return next(iter(self._open.values()), None)
 
     def _run_cases(self, slot: Slot, opened: _Open) -> None:
+        try:
+            is_last = self._take_cases(slot, opened)
+        finally:
+            slot.box.end_series()
+        if is_last:
+            job, cases = self._jobs[opened.number], opened.case_queue.results()
+            self.finished.put((opened.number, conclude(job, cases, self._runner.host.name)))
+
+    def _take_cases(self, slot: Slot, opened: _Open) -> bool:
+        """Returns whether it is for this slot to conclude the job."""
         job = self._jobs[opened.number]
         while True:
             with self._changed:
@@ -270,13 +281,11 @@ class _Schedule:
                     # Of the slots that run out of its cases, the last one concludes it.
                     if opened.case_queue.is_done() and opened.number not in self._concluded:
                         self._concluded.add(opened.number)
-                        break
-                    return
+                        return True
+                    return False
             case = job.suite.cases[index]
             self._observer.case_started(job, case.name)
             result = judge_case(self._runner, slot, opened.solution, case)
             slot.raise_if_cancelled()
             with self._changed:
                 opened.case_queue.record(index, result)
-        cases = opened.case_queue.results()
-        self.finished.put((opened.number, conclude(job, cases, self._runner.host.name)))

@@ -88,7 +88,7 @@ class Session:
                 )
             numbers = [number for number in range(len(jobs)) if number not in results]
             waiting = [jobs[number] for number in numbers]
-            observer.planned(waiting)
+            observer.planned(len(waiting))
             if cluster and waiting:
                 from judge.running.cluster import judge_on_cluster
 

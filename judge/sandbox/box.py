@@ -19,6 +19,7 @@ from judge.sandbox.launchers import LAUNCHERS
 from judge.sandbox.launchers.fresh import Launcher, Startup
 from judge.sandbox.policy.confinement import Confinement, rlimits, strongest
 from judge.sandbox.run import Run, RunResult, watch
+from judge.sandbox.series import DoubtfulTurnError, Series, environment_of
 from judge.sandbox.supervisor.removal import remove_tree
 from judge.sandbox.work_folder import Stages, open_input
 
@@ -40,6 +41,7 @@ class Box:
         self._launchers: dict[Startup, Launcher] = {}
         self._unusable: set[Startup] = set()
         self._run: Run | None = None
+        self._series: Series | None = None
         self._stages: Stages | None = None
         self._cancelled = False
         self.patience_s = _PATIENCE_S
@@ -60,10 +62,27 @@ class Box:
             raise CancelledError("judging was cancelled")
 
     def run(self, launch: Launch) -> RunResult:
+        """Raises DoubtfulTurnError for a turn in a series that has no result."""
+        if launch.series:
+            return self._turn(launch)
         return until_undisturbed(lambda: self.start(launch).wait(), self)
 
-    def start(self, launch: Launch, pipes: tuple[int, int] | None = None) -> Run:
+    def _turn(self, launch: Launch) -> RunResult:
+        if self._series is None or not self._series.has_room_for(launch):
+            self.end_series()
+            if not isinstance(self.launcher(launch), LAUNCHERS[launch.launcher]):
+                raise DoubtfulTurnError("the interpreter cannot be kept warm")
+            self._series = Series(launch, lambda whole, stdin: self.start(whole, (stdin, None)))
+        return self._series.turn(launch.stdin)
+
+    def end_series(self) -> None:
+        series, self._series = self._series, None
+        if series:
+            series.close()
+
+    def start(self, launch: Launch, pipes: tuple[int | None, int | None] = (None, None)) -> Run:
         """Start a program in a fresh folder. `pipes` replace its stdin and its stdout."""
+        self.end_series()
         if self._run is not None and self._run.result is None:
             self.reset()
         launcher = self._configured(launch)
@@ -72,6 +91,7 @@ class Box:
         work = stage.scratch.work
         given_bytes = stage.scratch.place(launch.files, launch.links)
         env = {**dict(BASE_ENVIRONMENT), "HOME": work, "TMPDIR": work, **launch.env}
+        env |= environment_of(launch)
         # After an interruption, processes that share their pages get the benefit of the doubt.
         line = b"%d %f\n" % (launch.limits.memory_bytes * self.patience_s, self.patience_s)
         message = (launch.argv, env, work, rlimits(launch.limits, given_bytes), line)
@@ -79,7 +99,7 @@ class Box:
         try:
             is_confined = self.sandbox.confinement.unprivileged
             self._run = Run(launcher, stage.scratch, launch, given_bytes, is_confined)
-            streams = (*(pipes or (stdin, stage.stdout)), stage.stderr)
+            streams = (pipes[0] or stdin, pipes[1] or stage.stdout, stage.stderr)
             launcher.launch(message, (*streams, *stage.rulesets))
         finally:
             os.close(stdin)
@@ -111,6 +131,7 @@ class Box:
 
     def reset(self) -> None:
         """End the supervisors and remove the files. The next run starts afresh."""
+        self.end_series()
         launchers, self._launchers, self._run = self._launchers, {}, None
         for launcher in launchers.values():
             launcher.close()

@@ -41,6 +41,10 @@ class Launch(Struct, frozen=True):
     trusted: bool = False
     # How it is started: a row of `launchers.LAUNCHERS`.
     launcher: str = "fresh"
+    # For the warm launcher: a trusted script that the interpreter runs once, and its arguments.
+    preload: tuple[str, ...] = ()
+    # For the warm launcher: with a role of `supervisor/series.py`, this run is a turn in a series.
+    series: Literal["", "script", "starter"] = ""
 
 
 class SupervisorLostError(JudgeError):

@@ -8,7 +8,7 @@ import stat
 import time
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from msgspec import Struct
 
@@ -41,6 +41,17 @@ class RunResult(Struct, frozen=True):
     peak_tasks: int = 1
 
 
+class Turn(NamedTuple):
+    """What the supervisor says once a fork of a series has ended."""
+
+    pid: int
+    status: int
+    # Both are totals for the series so far.
+    forks_cpu_s: float
+    root_cpu_s: float
+    memory_bytes: int
+
+
 class Run:
     def __init__(
         self,
@@ -64,6 +75,7 @@ class Run:
         self._sampled_cpu_s = 0.0
         self._excess_memory_bytes = 0
         self.result: RunResult | None = None
+        self.turn: Turn | None = None
         # As of the latest sample.
         self.cpu_s = 0.0
         self.processes: list[int] = []
@@ -90,6 +102,27 @@ class Run:
             self._stopping, self._stopped_for = True, breach
             self._launcher.ask("stop")
 
+    def await_turn(self) -> None:
+        """The clocks start again. `watch` sets `turn` once the next fork has ended."""
+        self._started_at = self._sampled_at = time.monotonic()
+        self.turn = None
+        self._launcher.ask("turn")
+
+    def result_of_turn(self, turn: Turn, cpu_s: float, wall_s: float) -> RunResult:
+        sampled_bytes = self._monitor.peak_bytes if self._monitor else 0
+        if self._monitor:
+            self._monitor.peak_bytes = 0
+        return RunResult(
+            status=turn.status,
+            cpu_s=cpu_s,
+            wall_s=wall_s,
+            memory_bytes=max(turn.memory_bytes, sampled_bytes, self._excess_memory_bytes),
+            stopped_for=self._stopped_for,
+            overflowed=self._overflow(),
+            files=self._scratch,
+            is_confined=self._is_confined,
+        )
+
     def on_tick(self, now: float) -> None:
         if now - self._sampled_at >= _SAMPLE_INTERVAL_MS / 1000 and not self._census_pending:
             self._sampled_at, self._census_pending = now, True
@@ -99,6 +132,8 @@ class Run:
         kind, *fields = self._launcher.receive()
         if kind == "ended":
             self._finish(*fields)
+        elif kind == "turn":
+            self.turn = Turn(*fields)
         else:
             self._census_pending = False
             if not self._stopping and (breach := self._breach(*fields)):

@@ -114,3 +114,5 @@ class ProblemSpec(LimitsSpec):
     ignore_prompts: bool = False
     driver: dict[str, str] = {}
     function: FunctionName | None = None
+    tests: str = ""
+    prelude: str = ""

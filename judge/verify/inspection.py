@@ -49,7 +49,10 @@ class _Inspection:
         return Finding(self._problem.id, level, text)
 
     def _inputs(self) -> Iterator[Finding]:
-        problem, cases = self._problem, self._suite.cases
+        problem = self._problem
+        cases = [case for case in self._suite.cases if not case.settings.test]
+        if problem.rules.tests and not cases:
+            return
         if not problem.authoring.input_block and not problem.authoring.validators:
             yield self._finding(
                 "advice", "inputs are not validated: there is no input block or validator"
@@ -102,6 +105,8 @@ class _Inspection:
     def _duplicates(self) -> Iterator[Finding]:
         by_digest: dict[str, dict[str, str]] = {}
         for case in self._suite.cases:
+            if case.settings.test:
+                continue
             # Links to one file are how packages share a case between groups.
             twins = by_digest.setdefault(case.input.digest, {})
             twins.setdefault(os.path.realpath(case.input.path), case.name)

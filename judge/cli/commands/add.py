@@ -12,6 +12,7 @@ from judge.cli.parameters import read_input, runner_options
 from judge.display import KIB, counted, head, listed, printable
 from judge.errors import UsageError
 from judge.files.places import shown
+from judge.formats.native.tests import without_tests
 from judge.model.options import Options
 from judge.model.program import Solution
 from judge.model.report import SolutionResult
@@ -41,7 +42,7 @@ def command(
 
     INPUT is a file, or stdin. It is tidied and validated; a duplicate is refused.
     """
-    problem = load_problem(word, root)
+    problem = without_tests(load_problem(word, root), "add")
     stem = "" if sample or input_file == "-" else Path(input_file).stem
     full_name = case_name(problem, "samples" if sample else "cases", name, stem)
     origin = "stdin" if input_file == "-" else input_file

@@ -15,6 +15,7 @@ from judge.cli.outputs import Outputs, json_option
 from judge.cli.parameters import limit_options, runner_options
 from judge.display import counted, printable, shortened
 from judge.errors import UsageError
+from judge.formats.native.tests import without_tests
 from judge.model.options import Options
 from judge.running.selection import Selection, load_problem
 from judge.running.session import Session
@@ -46,7 +47,7 @@ def command(
     looks for inputs that catch the rest, for inputs on either side of a jump in the answer, and
     for inputs that make a solution slow.
     """
-    outputs, problem = Outputs(arguments), load_problem(word, root)
+    outputs, problem = Outputs(arguments), without_tests(load_problem(word, root), "strengthen")
     outputs.keep_clear_of(Selection(problem, problem.solutions).paths())
     if saves and not problem.origin.is_writable:
         raise UsageError(f"--save: {problem.id} is a package, and the judge never writes into one")

@@ -17,6 +17,7 @@ from judge.display import KIB, counted, head, printable, size
 from judge.errors import UsageError
 from judge.files.places import shown
 from judge.formats.native.block import block_within
+from judge.formats.native.tests import without_tests
 from judge.grading.kinds import KINDS
 from judge.model.options import Options
 from judge.model.problem import Problem
@@ -89,6 +90,7 @@ def command(
     """
     outputs = Outputs(arguments)
     problem, (solution,) = select_one(words, root)
+    problem = without_tests(problem, "stress")
     options = Options(**arguments)
     search = Search(
         solution=solution,

@@ -19,6 +19,7 @@ from judge.cli.parameters import (
     watch_option,
 )
 from judge.display import printable, size
+from judge.formats.native.tests import without_tests
 from judge.model.options import Options
 from judge.prepare.problem import PreparedProblem
 from judge.programs.runner import Cancellation
@@ -48,7 +49,12 @@ def command(word: str, input_file: str, watch: bool, root: Path | None, **argume
     problem. Its stdout and stderr pass through; its time and memory follow on stderr.
     """
     options = Options(**arguments)
-    first = select_alone(word, root, options.language)
+
+    def load() -> Selection:
+        problem, solutions = select_alone(word, root, options.language)
+        return Selection(without_tests(problem, "try"), solutions)
+
+    first = load()
     # Stdin and pipes can be read only once.
     is_file = input_file != "-" and os.path.isfile(input_file)
     typed = None if is_file else read_input(input_file)
@@ -65,7 +71,7 @@ def command(word: str, input_file: str, watch: bool, root: Path | None, **argume
         from judge.cli.watch import on_each_save
 
         also = [Path(input_file)] if is_file else []
-        on_each_save(lambda: [select_alone(word, root, options.language)], options, again, also)
+        on_each_save(lambda: [load()], options, again, also)
     with Session(first.problem.workspace, options, console.LogObserver()) as session:
         return _show(attempt(session.prepare(first.problem), first, Cancellation()))
 

@@ -8,6 +8,7 @@ from judge.files.text import with_constants
 from judge.model.problem import Problem
 from judge.model.program import Driver, Harness
 from judge.programs import starter
+from judge.programs.harness import PRELUDE, starter_call
 from judge.sources import java, python
 
 _JAVA_MAIN = """public class Main {{
@@ -39,7 +40,9 @@ def add_included_files(package: Package) -> None:
         if language == java.FAMILY and driver.main:
             files |= _java_main(driver)
     driver = harness.drivers.get(python.FAMILY, Driver({}, ""))
-    if driver.main or harness.function or harness.ignore_prompts:
+    if isinstance(harness.prelude, Path):
+        included.setdefault("python3", {})[PRELUDE] = harness.prelude.read_bytes()
+    if driver.main or harness.function or harness.ignore_prompts or harness.prelude:
         # Each format has its own name for where a Python program starts.
         main = "main.py" if package.is_legacy else "__main__.py"
         if main in driver.files:
@@ -47,8 +50,9 @@ def add_included_files(package: Package) -> None:
         included.setdefault("python3", {})[main] = _python_main(main, harness, driver)
     if included and package.is_legacy:
         package.warn(
-            "its driver, function or ignore_prompts goes to include/, which DOMjudge does not "
-            "use: right solutions will fail there, so use this package only with other tools"
+            "its driver, function, prelude or ignore_prompts goes to include/, which DOMjudge "
+            "does not use: right solutions will fail there, so use this package only with other "
+            "tools"
         )
     for code, files in included.items():
         for name, content in files.items():
@@ -61,7 +65,10 @@ def _java_main(driver: Driver) -> dict[str, bytes]:
 
 
 def _python_main(name: str, harness: Harness, driver: Driver) -> bytes:
-    script = f"script_to_start({[name, *driver.files]!r}, {driver.main!r})"
-    call = f"start({script}, {harness.function!r}, {harness.ignore_prompts})\n"
+    supplied = [name, *driver.files]
+    if harness.prelude:
+        supplied.append(PRELUDE)
+    script = f"script_to_start({supplied!r}, {driver.main!r})"
+    call = starter_call(script, harness)
     parts = (Path(starter.__file__).read_text("utf-8"), shipped_source("finder"), call)
     return "\n\n".join(parts).encode()

@@ -19,6 +19,7 @@ from judge.export.package.validators import (
     gives_scores,
 )
 from judge.files.places import shown
+from judge.formats.native.tests import without_tests
 from judge.grading.scoring import tidy
 from judge.model.problem import Problem
 from judge.running.session import Session
@@ -42,6 +43,9 @@ def destinations(problems: Sequence[Problem], out: Path) -> list[Path]:
 
 
 def package_of(session: Session, problem: Problem, target: str) -> Package:
+    if problem.rules.tests and not problem.cases_with_inputs:
+        raise UsageError(f"{problem.id}: a package cannot hold 'tests', and it has no other case")
+    problem = without_tests(problem, f"export --to {target}")
     prepared = session.prepare(problem)
     package = Package(prepared, target, is_legacy=TARGETS[target])
     if mismatch := prepared.lock_mismatch():

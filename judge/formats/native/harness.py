@@ -1,8 +1,11 @@
-"""The keys that put something around a solution: `driver`, `function` and `ignore_prompts`."""
+"""The keys that put something around a solution, such as `driver`, `function` and `prelude`."""
 
 import os
 from pathlib import Path
 
+from msgspec.structs import replace
+
+from judge.display import shortened
 from judge.errors import did_you_mean
 from judge.files.names import children
 from judge.model.language import Language
@@ -24,6 +27,12 @@ def load_harness(
         if spec.function and getattr(spec, key):
             cause = f"the judge calls the function itself, so '{key}' cannot go with it"
             raise document.error(("function",), cause)
+        if spec.tests and getattr(spec, key):
+            raise document.error(
+                ("tests",), f"they call the solution, so '{key}' cannot go with it"
+            )
+    if spec.prelude and spec.driver:
+        raise document.error(("prelude",), "with a 'driver', put this into the driver itself")
     drivers = {}
     for name, file_name in spec.driver.items():
         keys, path = ("driver", name), Path(os.path.normpath(folder / file_name))
@@ -38,7 +47,29 @@ def load_harness(
             example = f"Driver{language.extensions[0]}"
             raise document.error(keys, f"'{file_name}' needs a name such as {example}")
         drivers[name] = Driver(_files_of(path, language), path.name)
-    return Harness(drivers, function=str(spec.function or ""), ignore_prompts=spec.ignore_prompts)
+    prelude = python_file(spec.prelude, "prelude", folder, document) if spec.prelude else None
+    return replace(stated_harness(spec), drivers=drivers, prelude=prelude)
+
+
+def stated_harness(spec: ProblemSpec) -> Harness:
+    """The part that names no file."""
+    checker = spec.checker if isinstance(spec.checker, str) else spec.checker.type
+    return Harness(
+        function=str(spec.function or ""),
+        ignore_prompts=spec.ignore_prompts,
+        takes_sets=bool(spec.function) and checker == "unordered",
+    )
+
+
+def python_file(name: str, key: str, folder: Path, document: Document) -> Path:
+    path = Path(os.path.normpath(folder / name))
+    if "\n" in name or not path.is_file():
+        hint = did_you_mean(name, (path.name for path in children(folder)))
+        cause = f"'{shortened(name, 40)}' is not a file in the problem's folder{hint}"
+        raise document.error((key,), cause)
+    if path.suffix != ".py":
+        raise document.error((key,), f"'{name}' must be Python, with a name that ends in .py")
+    return path
 
 
 def _files_of(driver: Path, language: Language) -> dict[str, Path]:

@@ -12,10 +12,12 @@ from judge.display import listed
 from judge.errors import did_you_mean
 from judge.files.names import children, saved_as
 from judge.files.places import shown
+from judge.files.text import read_clean
 from judge.formats.native.block import input_block, narrowed_block
 from judge.formats.native.generated import generated_cases
-from judge.formats.native.harness import load_harness
+from judge.formats.native.harness import load_harness, python_file
 from judge.formats.native.referees import checkers, comparison, interactor, own_program, pass_count
+from judge.formats.native.tests import MAX_TESTS_BYTES, with_tests
 from judge.formats.pairs import cases_outside, paired_folder
 from judge.formats.solutions import solutions_among_cases, solutions_in
 from judge.model.case import Case, Group, matches_any, with_indirect_requirements
@@ -67,8 +69,6 @@ def load_native(folder: Path, workspace: Workspace) -> Problem:
     )
     if spec.scoring and spec.groups:
         raise document.error(("scoring",), "with groups, set 'scoring' in each group")
-    groups = load_groups(spec, block, [case.name for case in cases], document)
-    warnings += _idle_hints(spec, [case.name for case in cases], document)
     passes = pass_count(spec, document)
     validator = spec.validator and own_program(spec.validator, folder, document, ("validator",))
     seeded = (entry.run for entry in spec.generate if entry.run and "{seed}" in entry.run)
@@ -90,7 +90,6 @@ def load_native(folder: Path, workspace: Workspace) -> Problem:
             kind="multi-pass" if passes > 1 else "interactive" if spec.interactor else "batch",
             passes=passes,
             scoring=spec.scoring,
-            groups=groups,
             tool_limits=limits_over(TOOL_LIMITS, spec.tool_limits),
             harness=load_harness(spec, folder, document, workspace),
             match=tuple(_as_list(spec.match)),
@@ -106,6 +105,14 @@ def load_native(folder: Path, workspace: Workspace) -> Problem:
             lock_file=folder / LOCK_FILE,
         ),
     )
+    if spec.tests:
+        path = python_file(spec.tests, "tests", folder, document)
+        with path.open("rb") as file:
+            text = read_clean(file, shown(path), MAX_TESTS_BYTES)
+        problem = with_tests(problem, Program(path.resolve()), text, shown(path))
+    names = [case.name for case in problem.cases]
+    problem = problem.with_rules(groups=load_groups(spec, block, names, document))
+    problem = problem.with_warnings(*_idle_hints(spec, names, document))
     return _with_solutions(problem, solutions_folder, spec, document)
 
 

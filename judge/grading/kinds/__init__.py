@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from types import MappingProxyType
 
 from judge.grading.case import Kind
-from judge.grading.kinds import batch, interactive, multi_pass
+from judge.grading.kinds import batch, interactive, multi_pass, tests
 
 KINDS: Mapping[str, Kind] = MappingProxyType(
-    {"batch": batch, "interactive": interactive, "multi-pass": multi_pass}
+    {"batch": batch, "interactive": interactive, "multi-pass": multi_pass, "tests": tests}
 )

@@ -16,6 +16,7 @@ from judge.sandbox.host import require_healthy_host
 from judge.sandbox.launch import Launch
 
 COMPARES_OUTPUTS = True
+RUNS_WARM = True
 
 
 def needs_answers(problem: Problem) -> bool:

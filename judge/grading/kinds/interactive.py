@@ -26,6 +26,7 @@ from judge.sandbox.box import until_undisturbed
 from judge.sandbox.run import RunResult, watch
 
 COMPARES_OUTPUTS = False
+RUNS_WARM = False
 
 # How long an interactor may sleep before it is taken to be waiting for input.
 _IDLE_S = 1.0

@@ -21,6 +21,7 @@ from judge.programs.runner import Slot
 from judge.sandbox.run import RunResult
 
 COMPARES_OUTPUTS = False
+RUNS_WARM = False
 
 
 class _Pass(NamedTuple):

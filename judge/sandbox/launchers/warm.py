@@ -15,6 +15,10 @@ _BOOT = (
     "import sys; loaded = set(sys.modules); sys.path.append(sys.argv[1]); "
     "from supervisor.warm import main; main(loaded, *sys.argv[2:])"
 )
+_PRELOAD = (
+    "(lambda path, *words: exec(open(path, 'rb').read(), dict(__file__=path, words=words)))"
+    "(*{!a}); "
+)
 
 
 class WarmLauncher(Launcher):
@@ -22,5 +26,6 @@ class WarmLauncher(Launcher):
     def startup(launch: Launch) -> Startup:
         # The stack's limit shapes a process as it starts, so it cannot wait for the fork.
         with_stack = f'ulimit -S -s {stack_bytes(launch.limits) // KIB} && exec "$@"'
-        argv = ("/bin/sh", "-c", with_stack, "sh", launch.argv[0], "-c", _BOOT)
+        boot = _PRELOAD.format(launch.preload) + _BOOT if launch.preload else _BOOT
+        argv = ("/bin/sh", "-c", with_stack, "sh", launch.argv[0], "-c", boot)
         return Startup(argv, (*BASE_ENVIRONMENT, ("HOME", os.devnull), *launch.env.items()))

@@ -10,7 +10,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    # `os.execve`, or something that stands in for it.
+    # `os.execve`, or something that stands in for it by raising `Departure`.
     Start = Callable[[str, tuple[str, ...], dict[str, str]], object]
 
 _DOOMED_LAUNCH = (
@@ -20,6 +20,10 @@ _DOOMED_LAUNCH = (
     ((resource.RLIMIT_CORE, 0, 0),),
     b"",
 )
+
+
+class Departure(BaseException):
+    """It takes a child out of the supervisor's frames, to run a script with none beneath it."""
 
 
 def become_program(
@@ -34,8 +38,7 @@ def become_program(
         pass
     except Exception as error:
         os.write(setup_pipe, str(error).encode(errors="replace"))
-    finally:
-        os._exit(127)
+    os._exit(127)
 
 
 def _rehearse(setup_pipe: int) -> None:

@@ -144,6 +144,15 @@ def resident_bytes(pid: int) -> int:
     return _second_figure(f"/proc/{pid}/statm") * os.sysconf("SC_PAGE_SIZE")
 
 
+def peak_bytes(pid: int) -> int:
+    """The most that a live process has had resident."""
+    try:
+        with open(f"/proc/{pid}/status", "rb", buffering=0) as file:
+            return int(file.read(4096).partition(b"\nVmHWM:")[2].split(None, 1)[0]) * 1024
+    except (OSError, IndexError):
+        return 0
+
+
 def memory_kills() -> int:
     """How many processes the kernel has killed for want of memory, on the whole host."""
     try:

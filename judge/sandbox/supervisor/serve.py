@@ -5,8 +5,9 @@
     supervisor → judge    (pid of the waiting child,)                        once
     judge → child         (argv, env, folder, rlimits, line), descriptors    for each run
     child → supervisor    that line: the memory limit, and the patience
-    judge → supervisor    ("census", pid) or ("stop", pid)
+    judge → supervisor    ("census", pid), ("turn", pid) or ("stop", pid)
     supervisor → judge    ("census", members, figures…)
+    supervisor → judge    ("turn", figures…)                                 when a fork has ended
     supervisor → judge    ("ended", figures…, pid of the next waiting child)
 
 When the control socket closes, for whatever reason, the run is killed and its files are removed.
@@ -38,6 +39,7 @@ def main(control_fd: str, launches_fd: str, scratch: str, *, start: "Start" = os
     control, launches = socket(fileno=int(control_fd)), socket(fileno=int(launches_fd))
     for channel in (control, launches):
         os.set_inheritable(channel.fileno(), False)
+    pid = os.getpid()
     try:
         _reset_signals()
         wire.send(control, (_can_trace(),))
@@ -53,7 +55,8 @@ def main(control_fd: str, launches_fd: str, scratch: str, *, start: "Start" = os
     except (EOFError, ConnectionError):
         pass
     finally:
-        _remove(scratch)
+        if os.getpid() == pid:
+            _remove(scratch)
     os._exit(0)
 
 
@@ -113,6 +116,7 @@ class Supervisor:
         max_tasks: int | None,
         start: "Start",
     ) -> None:
+        self._pid = os.getpid()
         self._start = start
         self._control = control
         self._launches = launches
@@ -143,7 +147,9 @@ class Supervisor:
                     return  # The child died while it waited; the judge starts a new supervisor.
                 self._follow(tree, *map(float, line.split()))
             finally:
-                tree.sweep()
+                # A child passes through here as it departs.
+                if os.getpid() == self._pid:
+                    tree.sweep()
             figures = (tree.status, tree.ended_at, tree.ended_cpu_s, tree.peak_bytes)
             troubles = (tree.shared_bytes, tree.peak_tasks, tree.breach, setup_error)
             (tree, setup_pipe), self._spare = self._spare or self._fork(), None
@@ -193,14 +199,20 @@ class Supervisor:
         if self._child_events in ready:
             os.read(self._child_events, 4096)
             tree.collect()
-        if self._control.fileno() not in ready:
-            return
+        if self._control.fileno() in ready:
+            self._answer(tree)
+        if figures := tree.finished_turn():
+            wire.send(self._control, ("turn", *figures))
+
+    def _answer(self, tree: Tree) -> None:
         (request, pid), _ = wire.receive(self._control)
         if pid != tree.root or tree.status is not None:
             return  # It was meant for a run that has ended since.
         self._heard_at = time.monotonic()
         if request == "stop":
             tree.kill()
+        elif request == "turn":
+            tree.is_turn_awaited = True
         else:
             figures = (tree.ended_cpu_s, tree.shared_bytes, tree.ended_queued_s, self._was_paused)
             wire.send(self._control, ("census", tree.members(), *figures))

@@ -39,6 +39,14 @@ class Tree:
         self.peak_tasks = 1
         self.shared_bytes = 0
         self.breach: str | None = None
+        self.is_turn_awaited = False
+
+    def finished_turn(self) -> "tuple[float, ...]":
+        """In a series, once a fork has ended and the root is alone again. Only a tracer can tell.
+
+        They are its pid and status, the CPU time of all forks and of the root, and the memory.
+        """
+        return ()
 
     def members(self) -> list[int] | None:
         """The live processes, or None where the monitor has to search for them."""
@@ -101,10 +109,19 @@ class TracedTree(Tree):
         self._running = {root}
         # Zombies hold a process id too, so they count until their parent reaps them.
         self._tasks = {root}
+        self._last_end: tuple[int, int] | None = None
         linux.trace(root)
 
     def members(self) -> list[int]:
         return [pid for pid in self._running if _own_cpu_s(pid) is not None]
+
+    def finished_turn(self) -> "tuple[float, ...]":
+        if not self.is_turn_awaited or self._last_end is None or self._running != {self.root}:
+            return ()
+        ending, self._last_end, self.is_turn_awaited = self._last_end, None, False
+        memory_bytes = max(self.peak_bytes, self.shared_bytes, linux.peak_bytes(self.root))
+        self.peak_bytes = 0
+        return (*ending, self.ended_cpu_s, _own_cpu_s(self.root) or 0.0, memory_bytes)
 
     def _kill_strays(self) -> None:
         pass
@@ -126,6 +143,7 @@ class TracedTree(Tree):
             self.ended_cpu_s += cpu_s or 0.0
             self.ended_queued_s += queued_s
             self._note_end(pid, status, usage.ru_maxrss)
+            self._last_end = (pid, os.waitstatus_to_exitcode(status))
         return True
 
     def _handle_stop(self, pid: int, status: int) -> None:

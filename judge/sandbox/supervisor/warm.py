@@ -9,7 +9,14 @@ import os
 import sys
 
 from . import serve
-from .lean import signal
+from .child import Departure
+from .lean import SourceFileLoader, partial, signal
+from .series import ROLE_VARIABLE, Forker
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from types import CodeType
 
 _MOST_INHERITED_FDS = 256
 _SET_BY_THE_SHELL = ("PWD", "OLDPWD", "SHLVL", "_")
@@ -66,13 +73,53 @@ def _run_script(argv: tuple[str, ...], env: dict[str, str], has_returned: list[b
     if sys.path[0] == "":
         sys.path[0] = argv[1].rpartition("/")[0]
     _replace_main_module()
-    # The interpreter's own routines, so that it ends as it always does: late threads, `atexit`,
-    # finalizers and all.
-    path = os.fsencode(argv[1])
-    if script := _fopen(path, b"rb"):
-        if _run_file(ctypes.c_void_p(script), path, 1, None) == 0:
+    role, path = env.get(ROLE_VARIABLE), argv[1]
+    names, hook = vars(sys.modules["__main__"]), sys.excepthook
+
+    def arrive(path: str) -> str:
+        sys.excepthook = hook
+        for name in ("last_type", "last_value", "last_traceback", "last_exc"):
+            vars(sys).pop(name, None)
+        return path
+
+    def end(status: object) -> None:
+        if not status:
             has_returned.append(True)
-        _finalize_and_exit(0 if has_returned else 1)
+        _finalize_and_exit(1 if status else 0)
+
+    def opened(path: str) -> ctypes.c_void_p:
+        if role:
+            names["_each_case"] = Forker().each_case
+        return ctypes.c_void_p(_fopen(os.fsencode(path), b"rb") or os._exit(127))
+
+    arrival = map(arrive, [path])
+    steps: Iterator[object]
+    if role == "script":
+        names.update(__file__=path, __cached__=None, __loader__=SourceFileLoader("__main__", path))
+        steps = map(exec, map(_compiled_for_each_case, arrival), [names])
+    else:
+        # The interpreter's own routine, so that it ends as it always does: late threads, `atexit`,
+        # finalizers and all.
+        steps = map(_run_file, map(opened, arrival), [os.fsencode(path)], [1], [None])
+    _depart_for(map(end, steps))
+
+
+def _depart_for(steps: "Iterator[object]") -> None:
+    """Take the steps with no Python frame beneath them, as a new interpreter would.
+
+    The hook for an uncaught exception is called once every frame has gone. This one is made of C
+    alone: `union` runs through `steps`, which never return, before it looks at the exception.
+    """
+    sys.excepthook = partial(set().union, steps)
+    raise Departure
+
+
+def _compiled_for_each_case(path: str) -> "CodeType":
+    with open(path, "rb") as file:
+        text = file.read()
+    code = compile(text, path, "exec", dont_inherit=True)
+    Forker().each_case(text)
+    return code
 
 
 def _exit_if_nothing_is_left(has_returned: list[bool], streams: tuple[int, int]) -> None:

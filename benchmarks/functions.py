@@ -1,0 +1,142 @@
+"""Functions that were never judged, against the way in which LiveCodeBench checks them.
+
+Every figure is the CPU time of all processes.
+"""
+
+import gzip
+import itertools
+import json
+import multiprocessing
+import os
+import statistics
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import psutil
+
+import judge
+from benchmarks.harness import JUDGE, Figure, spawn_each, tiny_cases, write
+from benchmarks.harness import judge as judge_command
+from judge.datasets.conventions import LIVECODEBENCH_PRELUDE
+from judge.display import MIB
+
+_PROGRAMS = 120
+_STUDENTS = 20
+_SAMPLES = int(os.environ.get("JUDGE_BENCH_SAMPLES", 100_000))
+_FUNCTION = """from typing import List
+
+def two_sum(numbers: List[int], target: int) -> List[int]:
+    seen = {}
+    for place, number in enumerate(numbers):
+        if target - number in seen:
+            return [seen[target - number], place]
+        seen[number] = place
+"""
+_SCRIPT = "import collections, heapq\nprint(sum(map(int, input().split())))\n"
+
+
+def measure(root: Path) -> Iterator[Figure]:
+    numbers = itertools.count()
+
+    def new(text: str, count: int) -> list[str]:
+        return [f"{text}# {number}\n" for number in itertools.islice(numbers, count)]
+
+    for count, as_asserts, target in ((8, False, 1), (100, False, 4), (100, True, 1)):
+        calls = [(([n, 5, n + 9, 2], 2 * n + 9), [0, 2]) for n in range(10, 10 + count)]
+        yield _cpu_ratio(
+            f"New functions, {count} {'asserts' if as_asserts else 'JSON cases'} each",
+            target,
+            lambda calls=calls, asserts=as_asserts: _ours(
+                new(_FUNCTION, _PROGRAMS), calls, asserts
+            ),
+            lambda calls=calls: [_theirs(text, calls) for text in new(_FUNCTION, _PROGRAMS)],
+            _PROGRAMS,
+        )
+
+    inputs = tiny_cases(root, "p", 30)
+
+    def new_scripts() -> list[str]:
+        files = {f"s{next(numbers)}.py": text for text in new(_SCRIPT, _STUDENTS)}
+        write(root, files)
+        return list(files)
+
+    yield _cpu_ratio(
+        "A class that imports collections and heapq",
+        0.3,
+        lambda: judge_command(root, "run", "p", *new_scripts(), "-j", "1"),
+        lambda: [spawn_each([sys.executable, str(root / n)], inputs) for n in new_scripts()],
+        _STUDENTS,
+    )
+    yield _memory_of_many_samples(root)
+
+
+def _cpu_ratio(
+    name: str, target: float, work: Callable[[], object], baseline: Callable[[], object], count: int
+) -> Figure:
+    pairs = [(_cpu_s(work), _cpu_s(baseline)) for _ in range(3)]
+    ours, theirs = (1000 * statistics.median(side) / count for side in zip(*pairs, strict=True))
+    value = statistics.median(a / b for a, b in pairs)
+    return Figure(name, value, "×", target, f"{ours:.1f} ms against {theirs:.1f} ms a program")
+
+
+def _cpu_s(work: Callable[[], object]) -> float:
+    """Every process has been waited for by the end, so the children's times are complete."""
+    before = sum(os.times()[:4])
+    work()
+    return sum(os.times()[:4]) - before
+
+
+def _ours(programs: list[str], calls: list, as_asserts: bool) -> None:
+    if as_asserts:
+        lines = (f"assert two_sum{arguments} == {answer}" for arguments, answer in calls)
+        problem = judge.make_problem(tests="\n".join(lines))
+    else:
+        pairs = [("\n".join(map(json.dumps, given)), json.dumps(answer)) for given, answer in calls]
+        problem = judge.make_problem(pairs, function="two_sum")
+    with judge.Judge(jobs=1, sandbox="strict") as pool:
+        futures = [pool.submit(problem, judge.Code(text, "python")) for text in programs]
+    if any(future.result().verdict != "AC" for future in futures):
+        raise RuntimeError("a right program was not accepted")
+
+
+def _theirs(text: str, calls: list) -> None:
+    """A manager, and one process in which the implicit imports and all the cases run."""
+    context = multiprocessing.get_context("fork")
+    cases = [("\n".join(map(json.dumps, given)), json.dumps(answer)) for given, answer in calls]
+    with context.Manager() as manager:
+        results, details = manager.list(), manager.list()
+        process = context.Process(target=_run_plainly, args=(text, cases, results, details))
+        process.start()
+        process.join()
+        if not all(results[0]) or details[0]:
+            raise RuntimeError("a right program was not accepted")
+
+
+def _run_plainly(text: str, cases: list, results: list, details: list) -> None:
+    exec(LIVECODEBENCH_PRELUDE + text, names := {})
+    found = (names["two_sum"](*map(json.loads, given.split("\n"))) for given, _ in cases)
+    results.append([a == json.loads(b) for a, (_, b) in zip(found, cases, strict=True)])
+    details.append({})
+
+
+def _memory_of_many_samples(root: Path) -> Figure:
+    problems = ({"task_id": n, "test_list": [f"assert f({n}) == {n}"]} for n in range(500))
+    (root / "set.jsonl").write_text("".join(json.dumps(row) + "\n" for row in problems))
+    with gzip.open(root / "samples.jsonl.gz", "wt") as file:
+        for number in range(_SAMPLES):
+            text = f"def f(n): return n\n# {number} {'.' * 1000}"
+            print(json.dumps({"task_id": number * 500 // _SAMPLES, "solution": text}), file=file)
+    words = ["eval", "set.jsonl", "samples.jsonl.gz", "--out=results.jsonl", "--resume=journal"]
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    process, peak = psutil.Popen([JUDGE, *words], cwd=root, **quiet), 0
+    while process.poll() is None:
+        try:
+            peak = max(peak, process.memory_info().rss)
+            process.wait(0.5)
+        except psutil.TimeoutExpired:
+            continue
+    if process.returncode:
+        raise RuntimeError("judge eval failed")
+    return Figure(f"{_SAMPLES:,} samples: peak memory", peak / MIB, "MiB", 150, "of the judge")

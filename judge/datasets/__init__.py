@@ -1,0 +1,1 @@
+"""`judge eval`: judge the samples of a model against a public data set, as that set stands."""

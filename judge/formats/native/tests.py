@@ -1,0 +1,155 @@
+"""The cases of a problem's `tests`, found in their text. None of it runs here."""
+
+import ast
+import re
+import warnings
+from collections import Counter
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from judge.display import MIB, listed
+from judge.errors import UsageError
+from judge.model.case import WHOLE_FILE, Case, CaseSettings
+from judge.model.problem import Problem
+from judge.model.program import Program
+
+MAX_TESTS_BYTES = 64 * MIB
+Function = ast.FunctionDef | ast.AsyncFunctionDef
+
+
+def with_tests(problem: Problem, tests: Program, text: bytes, name: str) -> Problem:
+    """Each test's input is its own text, which is what a failure shows."""
+    found = tests_in(text, name)
+    lines, texts = text.split(b"\n"), {problem.folder / "tests/.answer": b""}
+    cases: list[Case] = []
+    samples: list[Case] = []
+    for test, function in found.items():
+        path = problem.folder / f"tests/{test}.in"
+        texts[path] = b"" if function is None else text_of(function, lines)
+        case = Case(
+            f"tests/{test}", path, problem.folder / "tests/.answer", CaseSettings(test=test)
+        )
+        (samples if is_a_sample(test) else cases).append(case)
+    marked = tuple(case.name for case in samples)
+    # Samples come first, as a solution may remember what it has seen.
+    shown = [case for case in problem.cases if case.name in problem.samples]
+    hidden = [case for case in problem.cases if case not in shown]
+    problem = replace(problem, cases=(*shown, *samples, *hidden, *cases))
+    harness = replace(problem.rules.harness, is_tested=True)
+    problem = problem.with_rules(kind="tests", tests=tests, harness=harness)
+    return problem.with_origin(texts=problem.origin.texts | texts, marked_samples=marked)
+
+
+def without_tests(problem: Problem, command: str) -> Problem:
+    """For a command that works on inputs and answers. It says so, or refuses."""
+    if problem.rules.tests is None:
+        return problem
+    cause = f"{problem.id}: 'judge {command}' cannot use 'tests'"
+    if not problem.cases_with_inputs and not problem.rules.harness.function:
+        raise UsageError(f"{cause}, and the problem has no 'function' and no case with an input")
+    cases = tuple(problem.cases_with_inputs)
+    names = {case.name for case in cases}
+    groups = tuple(
+        replace(group, cases=tuple(name for name in group.cases if name in names))
+        for group in problem.rules.groups
+    )
+    problem = problem.with_rules(
+        kind="batch", tests=None, groups=tuple(group for group in groups if group.cases)
+    )
+    problem = replace(problem, cases=cases).with_origin(marked_samples=())
+    return problem.with_warnings(f"{cause}, so they are left out")
+
+
+def sample_tests(text: bytes) -> bytes:
+    """The samples of a file of tests, with its imports. Raises ValueError if they need more."""
+    module, kept = ast.parse(text), list[ast.stmt]()
+    for node in module.body:
+        if isinstance(node, ast.ClassDef):
+            methods = [part for part in node.body if isinstance(part, Function)]
+            if any(is_a_sample(method.name) for method in methods):
+                node.body = [m for m in methods if is_a_sample(m.name) or m.name.startswith("set")]
+                kept.append(node)
+        elif isinstance(node, Function) and is_a_sample(node.name):
+            kept.append(node)
+    imports = [node for node in module.body if isinstance(node, ast.Import | ast.ImportFrom)]
+    hidden = {name for node in module.body if node not in kept for name in _bound_by(node)}
+    used = {part.id for node in kept for part in ast.walk(node) if isinstance(part, ast.Name)}
+    if needed := sorted(hidden & used - {name for node in kept for name in _stored_in(node)}):
+        cause = "which may hold a secret; move what students may see into the prelude"
+        raise ValueError(f"the samples use {listed(needed)}, {cause}")
+    parts = ("\n".join(map(ast.unparse, imports)), *map(ast.unparse, kept))
+    return "\n\n\n".join(filter(None, parts)).encode() + b"\n"
+
+
+def _bound_by(statement: ast.stmt) -> list[str]:
+    if isinstance(statement, Function | ast.ClassDef):
+        return [statement.name]
+    return _stored_in(statement)
+
+
+def _stored_in(statement: ast.stmt) -> list[str]:
+    names = (node for node in ast.walk(statement) if isinstance(node, ast.Name))
+    return [node.id for node in names if isinstance(node.ctx, ast.Store)]
+
+
+def is_a_sample(test: str) -> bool:
+    return test.rpartition(".")[2].startswith("test_sample")
+
+
+def text_of(statement: ast.stmt, lines: list[bytes]) -> bytes:
+    decorators = getattr(statement, "decorator_list", ())
+    first = min(node.lineno for node in (statement, *decorators))
+    return b"\n".join(lines[first - 1 : statement.end_lineno]) + b"\n"
+
+
+def parsed(text: bytes) -> ast.Module | None:
+    """None if it is no Python, which the tests' own run will explain."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(text)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
+
+
+def tests_in(text: bytes, name: str) -> dict[str, Function | None]:
+    """By name, in the order of the file. A method is `Class.method`. The whole file has None."""
+    if not (b"def test" in text or b"class " in text) or (module := parsed(text)) is None:
+        return {WHOLE_FILE: None}
+    found = [*_functions(module), *_methods(module)]
+    found.sort(key=lambda pair: pair[1].lineno)
+    if twice := [test for test, count in Counter(test for test, _ in found).items() if count > 1]:
+        raise UsageError(f"{name}: {listed(twice)} is defined twice, so one never runs; rename it")
+    tests: dict[str, Function | None] = dict(found)
+    # A `check` that nothing calls would otherwise be left out in silence.
+    if not tests or (re.search(rb"(?m)^def check\(\w+\)", text) and text.count(b"check(") == 1):
+        tests[WHOLE_FILE] = None
+    return tests
+
+
+def _functions(module: ast.Module) -> Iterator[tuple[str, Function]]:
+    """One that the file itself calls is a helper, unless it is `test_*` and takes nothing."""
+    used = {node.id for node in ast.walk(module) if isinstance(node, ast.Name)}
+    for node in module.body:
+        if isinstance(node, Function) and node.name.startswith("test"):
+            is_plain = node.name.startswith("test_") and not node.args.args
+            if is_plain or node.name not in used:
+                yield node.name, node
+
+
+def _methods(module: ast.Module) -> Iterator[tuple[str, Function]]:
+    known: dict[str, list[Function]] = {}
+    of_tests = set()
+    for node in module.body:
+        if not isinstance(node, ast.ClassDef):
+            continue
+        bases = [ast.unparse(base) for base in node.bases]
+        own = [f for f in node.body if isinstance(f, Function) and f.name.startswith("test")]
+        inherited = {f.name: f for base in reversed(bases) for f in known.get(base, ())}
+        for function in own:
+            inherited.pop(function.name, None)
+        known[node.name] = [*inherited.values(), *own]
+        is_derived = any(base.endswith("TestCase") or base in of_tests for base in bases)
+        if is_derived or node.name.startswith("Test"):
+            of_tests.add(node.name)
+            yield from ((f"{node.name}.{function.name}", function) for function in known[node.name])

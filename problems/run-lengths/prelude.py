@@ -1,0 +1,6 @@
+from typing import NamedTuple
+
+
+class Run(NamedTuple):
+    item: object
+    length: int
