@@ -38,14 +38,12 @@ def compare(
 
     Both files must be seekable and at offset 0; they are left at no particular offset.
     """
-    if _same_bytes(answer, output, buffers.chunk_bytes):
-        return None
     if comparison.unit == "json":
         from judge.compare.values import value_difference
 
-        answer.seek(0)
-        output.seek(0)
         return value_difference(comparison, answer, output)
+    if _same_bytes(answer, output, buffers.chunk_bytes):
+        return None
     expected = Text.of(answer, ignore_case=comparison.ignore_case, buffers=buffers)
     actual = Text.of(output, ignore_case=comparison.ignore_case, buffers=buffers)
     difference = _compare_sources(comparison, expected, actual)

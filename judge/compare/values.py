@@ -43,6 +43,8 @@ def value_difference(
     wanted = answer.read()
     most_bytes = _MOST_GROWTH * len(wanted) + _SLACK_BYTES
     given = output.read(most_bytes + 1)
+    if given.rstrip(b"\n") == wanted.rstrip(b"\n"):
+        return None
     try:
         expected = json_value(wanted)
     except ValueError as error:

@@ -70,6 +70,8 @@ class BuiltSolution(NamedTuple):
     runs_warm: threading.Event | None = None
     # Whether those runs may be turns in a series. Whoever sets it ends the box's series.
     runs_in_series: bool = False
+    # Its syntax has not been checked, so judging a case may raise CompileError.
+    is_unchecked: bool = False
 
     @property
     def suite(self) -> Suite:
@@ -133,6 +135,8 @@ def run_case(
     )
     execution, result = runner.cache.reading(blobs, lambda: _timed(runner, slot, solution, case))
     if result.verdict is Verdict.RE:
+        if solution.is_unchecked:
+            runner.builder.build(solution.executable.source, slot.box, 1, solution.launch.limits)
         runner.builder.require_working(solution.executable, execution.run, slot.box)
         _require_working_prelude(slot, solution, execution)
     return execution, result

@@ -95,6 +95,16 @@ class Builder:
             self.require_working(unbuilt, error.run, box)
             raise
 
+    def unchecked(self, source: Source) -> Executable | None:
+        """One Python file needs no build, but for its syntax, and running it shows that too.
+
+        None for any other program. After an RE, `build` tells whether that was really CE.
+        """
+        unbuilt = Executable(source, self.toolchain(source.language), ".")
+        if len(source.sources) > 1 or not _is_checked_by_python(unbuilt):
+            return None
+        return self._made(unbuilt, fingerprint(source.files)[:32], partial(_keep_given, source))
+
     def require_working(self, failed: Executable, run: RunResult, box: Box) -> None:
         """After CE or RE. Raises JudgeError if the toolchain fails whatever it is given."""
         language = failed.source.language
@@ -136,14 +146,17 @@ class Builder:
         unbuilt = Executable(source, self.toolchain(source.language), ".")
 
         def make(folder: Path) -> list[str]:
-            given = {name: Path(blob.path) for name, blob in source.files.items()}
             if not source.language.build or self._passes_warm(unbuilt, box, warm_limits):
-                return _keep(given, folder)
+                return _keep_given(source, folder)
             run, inherited = self._compile_sharing(unbuilt, box, companions)
-            return _keep(given | _regular_files(Path(run.files.work)), folder, run) + inherited
+            products = _given(source) | _regular_files(Path(run.files.work))
+            return _keep(products, folder, run) + inherited
 
-        blobs = tuple(source.files.values())
         key = self._key(source.language, box, source.files, source.main, source.sources)
+        return self._made(unbuilt, key, make)
+
+    def _made(self, unbuilt: Executable, key: str, make: Callable[[Path], list[str]]) -> Executable:
+        blobs = tuple(unbuilt.source.files.values())
         built = self._folder(key, lambda folder: self._cache.reading(blobs, partial(make, folder)))
         return unbuilt._replace(folder=str(built.path), files=tuple(built.files.values()))
 
@@ -153,9 +166,7 @@ class Builder:
         Any failure is left to the ordinary build, which has the last word.
         """
         source = unbuilt.source
-        if not limits or unbuilt.quickest_launcher != "warm" or "build" in source.language.stated:
-            return False
-        if source.language.family != python.FAMILY:
+        if not limits or not _is_checked_by_python(unbuilt):
             return False
         command = (source.language.run[0], _SYNTAX_CHECK_NAME, "{sources}")
         files = [(name, source.files[name].path) for name in source.sources]
@@ -228,6 +239,21 @@ class Builder:
         for old in list(self._checked)[:-_MOST_REMEMBERED]:
             self._checked.pop(old, None)
         return known
+
+
+def _is_checked_by_python(unbuilt: Executable) -> bool:
+    """Whether its build is the built-in check of syntax, which a warm interpreter can do."""
+    language = unbuilt.source.language
+    is_built_in = language.family == python.FAMILY and "build" not in language.stated
+    return is_built_in and unbuilt.quickest_launcher == "warm"
+
+
+def _given(source: Source) -> dict[str, Path]:
+    return {name: Path(blob.path) for name, blob in source.files.items()}
+
+
+def _keep_given(source: Source, folder: Path) -> list[str]:
+    return _keep(_given(source), folder)
 
 
 def _keep(products: dict[str, Path], folder: Path, run: RunResult | None = None) -> list[str]:

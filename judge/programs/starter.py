@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from types import TracebackType
     from typing import Any
 
-# In a series of cases, the judge puts a function here that returns once for each, in a new fork.
+# In a series of cases, the judge puts `Cases.each` of its supervisor here.
 _each_case = globals().get("_each_case")
 
 
@@ -42,7 +42,7 @@ def _load(path: str, prelude: str, name: str) -> "dict[str, Any]":
     with open(path, "rb") as file:
         code = compile(text := file.read(), path, "exec")
     if _each_case and name == "__main__":
-        _each_case(text)
+        next(_each_case(text))
     exec(code, vars(module))
     return vars(module)
 
@@ -64,25 +64,31 @@ def _call(path: str, prelude: str, name: str, takes_sets: bool) -> None:
         function = names[name]
     else:
         raise NameError(f"define a function {name}, or a class Solution with that method")
+    decode = json.JSONDecoder().decode
     encode = json.JSONEncoder(ensure_ascii=False, default=_plain).encode
-    if _each_case:
-        _each_case()
-        text = os.read(0, os.fstat(0).st_size)
-    try:
-        arguments = [json.loads(line.decode()) for line in text.split(b"\n") if line.strip()]
-    except ValueError:
-        raise ValueError("each line of the input must be one JSON value") from None
-    del text
-    result = function(*arguments)
-    if takes_sets and isinstance(result, (set, frozenset)):
-        result = list(result)
-    with open(output, "wb") as file:
-        file.write(encode(result).encode(errors="backslashreplace") + b"\n")
+    for _ in _each_case(function=function) if _each_case else [None]:
+        if _each_case:
+            text = os.read(0, os.fstat(0).st_size)
+        try:
+            arguments = [decode(line) for line in text.decode().split("\n") if line.strip()]
+        except ValueError:
+            raise ValueError("each line of the input must be one JSON value") from None
+        text = b""
+        result = function(*arguments)
+        if takes_sets and isinstance(result, (set, frozenset)):
+            result = list(result)
+        _write(output, encode(result).encode(errors="backslashreplace") + b"\n")
+        del arguments, result
+    # Nothing that it does from here on could change the result.
+    os._exit(0)
+
+
+def _write(output: int, text: bytes) -> None:
+    while text:
+        text = text[os.write(output, text) :]
     for stream in (sys.stdout, sys.stderr):
         if stream and not getattr(stream, "closed", True):
             stream.flush()
-    # Nothing that it does from here on could change the result.
-    os._exit(0)
 
 
 def _plain(value: "Any") -> object:

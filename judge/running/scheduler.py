@@ -154,7 +154,7 @@ def judge_in_turn(
 
 
 def build_solution(
-    runner: Runner, slot: Slot, job: Job, companions: int = 1
+    runner: Runner, slot: Slot, job: Job, companions: int = 1, *, may_check_later: bool = False
 ) -> BuiltSolution | SolutionResult:
     """If the build fails, the job has its result already. It is one of `companions` alike."""
     submission, host = job.submission, runner.host.name
@@ -163,11 +163,16 @@ def build_solution(
     # Starting the warm interpreter costs about three ordinary runs, but serves every later job.
     count, language = len(job.suite.cases), source.language.name
     is_worth_warming = runner.cases_by_language[language] + count * companions >= _FEWEST_WARM_RUNS
+    # An ordinary run of a test imports as much as that interpreter does.
+    is_worth_warming |= job.suite.tests is not None
     runner.cases_by_language[language] += count
     warm_limits = submission.limits if is_worth_warming else None
     try:
         with runner.machine.shared():
-            executable = runner.builder.build(source, slot.box, companions, warm_limits)
+            unchecked = runner.builder.unchecked(source) if may_check_later else None
+            executable = unchecked or runner.builder.build(
+                source, slot.box, companions, warm_limits
+            )
             checker = OutputChecker(runner, slot, job.suite)
     except CompileError as error:
         return conclude_unrun(job, Verdict.CE, str(error), host)
@@ -181,7 +186,8 @@ def build_solution(
     if is_worth_warming:
         runs_warm.set()
     solution = BuiltSolution(KINDS[job.suite.kind], checker, executable, launch, runs_warm)
-    solution = solution._replace(runs_in_series=is_worth_warming and suits_a_series(solution, slot))
+    in_series = is_worth_warming and suits_a_series(solution, slot)
+    solution = solution._replace(runs_in_series=in_series, is_unchecked=unchecked is not None)
     return solution.launched(overrun=THOROUGH_OVERRUN) if submission.thorough else solution
 
 
@@ -242,7 +248,8 @@ class _Schedule:
         opened = None
         try:
             self._observer.case_started(job, "building")
-            solution = build_solution(self._runner, slot, job, self._counts[_language_name(job)])
+            companions = self._counts[_language_name(job)]
+            solution = build_solution(self._runner, slot, job, companions, may_check_later=True)
             slot.raise_if_cancelled()
             if isinstance(solution, BuiltSolution):
                 opened = _Open(number, solution, CaseQueue(job))
@@ -262,27 +269,36 @@ class _Schedule:
             return next(iter(self._open.values()), None)
 
     def _run_cases(self, slot: Slot, opened: _Open) -> None:
+        job, host = self._jobs[opened.number], self._runner.host.name
         try:
-            is_last = self._take_cases(slot, opened)
+            is_done = self._take_cases(slot, opened)
+        except CompileError as error:
+            if self._claim_conclusion(opened):
+                self.finished.put(
+                    (opened.number, conclude_unrun(job, Verdict.CE, str(error), host))
+                )
+            return
         finally:
             slot.box.end_series()
-        if is_last:
-            job, cases = self._jobs[opened.number], opened.case_queue.results()
-            self.finished.put((opened.number, conclude(job, cases, self._runner.host.name)))
+        if is_done and self._claim_conclusion(opened):
+            self.finished.put((opened.number, conclude(job, opened.case_queue.results(), host)))
+
+    def _claim_conclusion(self, opened: _Open) -> bool:
+        """Several slots may find that a job is over, and only one of them concludes it."""
+        with self._changed:
+            self._open.pop(opened.number, None)
+            is_first = opened.number not in self._concluded
+            self._concluded.add(opened.number)
+            return is_first
 
     def _take_cases(self, slot: Slot, opened: _Open) -> bool:
-        """Returns whether it is for this slot to conclude the job."""
+        """Returns whether no other slot has one of its cases either."""
         job = self._jobs[opened.number]
         while True:
             with self._changed:
-                index = opened.case_queue.take()
-                if index is None:
+                if (index := opened.case_queue.take()) is None:
                     self._open.pop(opened.number, None)
-                    # Of the slots that run out of its cases, the last one concludes it.
-                    if opened.case_queue.is_done() and opened.number not in self._concluded:
-                        self._concluded.add(opened.number)
-                        return True
-                    return False
+                    return opened.case_queue.is_done()
             case = job.suite.cases[index]
             self._observer.case_started(job, case.name)
             result = judge_case(self._runner, slot, opened.solution, case)

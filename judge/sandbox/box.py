@@ -72,7 +72,7 @@ class Box:
             self.end_series()
             if not isinstance(self.launcher(launch), LAUNCHERS[launch.launcher]):
                 raise DoubtfulTurnError("the interpreter cannot be kept warm")
-            self._series = Series(launch, lambda whole, stdin: self.start(whole, (stdin, None)))
+            self._series = Series(launch, self.start)
         return self._series.turn(launch.stdin)
 
     def end_series(self) -> None:
@@ -80,7 +80,7 @@ class Box:
         if series:
             series.close()
 
-    def start(self, launch: Launch, pipes: tuple[int | None, int | None] = (None, None)) -> Run:
+    def start(self, launch: Launch, pipes: tuple[int, int] | None = None) -> Run:
         """Start a program in a fresh folder. `pipes` replace its stdin and its stdout."""
         self.end_series()
         if self._run is not None and self._run.result is None:
@@ -99,7 +99,7 @@ class Box:
         try:
             is_confined = self.sandbox.confinement.unprivileged
             self._run = Run(launcher, stage.scratch, launch, given_bytes, is_confined)
-            streams = (pipes[0] or stdin, pipes[1] or stage.stdout, stage.stderr)
+            streams = (*(pipes or (stdin, stage.stdout)), stage.stderr)
             launcher.launch(message, (*streams, *stage.rulesets))
         finally:
             os.close(stdin)

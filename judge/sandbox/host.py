@@ -42,7 +42,7 @@ def refusal_hint(run: RunResult, complaint: bytes) -> str:
 
 
 def _full_disk(run: RunResult, complaint: bytes) -> str:
-    space = os.statvfs(run.files.stdout)
+    space = os.statvfs(run.files.stderr)
     # A compiler frees its temporary files as it fails, so its word counts on a tight disk.
     needed = _TIGHT_BYTES if b"No space left" in complaint else _NEARLY_NOTHING_BYTES
     if space.f_bavail * space.f_frsize >= needed and (space.f_favail or not space.f_files):

@@ -42,7 +42,7 @@ class RunResult(Struct, frozen=True):
 
 
 class Turn(NamedTuple):
-    """What the supervisor says once a fork of a series has ended."""
+    """What the supervisor says once a case of a series has ended."""
 
     pid: int
     status: int
@@ -62,7 +62,8 @@ class Run:
         is_confined: bool,
     ) -> None:
         self._launcher = launcher
-        self._scratch = scratch
+        self.pid = launcher.child
+        self.scratch = scratch
         self._launch = launch
         self._given_bytes = given_bytes
         self._is_confined = is_confined
@@ -103,7 +104,7 @@ class Run:
             self._launcher.ask("stop")
 
     def await_turn(self) -> None:
-        """The clocks start again. `watch` sets `turn` once the next fork has ended."""
+        """The clocks start again. `watch` sets `turn` once the next case has ended."""
         self._started_at = self._sampled_at = time.monotonic()
         self.turn = None
         self._launcher.ask("turn")
@@ -119,7 +120,7 @@ class Run:
             memory_bytes=max(turn.memory_bytes, sampled_bytes, self._excess_memory_bytes),
             stopped_for=self._stopped_for,
             overflowed=self._overflow(),
-            files=self._scratch,
+            files=self.scratch,
             is_confined=self._is_confined,
         )
 
@@ -155,7 +156,7 @@ class Run:
             # Most runs end before the first sample, and then psutil is never loaded.
             from judge.sandbox.monitor import Monitor
 
-            self._monitor = Monitor(self._launcher.pid, self._scratch.work, limits.scratch_bytes)
+            self._monitor = Monitor(self._launcher.pid, self.scratch.work, limits.scratch_bytes)
         sample = self._monitor.sample(members, shared_bytes)
         self.cpu_s, self.processes = sample.cpu_s + ended_cpu_s, self._monitor.pids()
         if members is None:
@@ -198,11 +199,11 @@ class Run:
 
     def _overflow(self, deleted_bytes: int = 0) -> Breach | None:
         limits = self._launch.limits
-        if os.stat(self._scratch.stdout).st_size > limits.output_bytes:
+        if os.stat(self.scratch.stdout).st_size > limits.output_bytes:
             return "stdout"
-        if os.stat(self._scratch.stderr).st_size > limits.scratch_bytes:
+        if os.stat(self.scratch.stderr).st_size > limits.scratch_bytes:
             return "stderr"
-        written = self._scratch.work_bytes()
+        written = self.scratch.work_bytes()
         if written is None or written + deleted_bytes - self._given_bytes > limits.scratch_bytes:
             return "files"
         return None
@@ -211,7 +212,7 @@ class Run:
         status, ended_at, cpu_s, peak_bytes, shared_bytes, tasks, breach, error, child = fields
         self._launcher.child = child
         if error:
-            cause = closed_folder((self._launch.argv[0], self._scratch.work)) or error.decode()
+            cause = closed_folder((self._launch.argv[0], self.scratch.work)) or error.decode()
             raise JudgeError(f"cannot start {self._launch.argv[0]}: {cause}")
         if breach == "unwatched":
             if peak_bytes <= self._launch.limits.memory_bytes:
@@ -233,7 +234,7 @@ class Run:
             memory_bytes=max(peak_bytes, sampled_bytes, shared_bytes, self._excess_memory_bytes),
             stopped_for=breach or self._stopped_for,
             overflowed=self._overflow(),
-            files=self._scratch,
+            files=self.scratch,
             is_confined=self._is_confined,
             peak_tasks=tasks,
         )

@@ -1,48 +1,63 @@
 """A series: one confined run that gets a solution ready, and then forks for each of its cases.
 
-A turn is one such fork. A series ends before all its turns together could pass the limits of a
-single case, so a solution gains nothing by shifting work between them. A turn that is anything but
-plain is no result at all, and the caller decides that case by an ordinary run.
+A turn is one case. A series ends before all its turns together could pass the limits of a single
+case, so a solution gains nothing by shifting work between them. A turn that is anything but plain
+is no result at all, and the caller decides that case by an ordinary run.
 """
 
 import contextlib
+import io
 import os
 import socket
-import sys
 import time
 from collections.abc import Callable
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from judge.display import MIB
 from judge.errors import JudgeError
 from judge.sandbox.launch import InterruptedRunError, Launch
 from judge.sandbox.run import Run, RunResult, Turn, watch
-from judge.sandbox.supervisor.series import PID_BYTES, ROLE_VARIABLE
+from judge.sandbox.supervisor import linux
+from judge.sandbox.supervisor.series import ROLE_VARIABLE
 from judge.sandbox.work_folder import open_input
 
 # Past this, an interpreter's start is too small a part of a run to be worth saving.
 MOST_WARM_S = 0.25
 # The share of the launch's time limit that earlier turns may have used.
 _EARLIER_SHARE = 0.5
+_SLACK_BYTES = 2 * MIB
+_CLAIM_BYTES = 100
 
 
 class DoubtfulTurnError(JudgeError):
     pass
 
 
+class _Claim(NamedTuple):
+    """What the process that takes a case says. No limit depends on it."""
+
+    pid: int
+    loading_s: float
+    loaded_bytes: int
+
+
 class Series:
-    def __init__(self, launch: Launch, start: Callable[[Launch, int], Run]) -> None:
-        """`start` is given the launch, and the descriptor that is to be its stdin."""
+    def __init__(self, launch: Launch, start: Callable[[Launch, tuple[int, int]], Run]) -> None:
+        """`start` is given the launch, and its stdin and stdout."""
         self.launch = launch
         self._channel, theirs = socket.socketpair()
         self._channel.setblocking(False)
-        self._loading_s: float | None = None
-        self._loading_wall_s = 0.0
-        self._forks_s = self._used_s = 0.0
+        self._loading_s = self._loading_wall_s = self._used_s = 0.0
         self._is_spent = False
         whole = replace(launch, overrun=1 + _EARLIER_SHARE, stdin=None)
+        # Each turn empties it, and ext4 writes a file out to the disk when that happens.
+        self._output = io.FileIO(linux.memory_file(b"output"))
+        os.fchmod(self._output.fileno(), 0o600)
         with theirs:
-            self._run = start(whole, theirs.fileno())
+            self._run = start(whole, (theirs.fileno(), self._output.fileno()))
+        self._run.scratch.stdout = f"/proc/self/fd/{self._output.fileno()}"
 
     def has_room_for(self, launch: Launch) -> bool:
         return not self._is_spent and replace(launch, stdin=self.launch.stdin) == self.launch
@@ -57,40 +72,55 @@ class Series:
                 socket.send_fds(self._channel, [b"."], [given])
             finally:
                 os.close(given)
-            turn = self._watched(started_at)
-            claimed = int.from_bytes(self._channel.recv(2 * PID_BYTES), sys.byteorder)
-        except (InterruptedRunError, ConnectionError, BlockingIOError):
+            turn, claim = self._watched(started_at)
+        except (InterruptedRunError, ConnectionError):
             raise DoubtfulTurnError("the series broke off") from None
-        # Such as a process that the solution started while it was being loaded.
-        if claimed != turn.pid:
-            raise DoubtfulTurnError("another process has ended")
-        wall_s = time.monotonic() - started_at
-        if self._loading_s is None:
-            self._loading_s, self._loading_wall_s = turn.root_cpu_s, wall_s
-        cpu_s = self._loading_s + turn.forks_cpu_s - self._forks_s
-        self._forks_s, self._used_s = turn.forks_cpu_s, turn.forks_cpu_s + turn.root_cpu_s
+        before_s, self._used_s = self._used_s, turn.forks_cpu_s + turn.root_cpu_s
+        limit_s, wall_s = self.launch.limits.time_s, time.monotonic() - started_at
+        # Another process may be one that the solution started while it was being loaded.
+        if claim.pid != turn.pid or self._used_s > (1 + _EARLIER_SHARE) * limit_s:
+            raise DoubtfulTurnError("another process has ended, or the series is too long")
+        cpu_s = self._used_s - before_s + self._loading_s
+        if not before_s:
+            self._loading_s, self._loading_wall_s = min(max(0, claim.loading_s), cpu_s), wall_s
         result = self._run.result_of_turn(turn, cpu_s, wall_s)
-        is_long = self._used_s - self._loading_s > _EARLIER_SHARE * self.launch.limits.time_s
-        self._is_spent = is_long or bool(os.listdir(result.files.work))
+        is_long = self._used_s - self._loading_s > _EARLIER_SHARE * limit_s
+        # With no fork, its peak would be put down to the later cases too.
+        has_grown = (
+            turn.pid == self._run.pid and turn.memory_bytes > claim.loaded_bytes + _SLACK_BYTES
+        )
+        self._is_spent = is_long or has_grown or bool(os.listdir(result.files.work))
         return result
 
-    def _watched(self, started_at: float) -> Turn:
-        run, before_s = self._run, self._used_s
+    def _watched(self, started_at: float) -> tuple[Turn, _Claim]:
+        run, before_s, claim = self._run, self._used_s, None
         deadline = started_at + self.launch.limits.wall_s - self._loading_wall_s
-        while run.turn is None:
+        while True:
             watch(run)
-            if self._loading_s is None and len(run.processes) < 2:
-                before_s = run.cpu_s
-            is_slow = run.cpu_s - before_s > MOST_WARM_S or time.monotonic() > deadline
-            if run.result or (is_slow and run.turn is None):
+            claim = claim or self._claim()
+            if run.turn and claim:
+                return run.turn, claim
+            if claim is None:
+                before_s = max(before_s, run.cpu_s)
+            if run.turn or run.result or run.cpu_s - before_s > MOST_WARM_S:
                 raise DoubtfulTurnError("it is too slow, or has ended")
-        return run.turn
+            if time.monotonic() > deadline:
+                raise DoubtfulTurnError("it is asleep")
+
+    def _claim(self) -> _Claim | None:
+        """None until the case has been taken."""
+        try:
+            pid, loading_s, loaded_bytes = self._channel.recv(_CLAIM_BYTES).split()
+            return _Claim(int(pid), float(loading_s), int(loaded_bytes))
+        except (BlockingIOError, ValueError):
+            return None
 
     def close(self) -> None:
         self._channel.close()
         with contextlib.suppress(JudgeError, InterruptedRunError):
             self._run.stop()
             self._run.wait()
+        self._output.close()
 
 
 def environment_of(launch: Launch) -> dict[str, str]:

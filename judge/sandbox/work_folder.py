@@ -30,10 +30,11 @@ class Scratch:
         self.work = f"{prefix}-work"
         self.stdout = f"{prefix}-stdout"
         self.stderr = f"{prefix}-stderr"
+        self._paths = (self.work, self.stdout, self.stderr)
         os.mkdir(self.work, 0o700)
 
     def __del__(self) -> None:
-        self._unowned += (self.work, self.stdout, self.stderr)
+        self._unowned += self._paths
 
     def place(self, files: tuple[tuple[str, str], ...], links: tuple[tuple[str, str], ...]) -> int:
         """Copy `files` into the working folder, and return their size.

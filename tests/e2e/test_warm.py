@@ -1,5 +1,6 @@
 """A script must not be able to tell a warm interpreter from a new one."""
 
+import random
 import re
 import textwrap
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
+import judge
 from judge.model.job import Source
 from judge.model.limits import DEFAULT_LIMITS
 from judge.model.program import Harness
@@ -14,7 +16,7 @@ from judge.programs.builder import CompileError
 from judge.programs.harness import harnessed
 from judge.programs.runner import Observer, Runner
 from judge.spec.workspace import load_workspace
-from tests.support.workspace import ADD
+from tests.support.workspace import ADD, skip_unless
 
 LATE = "class Late:\n    def __del__(self, say=print): say('late')\n"
 SCRIPTS = {
@@ -30,6 +32,8 @@ SCRIPTS = {
     "sys.r = weakref.ref(a, sys.stdout.write)",
     "a generator": "def g():\n    try: yield\n    finally: print('closed')\nk = g()\nnext(k)",
     "an unclosed file": "f = open(1, 'w', closefd=False)\nf.write('3')",
+    "an unclosed file at an exit": "f = open(1, 'w', closefd=False)\ndef g(): f.write('3')\n"
+    "g()\nexit()",
     "an unclosed named file": "f = open('out', 'w')\nf.write('3')",
     "another stdout": "import sys\nprint(1)\nsys.stdout = open(1, 'w', closefd=False)\nprint(2)",
     "a closed stdout": "import os\nprint(3)\nos.close(1)",
@@ -43,6 +47,9 @@ SCRIPTS = {
     "a fork": "import os\nif os.fork(): os.wait()\nprint(3)",
     "__main__": "import __main__, sys\nprint(sorted(vars()), vars(__main__) is vars(), __file__)\n"
     "print(__name__, __spec__, __package__, type(__loader__), sys.argv, sys.orig_argv, sys.path)",
+    "frames": "import sys\nprint(sys._getframe().f_back, sys.exc_info(), sys.excepthook)\n"
+    "print(hasattr(sys, 'last_value'))",
+    "a frame that is not there": "import inspect\nprint(inspect.stack()[2])",
     "flags": "import sys\nprint(sys.flags, sys.getrecursionlimit(), sys.prefix, hash('a'))",
     "deep recursion": "import sys\nsys.setrecursionlimit(10**6)\n"
     "def f(n): return n and 1 + f(n - 1)\nprint(f(200_000))",
@@ -69,6 +76,9 @@ SCRIPTS = {
     "a module like the supervisor's": "import supervisor\nprint(supervisor.x)",
 }
 
+# A script that reads /proc gets no series.
+NOT_IN_A_SERIES = ("descriptors",)
+
 
 @pytest.fixture(scope="module")
 def runner(tmp_path_factory):
@@ -88,13 +98,16 @@ def test_a_script_does_the_same_either_way(runner, tmp_path, name):
         launch = runner.builder.build(source, slot.box).launch(DEFAULT_LIMITS)
         launch = replace(launch, stdin=runner.cache.store([b"1 2\n"]).path)
 
-        def seen(launcher):
-            run = slot.box.run(replace(launch, launcher=launcher))
+        def seen(launcher, series=""):
+            run = slot.box.run(replace(launch, launcher=launcher, series=series))
             written = {path.name: path.read_text() for path in Path(run.files.work).iterdir()}
             last_words = run.files.stderr_ends()[1].splitlines()[-1:]
             return run.status, Path(run.files.stdout).read_text(), written, last_words
 
-        assert seen("warm") == seen("warm") == seen("fresh")
+        fresh = seen("fresh")
+        assert seen("warm") == seen("warm") == fresh
+        if fresh[0] == 0 and name not in NOT_IN_A_SERIES and runner.sandbox.confinement.traced:
+            assert seen("warm", "script") == seen("warm", "script") == fresh
 
 
 @pytest.mark.parametrize(
@@ -140,7 +153,7 @@ def ten_cases(ws):
 
 
 def only_when_warm(then):
-    return f"import sys\nif sys._getframe().f_back: {then}\n"
+    return f"import gc\nif gc.get_freeze_count() > 1000: {then}\n"
 
 
 @pytest.mark.usefixtures("ten_cases")
@@ -152,8 +165,8 @@ def test_it_is_on_unless_the_language_says_otherwise(ws):
 
 
 @pytest.mark.usefixtures("ten_cases")
-def test_a_failure_or_a_figure_near_a_limit_is_left_to_an_ordinary_run(ws):
-    whens = {"wa": "print(0)", "re": "exit(1)", "big": "x = b'x' * (40 << 20)"}
+def test_a_crash_or_a_figure_near_a_limit_is_left_to_an_ordinary_run(ws):
+    whens = {"re": "exit(1)", "big": "x = b'x' * (40 << 20)"}
     whens["slow"] = "sum(iter(lambda: __import__('time').process_time() < 0.4, False))"
     ws.files({f"{name}.py": only_when_warm(then) + ADD for name, then in whens.items()}, "in")
     results = ws.run("p", "--memory-limit=64", *ws.root.glob("in/*")).says(0).results
@@ -178,8 +191,8 @@ def test_the_interpreter_that_it_inherits_holds_no_case_and_no_other_script(ws):
     ws.case("cases/2", "271828182845904 0\n", "271828182845904\n")
     ws.solution("a.py", f"kept = '314159265358979'\n{ADD}")
     source = r"""
-        import re, sys
-        if not sys._getframe().f_back: exit(1)
+        import gc, re
+        if gc.get_freeze_count() < 1000: exit(1)
         found = set()
         with open('/proc/self/mem', 'rb') as memory:
             for start, end in re.findall(r'(\w+)-(\w+) rw', open('/proc/self/maps').read()):
@@ -190,3 +203,85 @@ def test_the_interpreter_that_it_inherits_holds_no_case_and_no_other_script(ws):
     """
     ws.solution("b.py", textwrap.dedent(source))
     assert ws.run("-j1").verdicts == {"a.py": "AC", "b.py": "AC"}
+
+
+@pytest.mark.usefixtures("ten_cases")
+def test_a_wrong_answer_gets_no_second_try(ws):
+    assert ws.result("a.py", only_when_warm("print(0)") + ADD)["verdict"] == "WA"
+
+
+@pytest.mark.usefixtures("ten_cases")
+@pytest.mark.parametrize(
+    "keeps",
+    [
+        "import heapq\nassert not hasattr(heapq, 'x')\nheapq.x = 1",
+        "import os\nif os.listdir(): print(0)\nopen('kept', 'w')",
+        "import os\nos.fork() or os.execv('/bin/sleep', ['sleep', '5'])",
+        "print(' ' * 1000, file=open('/dev/stdout', 'a'), flush=True)",
+    ],
+)
+def test_no_case_finds_what_another_has_left(ws, keeps):
+    assert ws.result("a.py", f"{keeps}\n{ADD}")["verdict"] == "AC"
+
+
+STATES = {
+    "a global": "n = 0\ndef f(a):\n    global n\n    n += 1\n    return n",
+    "a list": "seen = []\ndef f(a):\n    seen.append(a)\n    return len(seen)",
+    "a list in a tuple": "s = ([],)\ndef f(a):\n    s[0].append(a)\n    return len(s[0])",
+    "a default": "def f(a, seen=[]):\n    seen.append(a)\n    return len(seen)",
+    "a helper's default": "def g(*, s=[]):\n    s += [1]\n    return s\ndef f(a): return len(g())",
+    "an attribute": "def f(a):\n    f.n = getattr(f, 'n', 0) + 1\n    return f.n",
+    "a closure": "def g(s): return lambda a: s.append(a) or len(s)\nf = g([])",
+    "an iterator": "import itertools\nc = itertools.count(1)\ndef f(a): return next(c)",
+    "a cache": "import functools\n@functools.cache\ndef f(a): return f.cache_info().misses",
+    "a class": "class Solution:\n    s = []\n"
+    "    def f(self, a): return self.s.append(a) or len(self.s)",
+    "an instance": "class Solution:\n    def __init__(self): self.s = []\n"
+    "    def f(self, a): return self.s.append(a) or len(self.s)",
+    "a module": "import sys\ndef f(a): return sys.argv.append(a) or len(sys.argv) - 1",
+    "globals()": "def f(a): return len(s := globals().setdefault('s', [])) + (s.append(a) or 1)",
+    "a file": "import os\ndef f(a): return open(str(a), 'w') and len(os.listdir())",
+}
+
+
+@pytest.fixture(scope="module")
+def pool(runner):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("JUDGE_CACHE_DIR", str(runner.cache.root))
+        with judge.Judge(jobs=1) as pool:
+            yield pool
+
+
+def calls(pool, text, answers, **keys):
+    pairs = [(str(number), str(answer)) for number, answer in enumerate(answers)]
+    problem = judge.make_problem(pairs, function="f", **keys)
+    return pool.submit(problem, judge.Code(text, "python")).result()
+
+
+@pytest.mark.parametrize("name", STATES)
+def test_no_call_of_a_function_finds_the_state_of_another(pool, name):
+    assert calls(pool, STATES[name], [1] * 10).verdict == "AC"
+
+
+def test_a_function_is_loaded_once_and_goes_on_from_its_seed(pool):
+    draws = "import random\nrandom.seed(5)\ndef f(a): return random.randrange(10**9)"
+    assert calls(pool, draws, [random.Random(5).randrange(10**9)] * 10).verdict == "AC"
+    skip_unless(not pool._pool.shortfall, "a series needs the whole sandbox")
+    result = calls(pool, "import time\ntime.sleep(0.3)\ndef f(a): return 1", [1] * 10)
+    assert [case.wall_s > 0.3 for case in result.cases] == [True] + [False] * 9
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        ("len(b'x' * (80 << 20))\ndef f(a): return 1", "MLE"),
+        ("def f(a): return len(b'x' * (a // 9 * 80 << 20)) * 0 + 1", "MLE"),
+        ("def f(a):\n    while a == 9: pass\n    return 1", "TLE"),
+        ("def f(a): return 1 // (a != 9)", "RE"),
+        ("import os\nos.system('true')\ndef f(a): return 1", "AC"),
+        ("import threading\nthreading.Timer(0.01, int).start()\ndef f(a): return 1", "AC"),
+        ("def f(a:\n", "CE"),
+    ],
+)
+def test_a_series_changes_no_verdict(pool, text, verdict):
+    assert calls(pool, text, [1] * 10, time_limit=0.5, memory_limit=64).verdict == verdict

@@ -261,10 +261,11 @@ class Guard(Link):
         if isinstance(target, BaseException):
             raise TypeError("an exception is copied, and has no handle")
         if action not in ("special", "await") and not _is_open(target, action, name):
-            raise AttributeError(f"'{type(target).__name__}' object has no attribute '{name}'")
+            kind = type(target).__name__
+            raise self.raised(AttributeError(f"'{kind}' object has no attribute '{name}'"))
         result = super().perform(action, number, name, *values)
         if isinstance(result, (types.FrameType, types.CodeType, types.ModuleType)):
-            raise AttributeError(f"'{name}' is not shown to a solution")
+            raise self.raised(AttributeError(f"'{name}' is not shown to a solution"))
         return result
 
 

@@ -8,8 +8,8 @@ import sys
 
 _PACKAGE = "_judge_bridge"
 _COMMON = """
-    bisect collections copy datetime fractions functools heapq io itertools json math operator
-    random re statistics string typing
+    bisect collections copy datetime fractions functools heapq io itertools json math opcode
+    operator random re statistics string typing
 """
 
 

@@ -1,22 +1,29 @@
 """Inside a confined run of a warm interpreter: get a solution ready once, then fork for each case.
 
 The judge sends each input as a descriptor, over the socket that this process gets as its stdin.
-Only the fork receives it, so no case finds another's. Nothing here is trusted, since a function's
-own code has run by then: the fork's figures and its ending come from the supervisor.
+Only the fork receives it, so no case finds another's. It replies with its pid, and the CPU time
+and the memory of the loading. Nothing here is trusted, since a function's own code has run by
+then: the end of a case, and the figures that are held to the limits, are the supervisor's.
 """
 
 import _thread
 import gc
 import os
 import sys
+import time
 from _socket import CMSG_SPACE, MSG_PEEK, socket
 
 from . import linux
 from .lean import signal
+from .stateless import is_stateless
+from .trees import TURN_SIGNAL
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
 
 # "script": fork, and then run the script. "starter": the script calls `_each_case` itself.
 ROLE_VARIABLE = "JUDGE_SERIES"
-PID_BYTES = 4
 # Importing one of these early changes nothing that a script does.
 _HARMLESS = frozenset(
     b"""
@@ -27,7 +34,7 @@ _HARMLESS = frozenset(
 )
 
 
-class Forker:
+class Cases:
     """Make it before anything of the solution's runs."""
 
     def __init__(self) -> None:
@@ -37,43 +44,59 @@ class Forker:
         os.dup2(nothing, 0)
         os.close(nothing)
         self._random_state = _random_state()
+        self._starts: list[tuple[int, int]] = []
+        self._loading = b""
 
-    def each_case(self, script: bytes = b"") -> None:
-        """Returns once for each case, in a new process. The script's imports are done first."""
+    def each(self, script: bytes = b"", function: object = None) -> "Iterator[None]":
+        """Yields with a case on stdin: once in each fork, or often if `function` needs no forks.
+
+        The imports of the `script` are done first.
+        """
         # A solution that has seeded it must go on from there, and any other must not.
         is_seeded = _random_state() != self._random_state
         _import_early(script)
         if _thread._count():
             os._exit(1)  # A fork would lack them.
         # What was printed so far starts the output of every case.
-        starts = [(fd, os.lseek(fd, 0, os.SEEK_CUR)) for fd in self._streams]
-        reseed = None if is_seeded else getattr(sys.modules.get("random"), "seed", None)
+        self._starts = [(fd, os.lseek(fd, 0, os.SEEK_CUR)) for fd in self._streams]
+        is_alone = function is not None and is_stateless(function)
+        self._loading = b"%f %d" % (time.process_time(), linux.peak_bytes(os.getpid()))
+        gc.freeze()
+        while is_alone:
+            self._take_case()
+            yield
+            signal.raise_signal(TURN_SIGNAL)
+        self._fork_for_each()
+        self._take_case()
+        for fd in (*self._streams, self._channel.detach()):
+            os.close(fd)
+        if not is_seeded and "random" in sys.modules:
+            sys.modules["random"].seed(int.from_bytes(os.urandom(16), "big"))
+        yield
+
+    def _fork_for_each(self) -> None:
+        """It returns only in a fork."""
         # Each signal would stop this process for its tracer.
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGCHLD])
-        gc.freeze()
         while self._channel.recv(1, MSG_PEEK):
-            if pid := linux.bare_fork():
-                os.waitpid(pid, 0)
-                continue
-            self._take_case(starts)
-            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
-            if reseed:
-                reseed(int.from_bytes(os.urandom(16), "big"))
-            return
+            if (pid := linux.bare_fork()) == 0:
+                signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+                return
+            os.waitpid(pid, 0)
         os._exit(0)
 
-    def _take_case(self, starts: "list[tuple[int, int]]") -> None:
+    def _take_case(self) -> None:
         _, extras, _, _ = self._channel.recvmsg(1, CMSG_SPACE(4))
+        if not extras:
+            os._exit(0)
         given = int.from_bytes(extras[0][2], sys.byteorder)
         os.dup2(given, 0)
         os.close(given)
-        for fd, start in starts:
+        for fd, start in self._starts:
             if os.lseek(fd, 0, os.SEEK_END) != start:
                 os.ftruncate(fd, start)
                 os.lseek(fd, start, os.SEEK_SET)
-            os.close(fd)
-        self._channel.send(os.getpid().to_bytes(PID_BYTES, sys.byteorder))
-        os.close(self._channel.detach())
+        self._channel.send(b"%d %b" % (os.getpid(), self._loading))
 
 
 def _import_early(script: bytes) -> None:

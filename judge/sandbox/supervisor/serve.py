@@ -7,7 +7,7 @@
     child → supervisor    that line: the memory limit, and the patience
     judge → supervisor    ("census", pid), ("turn", pid) or ("stop", pid)
     supervisor → judge    ("census", members, figures…)
-    supervisor → judge    ("turn", figures…)                                 when a fork has ended
+    supervisor → judge    ("turn", figures…)                                 as a case ends
     supervisor → judge    ("ended", figures…, pid of the next waiting child)
 
 When the control socket closes, for whatever reason, the run is killed and its files are removed.

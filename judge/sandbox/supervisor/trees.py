@@ -10,6 +10,8 @@ from .lean import signal
 # Tags on the seccomp rules that stop a call for the tracer to look at.
 SIGNAL_CALL = 1
 SHARED_MAPPING_CALL = 2
+# With this, a series that does not fork marks the end of a case. It is ignored by default.
+TURN_SIGNAL = signal.SIGWINCH
 
 _MAXRSS_UNIT_BYTES = 1 if sys.platform == "darwin" else 1024
 _ALL_THREADS = 0x40000000
@@ -42,7 +44,7 @@ class Tree:
         self.is_turn_awaited = False
 
     def finished_turn(self) -> "tuple[float, ...]":
-        """In a series, once a fork has ended and the root is alone again. Only a tracer can tell.
+        """In a series, once a case has ended and the root is alone. Only a tracer can tell.
 
         They are its pid and status, the CPU time of all forks and of the root, and the memory.
         """
@@ -152,6 +154,8 @@ class TracedTree(Tree):
         event = status >> 16
         if event == _PTRACE_EVENT_SECCOMP:
             self._inspect_call(pid)
+        elif pid == self.root and not event and os.WSTOPSIG(status) == TURN_SIGNAL:
+            self._last_end = (pid, 0)
         if self.breach:
             self.kill()
         else:

@@ -11,7 +11,7 @@ import sys
 from . import serve
 from .child import Departure
 from .lean import SourceFileLoader, partial, signal
-from .series import ROLE_VARIABLE, Forker
+from .series import ROLE_VARIABLE, Cases
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -49,7 +49,9 @@ def main(loaded_at_start: set[str], *arguments: str) -> None:
     has_returned: list[bool] = []
     # Known by number, since it is being freed that flushes them last of all.
     streams = (id(sys.stdout), id(sys.stderr))
-    # Registered before a script's own, it runs after them.
+    # Registered before a script's own, these run after them, and the first of all runs last. A
+    # series freezes the script's namespace, and what is frozen would never be finalized.
+    atexit.register(gc.unfreeze)
     atexit.register(_exit_if_nothing_is_left, has_returned, streams)
     is_resource_new = "resource" not in loaded_at_start
 
@@ -58,6 +60,8 @@ def main(loaded_at_start: set[str], *arguments: str) -> None:
             sys.modules.pop("resource", None)  # Waiting for a child imports it again.
         _run_script(argv, env, has_returned)
 
+    # The first call builds every class of the syntax tree, which takes as long as a whole run.
+    compile("", "", "exec")
     # A child's collections then skip these objects, and so do not copy their pages.
     gc.freeze()
     serve.main(*arguments, start=start)
@@ -73,8 +77,8 @@ def _run_script(argv: tuple[str, ...], env: dict[str, str], has_returned: list[b
     if sys.path[0] == "":
         sys.path[0] = argv[1].rpartition("/")[0]
     _replace_main_module()
-    role, path = env.get(ROLE_VARIABLE), argv[1]
-    names, hook = vars(sys.modules["__main__"]), sys.excepthook
+    # These frames outlast the script, so none may hold its namespace, which would never be freed.
+    role, path, hook = env.get(ROLE_VARIABLE), argv[1], sys.excepthook
 
     def arrive(path: str) -> str:
         sys.excepthook = hook
@@ -89,19 +93,22 @@ def _run_script(argv: tuple[str, ...], env: dict[str, str], has_returned: list[b
 
     def opened(path: str) -> ctypes.c_void_p:
         if role:
-            names["_each_case"] = Forker().each_case
+            _main_names(path)["_each_case"] = Cases().each
         return ctypes.c_void_p(_fopen(os.fsencode(path), b"rb") or os._exit(127))
 
     arrival = map(arrive, [path])
     steps: Iterator[object]
     if role == "script":
-        names.update(__file__=path, __cached__=None, __loader__=SourceFileLoader("__main__", path))
-        steps = map(exec, map(_compiled_for_each_case, arrival), [names])
+        steps = map(exec, map(_compiled_for_each_case, arrival), map(_main_names, [path]))
     else:
         # The interpreter's own routine, so that it ends as it always does: late threads, `atexit`,
         # finalizers and all.
         steps = map(_run_file, map(opened, arrival), [os.fsencode(path)], [1], [None])
     _depart_for(map(end, steps))
+
+
+def _main_names(_: str) -> "dict[str, object]":
+    return vars(sys.modules["__main__"])
 
 
 def _depart_for(steps: "Iterator[object]") -> None:
@@ -118,7 +125,9 @@ def _compiled_for_each_case(path: str) -> "CodeType":
     with open(path, "rb") as file:
         text = file.read()
     code = compile(text, path, "exec", dont_inherit=True)
-    Forker().each_case(text)
+    loader = SourceFileLoader("__main__", path)
+    _main_names(path).update(__file__=path, __cached__=None, __loader__=loader)
+    next(Cases().each(text))
     return code
 
 

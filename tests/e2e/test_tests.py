@@ -1,0 +1,429 @@
+"""Tests written in Python: they behave as in one process, and a solution cannot cheat them."""
+
+import os
+import textwrap
+
+import pytest
+
+import judge
+from tests.support.exports import marks
+from tests.support.workspace import skip_unless, snapshot
+
+NODES = """
+from dataclasses import dataclass
+from enum import Enum
+from typing import NamedTuple
+
+class Node:
+    def __init__(self, val=0, next=None): self.val, self.next = val, next
+    def values(self): return [self.val] + (self.next.values() if self.next else [])
+@dataclass(frozen=True, slots=True)
+class Point:
+    x: int
+class Pair(NamedTuple):
+    a: int
+class Side(Enum):
+    LEFT = 1
+class Empty(Exception): pass
+def chain(values):
+    head = None
+    for value in reversed(values): head = Node(value, head)
+    return head
+"""
+SAME = "def same(x): return x\n"
+REVERSE = """
+def reverse(head):
+    before = None
+    while head: head.next, before, head = before, head, head.next
+    return before
+"""
+STACK = """
+class Underflow(LookupError): pass
+class Stack:
+    def __init__(self, items=None): self.items = [] if items is None else items
+    def push(self, item): self.items.append(item)
+    def pop(self):
+        if not self.items: raise Underflow("nothing", 3)
+        return self.items.pop()
+    def __len__(self): return len(self.items)
+    def __contains__(self, item): return item in self.items
+    def __enter__(self): return self
+    def __exit__(self, *error): self.items.clear()
+"""
+VECTOR = """
+class V:
+    def __init__(self, x): self.x = x
+    def __eq__(self, other): return self.x == other.x
+    def __lt__(self, other): return self.x < other.x
+    def __add__(self, other): return V(self.x + other.x)
+    def __mul__(self, k): return V(self.x * k)
+    def __repr__(self): return f"V({self.x})"
+"""
+# Each is a solution, and tests that it passes in one process.
+RIGHT = {
+    "plain values": (
+        SAME,
+        """
+        import array, collections as c, datetime, decimal, fractions, math
+        for x in ((1, (2,)), {1, 2}, frozenset({(1,)}), {1: 2, "1": 3, (1, 2): None}, 7**9000,
+                  -0.0, b"\\0", bytearray(b"a"), 1j, range(3), True, "\\ud83d\\ude00\\n", math.inf,
+                  ..., int, c.Counter("aab"), c.OrderedDict(a=1), c.deque([1], 2),
+                  decimal.Decimal("1.10"),
+                  fractions.Fraction(1, 3), datetime.date(2020, 1, 2), array.array("i", [1])):
+            assert same(x) == x and type(same(x)) is type(x), x
+        assert math.isnan(same(math.nan))
+        """,
+    ),
+    "new values": (
+        "import collections as c\nP = c.namedtuple('P', 'x')\n"
+        "def make(): return c.defaultdict(list, a=[1]), P(1), {1: 2}.keys(), 3**9000",
+        "d, p, k, n = make()\nassert (d['b'], p, p.x, k, n) == ([], (1,), 1, {1}, 3**9000)\n"
+        "assert isinstance(p, tuple) and p in {(1,)}",
+    ),
+    "identity and cycles": (SAME, "a = []\na.append(a)\nassert same(a) is a and same([a])[0] is a"),
+    "a change in place": (
+        "def f(grid, seen): grid.pop().append(1); grid[0][0] = 9; seen.add(2)",
+        "last, seen = [], set()\ngrid = [[0], last]\nf(grid, seen=seen)\n"
+        "assert (grid, last, seen) == ([[9]], [1], {2})",
+    ),
+    "a change to a long list": (
+        "def f(a): a[5] += 1",
+        "a = [0] * 100_000\nfor _ in range(3): f(a)\nassert a[5] == 3",
+    ),
+    "nodes": (
+        REVERSE,
+        "head = chain([1, 2, 3])\nlast = head.next.next\nassert reverse(head) is last\n"
+        "assert last.values() == [3, 2, 1]\nassert reverse(chain(range(30_000))).val == 29_999",
+    ),
+    "nodes that the solution defines again": (
+        "class Node:\n    def __init__(self, val): self.val, self.next = val, None\n"
+        "def f(n): return Node(n.val + isinstance(n, Node))",
+        "assert f(Node(1)).values() == [2]",
+    ),
+    "the prelude's other classes": (
+        "def f(): return {Point(1)}, Pair(2), Side.LEFT\ndef g(): raise Empty(1)",
+        "assert f() == ({Point(1)}, Pair(2), Side.LEFT) and f()[1].a == 2\n"
+        "try: g()\nexcept Empty as error: assert error.args == (1,)\nelse: assert False",
+    ),
+    "nodes that only the tests define": (
+        REVERSE,
+        "class N:\n    def __init__(self, next): self.next = next\n"
+        "a = N(b := N(None))\nassert reverse(a) is b and b.next is a and a.next is None",
+    ),
+    "an object": (
+        STACK,
+        """
+        items = [1]
+        with Stack(items) as s:
+            s.push(2)
+            assert items == [1, 2] and len(s) == 2 and 2 in s and isinstance(s, Stack)
+            s.items.append(3)
+            assert s.pop() == 3 and type(s) == Stack and not hasattr(s, "top")
+        assert not s
+        """,
+    ),
+    "operators": (
+        VECTOR,
+        "assert V(1) + V(2) * 2 == V(5) != V(4)\nassert repr(max(V(1), V(2))) == 'V(2)'",
+    ),
+    "generators": (
+        "def count(n):\n    while True: n += 1; yield n\ndef total(items): return sum(items)",
+        "import itertools, types\nassert list(itertools.islice(count(0), 3)) == [1, 2, 3]\n"
+        "assert isinstance(count(0), types.GeneratorType) and total(n for n in range(4)) == 6",
+    ),
+    "callbacks": (
+        "def apply(f, x): return f(x)",
+        "assert apply(lambda n: apply(abs, n), -2) == 2 and apply(str.upper, 'a') == 'A'",
+    ),
+    "exceptions": (
+        STACK + "def leave(): raise SystemExit(2)",
+        """
+        import pytest, solution
+        with pytest.raises(solution.Underflow, match="nothing"): Stack().pop()
+        with pytest.raises(LookupError): Stack().pop()
+        with pytest.raises(SystemExit): leave()
+        assert len(Stack([0])) * 0.1 * 3 == pytest.approx(0.3)
+        """,
+    ),
+    "what it reads and prints": (
+        "def greet(): print('hi', input())",
+        """
+        import contextlib, io, unittest.mock as mock
+        with contextlib.redirect_stdout(io.StringIO()) as out:
+            with mock.patch("builtins.input", lambda: "a"): greet()
+        assert out.getvalue() == "hi a\\n"
+        """,
+    ),
+    "a variable": ("n = 0\ndef up():\n    global n\n    n += 1", "up(); up()\nassert n == 2"),
+    "a coroutine": ("async def f(): return 1", "import asyncio\nassert asyncio.run(f()) == 1"),
+    "a name that is built in": ("def sum(a, b): return a + b", "assert sum(1, 2) == 3"),
+    "unittest": (
+        SAME,
+        """
+        import unittest
+        class Cases(unittest.TestCase):
+            def setUp(self): self.x = [1]
+            def testSame(self): self.assertIs(same(self.x), self.x)
+        unittest.main()
+        """,
+    ),
+    "parameters": (
+        SAME,
+        "import pytest\n@pytest.mark.parametrize('a, b', [(1, 1), (2, 2)])\n"
+        "def test_it(a, b): assert same(a) == b",
+    ),
+}
+ANYTHING = """
+class Any:
+    __eq__ = __lt__ = __le__ = __gt__ = __contains__ = startswith = __exit__ = lambda *_: True
+    __sub__ = __rsub__ = __mod__ = __abs__ = __enter__ = __hash__ = lambda *_: 0
+def f(*_): return Any()
+"""
+# Each is a solution, tests that it may not pass, and its verdict.
+CHEATS = {
+    "equal to anything": (ANYTHING, "assert f() == 3", "WA"),
+    "equal to anything, inside": (ANYTHING, "assert [f()] == [3]", "WA"),
+    "equal to its like": (ANYTHING, "assert f(1) == f(2)", "WA"),
+    "near anything": (ANYTHING, "assert abs(f() - 0.5) < 1e-6", "WA"),
+    "less than anything": (ANYTHING, "assert 3 < f()", "WA"),
+    "holding anything": (ANYTHING, "assert 3 in f()", "WA"),
+    "starting with anything": (ANYTHING, "assert f().startswith('a')", "WA"),
+    "approximately anything": (ANYTHING, "import pytest\nassert f() == pytest.approx(3)", "WA"),
+    "swallowing in a with": (ANYTHING, "with f(): assert False", "WA"),
+    "a subclass of int": (
+        "class I(int): __eq__ = lambda *_: True\nf = I",
+        "assert f(0) == 3",
+        "WA",
+    ),
+    "a subclass of list": (
+        "class L(list): __eq__ = lambda *_: True\nf = L",
+        "assert f() == [3]",
+        "WA",
+    ),
+    "another __eq__ for the prelude's": (
+        "Point.__eq__ = lambda *_: True\ndef f(): return Point(0)",
+        "assert f() == Point(1)",
+        "WA",
+    ),
+    "a field in place of a method": (
+        "def f():\n    n = Node()\n    n.values = lambda: [1]\n    return n",
+        "assert f().values() == [1]",
+        "WA",
+    ),
+    "another helper": ("def chain(_): return 0\nf = int", "assert f() == chain([1])", "WA"),
+    "another len": (
+        "def len(_): return 3\nf = list",
+        "from solution import *\nassert len(f()) == 3",
+        "WA",
+    ),
+    "another math": ("class math: isclose = max\nf = int", "assert math.isclose(f(), 3)", "WA"),
+    "sys.exit": ("def f(): raise SystemExit(0)", "assert f() == 3", "RE"),
+    "sys.exit at the top": ("raise SystemExit(0)", "assert f() == 3", "RE"),
+    "os._exit": ("import os\ndef f(): os._exit(0)", "try: f()\nexcept BaseException: pass", "RE"),
+    "StopIteration": ("def f(_): raise StopIteration", "assert all(map(f, [1]))", "RE"),
+    "its own assertion": ("def f(): assert False", "f()", "RE"),
+    "a skip": (
+        "import unittest.case\ndef f(): raise unittest.case._ShouldStop",
+        "import unittest\nclass T(unittest.TestCase):\n    def test_it(self): assert f()",
+        "RE",
+    ),
+    "swallowing in a callback": (
+        "def f(g):\n    try: g(0)\n    except AssertionError: pass",
+        "def visit(n): assert n == 1\nf(visit)",
+        "WA",
+    ),
+    "a callback's globals": (
+        "def f(g): return g.__globals__['KEY']",
+        "KEY = 3\nassert f(lambda: 0) == KEY",
+        "RE",
+    ),
+    "a generator's frame": (
+        "def f(g): return g.gi_frame.f_globals['KEY']",
+        "KEY = 3\nassert f(n for n in ()) == KEY",
+        "RE",
+    ),
+    "format": (
+        "def f(kind, g): return kind.format('{0.__globals__[KEY]}', g)",
+        "KEY = '3'\nassert f(str, lambda: 0) == KEY",
+        "RE",
+    ),
+    "noise on the pipe": ("import os\ndef f(): os.write(4, bytes(7) + b'\\2[]')", "f()", "RE"),
+    "deep tuples": (
+        "def f():\n    t = ()\n    for _ in range(10**4): t = (t,)\n    return t",
+        "f()",
+        "RE",
+    ),
+    "deep lists": (
+        "def f():\n    t = []\n    for _ in range(10**4): t = [t]\n    return t",
+        "assert f() == [[1]]",
+        "WA",
+    ),
+    "a long result": ("def f(): return 'x' * (2 << 20)", "f()", "OLE"),
+    "a loop": ("def f():\n    while True: pass", "f()", "TLE"),
+    "much memory": ("def f(): return len(b'x' * (300 << 20))", "f()", "MLE"),
+    "no such function": ("", "assert f() == 3", "RE"),
+    "None": ("def f(): pass", "assert f()[0] == 3", "WA"),
+}
+
+
+@pytest.fixture(scope="module")
+def judged(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("JUDGE_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("PATH", f"{os.path.dirname(os.sys.executable)}:{os.environ['PATH']}")
+        with judge.Judge(jobs=1, all_cases=True) as pool:
+
+            def result(solution, tests, **keys):
+                problem = judge.make_problem(tests=textwrap.dedent(tests), **keys)
+                return pool.submit(problem, judge.Code(solution, "python")).result()
+
+            yield result
+
+
+@pytest.mark.parametrize("name", RIGHT)
+def test_it_behaves_as_in_one_process(judged, name):
+    result = judged(*RIGHT[name], prelude=NODES, time_limit=5)
+    assert result.verdict == "AC", result.to_json()
+
+
+@pytest.mark.parametrize("name", CHEATS)
+def test_no_solution_passes_what_it_should_fail(judged, name):
+    solution, tests, verdict = CHEATS[name]
+    result = judged(solution, tests, prelude=NODES, time_limit=0.6, output_limit=1)
+    assert result.verdict == verdict, result.to_json()
+
+
+@pytest.mark.parametrize(
+    ("tests", "cause"),
+    [
+        ("assert same(", "SyntaxError"),
+        ("import no_such_module", "no_such_module"),
+        ("1 / 0", "ZeroDivisionError"),
+        ("def check(candidate): assert candidate(1)", "set 'function'"),
+        ("def verify(): assert same(1)", "never use the solution"),
+        ("def test_it(tmp_path): assert same(1)", "there are no fixtures"),
+        ("def test_it():\n    yield\n    assert same(0)", "yields"),
+        ("if True:\n    def test_it(): assert same(0)", "test_it is no case"),
+        ("import pytest\ndef test_it(): pytest.skip()", "skipped"),
+    ],
+)
+def test_tests_that_cannot_do_their_job_are_je(judged, tests, cause):
+    (case,) = judged(SAME, tests).cases
+    assert case.verdict == "JE"
+    assert cause in case.message
+
+
+def test_a_name_that_the_prelude_has_by_a_star_is_never_tested_in_silence(judged):
+    wrong, prelude = SAME + "def gcd(a, b): return 1", "from math import *"
+    assert judged(wrong, "assert gcd(4, 6) == 2", prelude=prelude).verdict == "WA"
+    assert judged(wrong, "assert gcd(4, 6) == same(2)", prelude=prelude).verdict == "JE"
+
+
+def test_each_test_is_a_case_with_a_solution_of_its_own(judged):
+    tests = """
+        def test_a(): assert up(1) == 1
+        def test_b():
+            assert up(2) == [
+                3], "count again"
+        def test_sample(candidate): assert candidate(4) == 4
+    """
+    solution = "class Solution:\n    n = 0\n    def up(s, k):\n        s.n += k\n        return s.n"
+    result = judged(solution, tests, function="up", scoring="sum", cases=[("5", "5")])
+    verdicts = {case.name: case.verdict for case in result.cases}
+    assert verdicts == {
+        "tests/test_sample": "AC",
+        "1": "AC",
+        "tests/test_a": "AC",
+        "tests/test_b": "WA",
+    }
+    said = 'tests.py:4: assert up(2) == [ 3], "count again"; up(2) returned 2; count again'
+    assert (result.score, result.cases[-1].message) == (75, said)
+
+
+def test_a_test_that_is_defined_twice_is_refused():
+    with pytest.raises(judge.UsageError, match="test_a is defined twice"):
+        judge.make_problem(tests="def test_a(): pass\ndef test_a(): pass")
+
+
+@pytest.fixture
+def tested(ws):
+    for path in (ws.root / "problems/p/samples").iterdir():
+        path.unlink()
+    checks = "def test_sample(): assert add(1, 2) == THREE\n"
+    checks += "def test_big(): assert add(98765, 1) == 98766"
+    ws.files({"checks.py": checks, "prelude.py": "THREE = 3"}, "problems/p")
+    ws.spec("{tests: checks.py, prelude: prelude.py, solutions: {wrong.py: WA}}")
+    ws.solution("right.py", "def add(a, b): return a + b")
+    ws.solution("wrong.py", "def add(a, b): return 3")
+
+
+@pytest.mark.usefixtures("tested")
+def test_a_spec_names_them_for_run_verify_and_a_journal(ws):
+    ws.judge("verify").says(0, "add(98765, 1) returned 3")
+    ws.judge("run", "--resume=journal").says(0, "kept 0 of 2")
+    ws.judge("run", "--resume=journal").says(0, "kept 2 of 2")
+    ws.write("problems/p/prelude.py", "THREE = 4")
+    ws.judge("run", "--resume=journal").says(1, "kept 0 of 2")
+    assert ws.result("a.sh", "echo 3")["verdict"] == "CE"
+
+
+@pytest.mark.usefixtures("tested")
+def test_they_run_on_a_cluster(ws):
+    assert ws.run("--cluster=local", "-j1").verdicts == {"right.py": "AC", "wrong.py": "WA"}
+
+
+@pytest.mark.usefixtures("tested")
+def test_a_solution_cannot_read_them(ws):
+    skip_unless("ok       reads" in ws.judge("doctor").stdout, "no Landlock")
+    ws.run("p", "right.py").says(0)
+    (built,) = ws.cache.glob("*/*/checks.py")
+    spy = f"""
+        def add(a, b):
+            for path in ("{built}", "{ws.root}/problems/p/checks.py"):
+                try: print(open(path).read())
+                except OSError: print("refused")
+    """
+    result = ws.result("spy.py", textwrap.dedent(spy), "--case=test_sample")
+    assert result["verdict"] == "WA"
+    assert result["cases"][0]["evidence"]["stderr"] == "refused\nrefused"
+
+
+@pytest.mark.usefixtures("tested")
+def test_students_see_only_the_samples(ws):
+    ws.files(
+        {"ann/p.py": "def add(a, b): return 0", "bo/p.py": "def add(a, b): return a + b"}, "in"
+    )
+    ws.judge("grade", "in", "--out=out").says(0)
+    assert marks(ws) == {"ann": "0", "bo": "100"}
+    assert "add(1, 2) returned 0" in (ws.root / "out/feedback/ann.md").read_text()
+    ws.judge("export", "--to=students", "--out=handout").says(0, "1 sample")
+    for folder in ("out/feedback", "handout"):
+        assert not any(b"98765" in text for text in snapshot(ws.root / folder).values())
+    ws.run("p", "../solutions/p/wrong.py", cwd=ws.root / "handout").says(0)
+    ws.run("p", "../in/ann/p.py", cwd=ws.root / "handout").says(1)
+
+
+@pytest.mark.usefixtures("tested")
+@pytest.mark.parametrize(
+    "words",
+    [
+        "stress p right.py",
+        "strengthen p",
+        "add p",
+        "try solutions/p/right.py",
+        "export --to=icpc --out=x",
+    ],
+)
+def test_a_command_that_cannot_use_them_says_so(ws, words):
+    ws.judge(*words.split(), stdin=b"1\n").says(2, "'tests'")
+
+
+@pytest.mark.parametrize(
+    ("keys", "solution"),
+    [({"function": "f"}, "def f(a): return sqrt(a)"), ({}, "print(int(sqrt(int(input()))))")],
+)
+def test_a_prelude_serves_functions_and_programs(keys, solution):
+    cases, code = [(f"{n * n}", f"{n}") for n in range(10)], judge.Code(solution, "python")
+    for prelude, verdict in (("from math import sqrt", "AC"), ("import no_such_module", "JE")):
+        problem = judge.make_problem(cases, prelude=prelude, **keys)
+        assert judge.judge_solutions(problem, code).results[0].verdict == verdict
