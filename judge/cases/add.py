@@ -133,14 +133,22 @@ def _is_plain(name: str) -> bool:
     return re.fullmatch(r"\w[\w .+-]{0,60}", name) is not None and not is_litter(name)
 
 
+def require_writable(problem: Problem) -> None:
+    if problem.origin.is_writable:
+        return
+    cause = "the judge writes only into an ICPC package that is unzipped"
+    if problem.origin.naming and not problem.origin.archive:
+        cause = "a new case in data/secret would change its scores; add it to a group by hand"
+    raise UsageError(f"{problem.id} is a package, and {cause}")
+
+
 def add_case(prepared: PreparedProblem, new: NewCase) -> ReadyCase:
     """Nothing is written unless the input is valid and new, and its answer is right.
 
     The result has the name that the case got in the end.
     """
     problem, runner = prepared.problem, prepared.runner
-    if not problem.origin.is_writable:
-        raise UsageError(f"{problem.id} is a package, and the judge never writes into one")
+    require_writable(problem)
     _require_new(new, _inputs(prepared, is_for_sample=new.name.startswith("samples/")))
     with tempfile.TemporaryDirectory() as folder:
         given = write_partial(Path(folder), [new.input])

@@ -6,6 +6,8 @@ from itertools import cycle
 
 from msgspec.structs import replace
 
+from judge.cases.edits import edit_of
+from judge.cases.literals import Literals
 from judge.errors import UsageError
 from judge.inputs.errors import GenerationError, TooLargeError
 from judge.inputs.generate.generator import Generator
@@ -28,7 +30,8 @@ _FIRST_SHAPED, _SHAPED_EVERY = 60, 3
 
 
 class BlockInputs:
-    def __init__(self, grammar: Grammar, seed: int, spec_name: str) -> None:
+    def __init__(self, grammar: Grammar, seed: int, spec_name: str, literals: Literals) -> None:
+        self._literals = literals
         self._generator = Generator(grammar)
         self._random = StableRandom(seed)
         self._spec_name = spec_name
@@ -42,7 +45,15 @@ class BlockInputs:
             if number >= _FIRST_SHAPED and number % _SHAPED_EVERY == 0:
                 shape = parts.any_shape(self._random)
                 plan = replace(plan, window=None, is_shaped=True, shape=shape)
+            if plan.magnitude is not None and self._random.between(0, 1):
+                plan = replace(plan, words=self._literals.words, numbers=self._some_numbers())
             yield partial(self._make, plan, self._random.between(0, _MAX_SEED))
+
+    def _some_numbers(self) -> tuple[int, ...]:
+        """A few at a time, so that they meet one another."""
+        if not self._literals.numbers or self._random.between(0, 2):
+            return ()
+        return tuple(self._random.choice(self._literals.numbers) for _ in range(3))
 
     def _make(self, plan: Plan, seed: int, _: Slot) -> bytes | None:
         try:
@@ -53,6 +64,18 @@ class BlockInputs:
             raise UsageError(f"{self._spec_name}: input: {error}") from None
         self._has_succeeded = True
         return text
+
+
+def edit_recipes(texts: Sequence[bytes], literals: Literals, seed: int) -> Iterator[Recipe]:
+    """`texts` come the shortest first, and those are the likelier."""
+
+    def make(own_seed: int, _: Slot) -> bytes:
+        random = StableRandom(own_seed)
+        return edit_of(texts[random.spread(0, len(texts) - 1)], literals, random)
+
+    random = StableRandom(seed)
+    while True:
+        yield partial(make, random.between(0, _MAX_SEED))
 
 
 def program_recipes(maker: CaseMaker, generators: Sequence[Program], seed: int) -> Iterator[Recipe]:

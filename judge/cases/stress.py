@@ -11,18 +11,16 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from judge.cases.inputs import BlockInputs, Recipe, program_recipes
+from judge.cases.inputs import Recipe, program_recipes
 from judge.cases.trials import Bench, Trials, open_trials
 from judge.display import KIB, counted, head
 from judge.errors import JudgeError, LimitError, UsageError
-from judge.files.places import shown
 from judge.grading.case import BuiltSolution
 from judge.model.input_block import InputBlock
 from judge.model.program import Program, Solution
 from judge.model.report import CaseResult
 from judge.model.verdict import Verdict
 from judge.prepare.problem import PreparedProblem
-from judge.spec.workspace import SPEC_FILE
 
 _SHRINK_S = 15
 # A search in which more than this share of the inputs is invalid says little.
@@ -56,6 +54,8 @@ class SearchResult(NamedTuple):
     seconds: float
     # Inputs that were made, but not tried. They are not among the iterations.
     invalid: int
+    # Shrinking was stopped by its time, so a smaller input may well fail too.
+    is_cut_short: bool = False
 
 
 def stress(prepared: PreparedProblem, search: Search) -> SearchResult:
@@ -68,11 +68,14 @@ class _Stress:
         self._trials = trials
         self._search = search
         self._observer = trials.runner.observer
-        self._recipes = self._recipe_source()
         with trials.bench() as bench:
             self._solution = trials.build(bench, trials.job(search.solution))
             if search.oracle:
                 trials.answerer = trials.build(bench, trials.job(search.oracle))
+        if search.generator:
+            self._recipes = program_recipes(trials.prepared.maker, [search.generator], search.seed)
+        else:
+            self._recipes = trials.recipes(search.seed)
         self._lock = threading.Lock()
         self._found: dict[int, Counterexample] = {}
         self._iterations = 0
@@ -95,7 +98,10 @@ class _Stress:
         # Inputs are taken in order, so the first failure is the same at any number of jobs.
         first = min(self._found)
         invalid = sum(number < first for number in self._invalid)
-        return SearchResult(self._shrunk(self._found[first]), first + 1 - invalid, seconds, invalid)
+        found = self._shrunk(self._found[first])
+        return SearchResult(
+            found, first + 1 - invalid, seconds, invalid, self._trials.was_cut_short
+        )
 
     def _require_inputs(self) -> None:
         invalid, made = len(self._invalid), len(self._invalid) + self._iterations
@@ -103,7 +109,7 @@ class _Stress:
             raise UsageError(f"none of {counted(made, 'input')} was valid: {self._refusal}")
         if not self._iterations:
             raise UsageError("no input was tried: the trusted solution passes its limits on all")
-        if invalid > _MOSTLY * made:
+        if invalid > _MOSTLY * made and not self._trials.edits_cases:
             cause = f"only {self._iterations:,} of {made:,} inputs were valid: {self._refusal}"
             self._observer.warning(cause)
         if self._iterations > 1 and len(self._hashes) == 1:
@@ -111,18 +117,6 @@ class _Stress:
                 f"all {self._iterations:,} inputs were the same, so only one was tried; "
                 "a generator must take a seed and use it, as in --generator 'gen.py 10 {seed}'"
             )
-
-    def _recipe_source(self) -> Iterator[Recipe]:
-        search, prepared = self._search, self._trials.prepared
-        problem, grammar = prepared.problem, self._trials.grammar
-        if grammar and not search.generator:
-            return BlockInputs(grammar, search.seed, shown(problem.folder / SPEC_FILE)).recipes()
-        if generators := [search.generator] if search.generator else problem.authoring.generators:
-            return program_recipes(prepared.maker, generators, search.seed)
-        raise UsageError(
-            f"{problem.id} has no source of inputs; add an 'input' block or a generator that takes "
-            "{seed} to its spec, or give --generator"
-        )
 
     def _turns(self) -> Iterator[tuple[int, Recipe]]:
         return itertools.takewhile(lambda _: not self._found, enumerate(self._recipes))
@@ -157,7 +151,7 @@ class _Stress:
         trials = self._trials
         case = trials.new_case(text, "stress")
         try:
-            if quickly and trials.surely_passes(bench, solution, case):
+            if quickly and trials.quick_verdict(bench, solution, case) is Verdict.AC:
                 return None
             try:
                 case = trials.answered(bench, case)
@@ -174,7 +168,7 @@ class _Stress:
             trials.discard(case)
 
     def _shrunk(self, found: Counterexample) -> Counterexample:
-        verdict, solution = found.result.verdict, self._solution
+        trials, verdict, solution = self._trials, found.result.verdict, self._solution
         if verdict is Verdict.TLE:
             # What is left must be clearly too slow, not just at the limit.
             limits = solution.launch.limits
@@ -182,14 +176,23 @@ class _Stress:
         quickly = verdict not in (Verdict.TLE, Verdict.MLE)
 
         def same_failure(bench: Bench, text: bytes) -> Counterexample | None:
-            self._observer.status(f"{verdict} found; shrinking: {len(text):,} bytes")
-            if self._trials.complaint(bench, text, fits_block=True):
-                return None
             again = self._failure(bench, solution, text, quickly=quickly)
             return again if again and again.result.verdict is verdict else None
 
-        with self._trials.bench() as bench:
-            smallest = self._trials.shrunk(found.input, partial(same_failure, bench), _SHRINK_S)
+        def if_it_fails(bench: Bench, text: bytes) -> bytes | None:
+            """A warm WA steers the shrinking. Ordinary runs confirm where that ends."""
+            self._observer.status(f"{verdict} found; shrinking: {len(text):,} bytes")
+            if trials.complaint(bench, text, fits_block=True):
+                return None
+            case = trials.new_case(text, "stress")
+            quick = trials.quick_verdict(bench, solution, case) if quickly else None
+            trials.discard(case)
+            has_failed = quick is verdict if quick else same_failure(bench, text)
+            return text if has_failed else None
+
+        with trials.bench() as bench:
+            text = trials.shrunk(found.input, partial(if_it_fails, bench), _SHRINK_S)
+            smallest = same_failure(bench, text) if text is not None else None
         if smallest and verdict is Verdict.TLE:
             # Its own message names the raised limit.
             return smallest._replace(result=replace(smallest.result, message=found.result.message))

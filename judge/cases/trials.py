@@ -7,16 +7,21 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
+from judge.cases.edits import shrink_text
+from judge.cases.inputs import BlockInputs, Recipe, edit_recipes, program_recipes
+from judge.cases.literals import Literals, literals_of
 from judge.display import KIB
 from judge.errors import JudgeError, UsageError
 from judge.files.cache import NOTHING, write_partial
-from judge.files.text import clean_chunks
-from judge.grading.case import BuiltSolution, is_beyond_doubt, run_case
+from judge.files.places import shown
+from judge.files.text import clean_chunks, clean_text
+from judge.grading.case import BuiltSolution, is_beyond_doubt, run_case, suits_a_series
 from judge.grading.execution import Execution
 from judge.grading.kinds.batch import checked, launch_on
 from judge.inputs.errors import InvalidInputError
@@ -24,7 +29,7 @@ from judge.inputs.language.compiler import compile_block
 from judge.inputs.shrink import Shrinker
 from judge.inputs.validate import is_valid, validate_file
 from judge.model.input_block import InputBlock
-from judge.model.job import Job, ReadyCase
+from judge.model.job import Job, ReadyCase, Source
 from judge.model.program import Solution
 from judge.model.report import CaseResult
 from judge.model.verdict import Verdict
@@ -32,11 +37,15 @@ from judge.prepare.problem import PreparedProblem
 from judge.programs.runner import Slot
 from judge.running.scheduler import build_solution
 from judge.sandbox.box import run_together
+from judge.spec.workspace import SPEC_FILE
 
 T = TypeVar("T")
 
 # Up to this size an input runs warm, and is kept as a file and not as a recipe.
 SMALL_BYTES = 16 * KIB
+_MOST_EDITED_BYTES = 4 * KIB
+# Of the accepted solutions, for their literals.
+_MOST_READ = 6
 
 
 class Bench(NamedTuple):
@@ -51,6 +60,10 @@ def size_of(case: ReadyCase) -> int:
     return os.path.getsize(case.input.path)
 
 
+def _warmed(solution: BuiltSolution) -> BuiltSolution | None:
+    return solution.warmed(in_series=solution.runs_in_series)
+
+
 class Trials:
     """New cases last until they are discarded, or as long as `folder` does."""
 
@@ -62,8 +75,44 @@ class Trials:
         self.answerer: BuiltSolution | None = None
         # Of the whole search, and of its present stage.
         self.end = self.deadline = 0.0
+        # Whether the latest shrinking was stopped by its time.
+        self.was_cut_short = False
         self._folder = folder
         self._settings = prepared.new_case("", NOTHING).settings
+
+    @cached_property
+    def literals(self) -> Literals:
+        problem = self.prepared.problem
+        inputs = (case.input for case in problem.cases if case.name in problem.samples)
+        right = [s for s in problem.solutions if s.expectation.tolerable() == (Verdict.AC,)]
+        sources = (self.job(solution).submission.source for solution in right[:_MOST_READ])
+        programs = [source for source in sources if isinstance(source, Source)]
+        if self.answerer:
+            programs.insert(0, self.answerer.executable.source)
+        return literals_of((path for path in inputs if isinstance(path, Path)), programs)
+
+    @property
+    def edits_cases(self) -> bool:
+        """Whether new inputs are edits of the problem's own, for want of any other source."""
+        authoring = self.prepared.problem.authoring
+        return not (self.grammar or authoring.generators) and bool(authoring.validators)
+
+    def recipes(self, seed: int, most_size: int | None = None) -> Iterator[Recipe]:
+        """Raises UsageError if the problem has no source of inputs."""
+        problem = self.prepared.problem
+        if self.grammar:
+            spec = shown(problem.folder / SPEC_FILE)
+            return BlockInputs(self.grammar, seed, spec, self.literals).recipes(most_size)
+        if generators := problem.authoring.generators:
+            return program_recipes(self.prepared.maker, generators, seed)
+        paths = (case.input for case in problem.cases if isinstance(case.input, Path))
+        small = (path for path in paths if path.stat().st_size <= _MOST_EDITED_BYTES)
+        if self.edits_cases and (texts := [clean_text(path.read_bytes()) for path in small]):
+            return edit_recipes(sorted(texts, key=len), self.literals, seed)
+        raise UsageError(
+            f"{problem.id} has no source of inputs; give it an 'input' block, a generator that "
+            "takes {seed}, or a validator and a small case to edit; or use --block or --generator"
+        )
 
     def start(self, seconds: float) -> None:
         self.end = self.deadline = time.monotonic() + seconds
@@ -113,7 +162,7 @@ class Trials:
         """Raises UsageError for a program that does not compile."""
         built = build_solution(self.runner, bench.slot, job, companions)
         if isinstance(built, BuiltSolution):
-            return built._replace(runs_warm=None, runs_in_series=False)
+            return built._replace(runs_warm=None, runs_in_series=suits_a_series(built, bench.slot))
         if built.verdict is Verdict.CE:
             raise UsageError(f"{job.submission.name} does not compile:\n{built.message}")
         raise JudgeError(f"{job.submission.name}: {built.message}")
@@ -146,7 +195,7 @@ class Trials:
                 )
                 return replace(case, answer=write_partial(self._folder, answer))
 
-        if warm and size_of(case) <= SMALL_BYTES and (warmed := answerer.warmed()):
+        if warm and size_of(case) <= SMALL_BYTES and (warmed := _warmed(answerer)):
             with contextlib.suppress(JudgeError):
                 return answered_by(warmed)
         return answered_by(answerer)
@@ -158,32 +207,33 @@ class Trials:
         if warm and size_of(case) <= SMALL_BYTES:
             runs_warm = threading.Event()
             runs_warm.set()
-            solution = solution._replace(runs_warm=runs_warm)
+            solution = solution._replace(runs_warm=runs_warm, runs_in_series=False)
         return run_case(self.runner, bench.slot, solution, case)
 
-    def surely_passes(self, bench: Bench, solution: BuiltSolution, case: ReadyCase) -> bool:
-        """The quickest test of an unanswered case: both programs run warm, at the same time."""
+    def quick_verdict(
+        self, bench: Bench, solution: BuiltSolution, case: ReadyCase
+    ) -> Verdict | None:
+        """AC or WA on an unanswered case, with both programs warm at the same time; else None."""
         if self.answerer is None:
-            return False
-        tried, answerer = solution.warmed() or solution, self.answerer.warmed() or self.answerer
+            return None
+        tried, answerer = _warmed(solution) or solution, _warmed(self.answerer) or self.answerer
         if tried is solution and answerer is self.answerer:
-            return False
+            return None
         with contextlib.suppress(JudgeError), self.runner.machine.shared():
             # Neither run can find anything, so they may disturb each other.
             launches = (launch_on(answerer, case), launch_on(tried, case))
             runs = run_together((bench.answering_slot.box, bench.slot.box), launches)
             right, actual = map(Execution, (answerer.executable, tried.executable), launches, runs)
-            if right.failure():
-                return False
+            if right.failure() or not is_beyond_doubt(actual):
+                return None
             with right.output(answerer.suite.files.output) as output:
                 case = replace(case, answer=write_partial(self._folder, clean_chunks(output)))
             try:
                 outcome = checked(bench.slot, tried, case, actual)[1]
-                is_full = outcome.verdict is Verdict.AC and outcome.share is None
-                return is_full and is_beyond_doubt(actual)
+                return outcome.verdict if outcome.share is None else None
             finally:
                 os.unlink(case.answer.path)
-        return False
+        return None
 
     def shrunk(
         self, text: bytes, failure_on: Callable[[bytes], T | None], seconds: float
@@ -202,8 +252,14 @@ class Trials:
                     return True
             return False
 
+        def has_time() -> bool:
+            return time.monotonic() < deadline
+
         if self.grammar and is_valid(self.grammar, text):
-            Shrinker(self.grammar, text, still_fails, lambda: time.monotonic() < deadline).shrink()
+            Shrinker(self.grammar, text, still_fails, has_time).shrink()
+        elif self.edits_cases and len(text) <= SMALL_BYTES:
+            shrink_text(text, still_fails, has_time)
+        self.was_cut_short = not has_time()
         return smallest
 
     def discard(self, case: ReadyCase) -> None:

@@ -83,6 +83,14 @@ language_option = click.option(
     "--language", default="", metavar="NAME", help="In place of the extension's."
 )
 
+block_option = click.option(
+    "--block",
+    "block_file",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    metavar="FILE",
+    help="An input block for a problem that has none: YAML with format, vars and require.",
+)
+
 debug_option = click.option(
     "--debug", is_flag=True, help="Build with sanitizers and -DLOCAL, and loosen the limits."
 )

@@ -182,7 +182,7 @@ def suits_a_series(solution: BuiltSolution, slot: Slot) -> bool:
         return False
     if suite.files.input or suite.files.output or suite.places_submission:
         return False
-    if len(suite.cases) < 2 or shadows_the_library(executable.source):
+    if len(suite.cases) == 1 or shadows_the_library(executable.source):
         return False
     # A confined fork may not read its own entry in /proc.
     texts = (Path(executable.folder, name).read_bytes() for name in executable.source.sources)

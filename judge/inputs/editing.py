@@ -15,6 +15,9 @@ from judge.inputs.language.structure import (
     index_name,
 )
 
+# Where a list loses its items: from one place on, or at just these places.
+Cut = int | frozenset[int]
+
 
 def paths(nested: Any, depth: int) -> Iterator[Position]:
     if depth == 0:
@@ -58,7 +61,7 @@ def mapped(nested: Any, change: Callable[[Any], Any]) -> Any:
 class Refitter:
     """A list that is now too long loses items from `cut_at` on, or from its axis's own cut."""
 
-    def __init__(self, grammar: Grammar, cut_at: int, cuts: Mapping[str, int]) -> None:
+    def __init__(self, grammar: Grammar, cut_at: int, cuts: Mapping[str, Cut]) -> None:
         self._grammar = grammar
         self._cut_at = cut_at
         self._cuts = cuts
@@ -106,7 +109,11 @@ class Refitter:
         return clamp(value, next(lows), next(highs))
 
 
-def _shortened(items: Any, count: int, cut_at: int) -> Any:
+def _shortened(items: Any, count: int, cut_at: Cut) -> Any:
+    if isinstance(cut_at, frozenset):
+        # Another test of the same input keeps its length.
+        is_cut = len(items) - len(cut_at) == count
+        return [item for n, item in enumerate(items) if not is_cut or n not in cut_at][:count]
     start = max(0, min(cut_at, count))
     return items[:start] + items[start + max(0, len(items) - count) :]
 

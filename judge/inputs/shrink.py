@@ -2,15 +2,17 @@
 
 import contextlib
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from itertools import permutations
 from typing import Any
 
-from judge.inputs.editing import Refitter, item_at, leaves, mapped, paths, ranks, replaced
+from judge.inputs.contraction import Merge, contracted, outermost_first
+from judge.inputs.editing import Cut, Refitter, item_at, leaves, mapped, paths, ranks, replaced
 from judge.inputs.errors import ExpressionError, GenerationError, InvalidInputError
 from judge.inputs.generate.generator import Generator
 from judge.inputs.generate.plan import small_plan
 from judge.inputs.language.domains import Choices, Domain, Strings
-from judge.inputs.language.expressions import Expression, Name, Values
+from judge.inputs.language.expressions import Expression, Name, Values, names_in
 from judge.inputs.language.structure import Grammar, Position, Property, Variable
 from judge.inputs.rendering import render
 from judge.inputs.stable_random import StableRandom
@@ -39,6 +41,8 @@ class Shrinker:
         self._still_fails = still_fails
         self._has_time = has_time
         self._sizes = grammar.sizes()
+        self._generator = Generator(grammar)
+        self._parents = sorted(self._generator.roles.parents)
         self.text = text
         self._values = validate(grammar, text).values
         self._complexity = self._complexity_of(self._values)
@@ -57,7 +61,7 @@ class Shrinker:
 
     def _start_afresh(self) -> None:
         """A simpler failing input may be out of reach of small edits, so try some new ones."""
-        generator, random = Generator(self._grammar), StableRandom(0)
+        generator, random = self._generator, StableRandom(0)
         for seed in range(_FRESH_INPUTS):
             plan = small_plan(random, 1 + seed * 6 // _FRESH_INPUTS)
             try:
@@ -98,7 +102,7 @@ class Shrinker:
             negatives += sum(code < 0 for code in codes)
         return count, magnitude, negatives
 
-    def _try(self, changes: Values, cut_at: int = 0, cuts: Mapping[str, int] = {}) -> bool:
+    def _try(self, changes: Values, cut_at: int = 0, cuts: Mapping[str, Cut] = {}) -> bool:
         try:
             values = Refitter(self._grammar, cut_at, cuts).refit(self._values | changes)
         except (ExpressionError, ValueError):  # The edit broke a bound, or left a choice's options.
@@ -124,11 +128,17 @@ class Shrinker:
         return item_at(self._values[variable.name], path)
 
     def _shorten(self) -> None:
+        # These keep a graph whole, where a plain cut would nearly always break it.
+        self._shrink_graphs()
         for variable in self._grammar.variables.values():
             is_size = variable.name in self._sizes and variable.role != "index"
             if is_size or isinstance(variable.domain, Strings):
                 for path in self._each(variable, len(variable.place)):
                     self._cut_pieces(variable, path)
+
+    def _shrink_graphs(self) -> None:
+        for name in self._parents:
+            self._drop_children(self._grammar.variables[name])
         for rule in self._grammar.properties:
             ends = (self._grammar.variables[name] for name in rule.columns)
             if isinstance(rule.vertices, Name) and not any(end.is_optional for end in ends):
@@ -155,22 +165,64 @@ class Shrinker:
                         break
 
     def _drop_vertices(self, rule: Property, vertices: Variable) -> None:
-        """Merge each vertex into a neighbour, or drop it if it has none."""
+        """Merge vertices into their neighbours, many at a time, and close the labels up."""
         ends = [self._grammar.variables[name] for name in rule.columns]
         first, count = self._grammar.first_label(rule), self._grammar.axes[rule.axis].count
         for path in self._each(ends[0], len(rule.place)):
             own_path = path[: len(vertices.place)]
-            for gone in reversed(range(first, first + self._at(vertices, own_path))):
+
+            def drop(start: int, piece: int, path: Position = path) -> bool:
                 edges = list(zip(*(self._at(end, path) for end in ends), strict=True))
-                row = next((i for i, edge in enumerate(edges) if gone in edge), None)
-                heir = gone if row is None else sum(edges[row]) - gone
-                changes = self._edit(vertices, own_path, self._at(vertices, own_path) - 1)
-                for end in ends:
-                    merged = (heir if label == gone else label for label in self._at(end, path))
-                    changes |= self._edit(end, path, [label - (label > gone) for label in merged])
-                if row is not None:
-                    changes = self._recount(count, path, len(edges) - 1) | changes
-                self._try(changes, gone - first, {rule.axis: row or 0})
+                labels = range(first, first + self._at(vertices, path[: len(vertices.place)]))
+                merge = contracted(edges, labels, outermost_first(edges, labels)[start:][:piece])
+                changes = self._recount(count, path, len(edges) - len(merge.rows))
+                return self._try_merge(merge, vertices, path, changes, rule.axis)
+
+            _in_pieces(drop, partial(self._at, vertices, own_path))
+
+    def _drop_children(self, parents: Variable) -> None:
+        """The same for a list of parents, in which a row is a vertex."""
+        axis, low = parents.place[-1], parents.domain.low
+        sizes = names_in(self._grammar.axes[axis].count)
+        if len(sizes) != 1 or names_in(low):
+            return
+        vertices, root = self._grammar.variables[sizes.pop()], int(low.value({}))
+        for path in self._each(parents, len(parents.place) - 1):
+
+            def drop(start: int, piece: int, path: Position = path) -> bool:
+                edges = list(enumerate(self._at(parents, path), root + 1))
+                labels = range(root, root + len(edges) + 1)
+                merge = contracted(edges, labels, labels[:0:-1][start:][:piece])
+                return self._try_merge(merge, vertices, path, {}, axis)
+
+            _in_pieces(drop, partial(self._at, vertices, path[: len(vertices.place)]))
+
+    def _try_merge(
+        self, merge: Merge, vertices: Variable, path: Position, changes: Values, axis: str
+    ) -> bool:
+        """Whatever names a vertex follows it, and what a vertex has of its own goes with it."""
+        path = path[: len(vertices.place)]
+        changes = changes | self._edit(vertices, path, self._at(vertices, path) - len(merge.gone))
+        for variable in self._grammar.stated:
+            is_inside = variable.place[: len(path)] == vertices.place
+            is_a_label = (
+                vertices.name in names_in(variable.domain.high) or variable.name in self._parents
+            )
+            if (
+                is_inside
+                and is_a_label
+                and type(variable.domain) is Domain
+                and variable.name not in self._sizes
+            ):
+                relabelled = mapped(
+                    self._at(variable, path), lambda old: merge.labels.get(old, old)
+                )
+                changes |= self._edit(variable, path, relabelled)
+        counts = {name: each.count for name, each in self._grammar.axes.items()}
+        cuts: dict[str, Cut] = {
+            n: merge.gone for n, count in counts.items() if count == Name(vertices.name)
+        }
+        return bool(merge.gone) and self._try(changes, 0, cuts | {axis: merge.rows})
 
     def _simplify(self) -> None:
         variables = [
@@ -270,6 +322,15 @@ class Shrinker:
         for index in range(len(self._at(variable, path))):
             text = self._at(variable, path)
             self._try(self._edit(variable, path, text[:index] + alphabet[0] + text[index + 1 :]))
+
+
+def _in_pieces(drop: Callable[[int, int], bool], size: Callable[[], int | None]) -> None:
+    """`drop` is given where to start and how many to take. The pieces get ever smaller."""
+    for piece in _halvings((size() or 1) - 1):
+        start = 0
+        while start < (size() or 0):
+            if not drop(start, piece):
+                start += piece
 
 
 def _recoded(nested: Any, domain: Domain, change: Callable[[int], int]) -> Any:

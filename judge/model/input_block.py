@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 # The last row of `inputs/generate/versions.py`. A problem with no lock gets it.
-NEWEST_GENERATOR = 1
+NEWEST_GENERATOR = 2
 
 
 class VariableSpec(Struct, frozen=True, omit_defaults=True):
@@ -41,7 +41,7 @@ class BlockOutput(Struct, frozen=True):
     version: int
     # The number of a boundary plan, or None for a random input.
     edge: int | None = None
-    # "max", "min" or "random"; empty if the entry does not say.
+    # "max", "min" or "random"; "medium" within `shapes`; empty if the entry does not say.
     size: str = ""
     # The name of a shape for each kind of part, or for a variable.
     shape: dict[str, str] = {}

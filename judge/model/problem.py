@@ -30,6 +30,8 @@ class Workspace(Struct, frozen=True):
     libraries: tuple[Path, ...] = ()
     # Problem folders besides those in `problems/`, relative to the root.
     problem_globs: tuple[str, ...] = ()
+    # For `generate --upgrade`: problems get the newest generator, whatever their locks say.
+    upgrades_generator: bool = False
 
 
 class IoFiles(Struct, frozen=True):

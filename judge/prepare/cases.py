@@ -37,6 +37,7 @@ class CaseMaker:
         self._runner = runner
         self._problem = problem
         self._toolbox = toolbox
+        self._collapsed: dict[str, str] = {}
 
     @cached_property
     def validators(self) -> ValidatorPrograms:
@@ -84,8 +85,10 @@ class CaseMaker:
         except GenerationError as error:
             advice = "; narrow it with 'vars'" if isinstance(error, TooLargeError) else ""
             raise UsageError(f"{origin.source}{error}{advice}") from None
-        if obstacle:
-            cause = f"{case_name} is far smaller than its bounds allow: {obstacle}"
+        # The other cases of its entry meet the same obstacle.
+        if obstacle and self._collapsed.setdefault(origin.source, case_name) == case_name:
+            others = ", as others of its entry may be" if origin.is_automatic else ""
+            cause = f"{case_name} is far smaller than its bounds allow{others}: {obstacle}"
             self._runner.observer.warning(origin.source + cause)
         return text
 

@@ -22,6 +22,8 @@ def write_lock(problem: Problem, cases: Iterable[ReadyCase]) -> None:
     pins = _pins(problem, cases)
     if problem.authoring.lock_file and (pins or problem.authoring.lock_file.exists()):
         version = generator_version(problem.authoring.lock_file)
+        if problem.workspace.upgrades_generator:
+            version = NEWEST_GENERATOR
         encoded = msgspec.json.encode(
             Lock(format=LOCK_FORMAT, generator_version=version, cases=pins)
         )

@@ -183,6 +183,7 @@ class Runner:
                 for box in slot:
                     self.sandbox.discard(box)
             else:
+                slot.box.end_series()
                 self._free_slots.append(slot)
 
     def submit(self, work: Callable[[Slot], T], cancellation: Cancellation) -> Future[T]:

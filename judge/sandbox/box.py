@@ -5,6 +5,8 @@ import threading
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
+from msgspec.structs import replace
+
 from judge.errors import JudgeError, UsageError
 from judge.model.limits import DEFAULT_LIMITS
 from judge.model.problem import SandboxMode
@@ -63,17 +65,18 @@ class Box:
 
     def run(self, launch: Launch) -> RunResult:
         """Raises DoubtfulTurnError for a turn in a series that has no result."""
-        if launch.series:
-            return self._turn(launch)
-        return until_undisturbed(lambda: self.start(launch).wait(), self)
+        return until_undisturbed(lambda: self.begin(launch)(), self)
 
-    def _turn(self, launch: Launch) -> RunResult:
+    def begin(self, launch: Launch) -> Callable[[], RunResult]:
+        """Start a run or a turn, and return a function that waits for it."""
+        if not launch.series or launch.files:
+            return self.start(replace(launch, series="")).wait
         if self._series is None or not self._series.has_room_for(launch):
             self.end_series()
             if not isinstance(self.launcher(launch), LAUNCHERS[launch.launcher]):
                 raise DoubtfulTurnError("the interpreter cannot be kept warm")
             self._series = Series(launch, self.start)
-        return self._series.turn(launch.stdin)
+        return self._series.begin_turn(launch.stdin)
 
     def end_series(self) -> None:
         series, self._series = self._series, None
@@ -144,7 +147,13 @@ class Box:
 
 def run_together(boxes: Sequence[Box], launches: Sequence[Launch]) -> list[RunResult]:
     def work() -> list[RunResult]:
-        runs = [box.start(launch) for box, launch in zip(boxes, launches, strict=True)]
+        pairs = list(zip(boxes, launches, strict=True))
+        if any(launch.series for launch in launches):
+            # A turn is short, and its supervisor guards it meanwhile. It is awaited last.
+            waits = [(bool(launch.series), box.begin(launch)) for box, launch in pairs]
+            ordinary = [None if is_a_turn else wait() for is_a_turn, wait in waits]
+            return [done or wait() for done, (_, wait) in zip(ordinary, waits, strict=True)]
+        runs = [box.start(launch) for box, launch in pairs]
         while any(run.result is None for run in runs):
             watch(*runs)
         return [run.wait() for run in runs]

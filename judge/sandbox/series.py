@@ -11,6 +11,7 @@ import os
 import socket
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -62,16 +63,20 @@ class Series:
     def has_room_for(self, launch: Launch) -> bool:
         return not self._is_spent and replace(launch, stdin=self.launch.stdin) == self.launch
 
-    def turn(self, input_path: str | None) -> RunResult:
-        """Its files are good until the next turn."""
+    def begin_turn(self, input_path: str | None) -> Callable[[], RunResult]:
+        """Returns a function that waits for its result, whose files are good until the next."""
         started_at, self._is_spent = time.monotonic(), True
+        self._run.await_turn()
+        given = open_input(input_path)
         try:
-            self._run.await_turn()
-            given = open_input(input_path)
-            try:
+            with contextlib.suppress(ConnectionError):
                 socket.send_fds(self._channel, [b"."], [given])
-            finally:
-                os.close(given)
+        finally:
+            os.close(given)
+        return partial(self._result, started_at)
+
+    def _result(self, started_at: float) -> RunResult:
+        try:
             turn, claim = self._watched(started_at)
         except (InterruptedRunError, ConnectionError):
             raise DoubtfulTurnError("the series broke off") from None

@@ -36,6 +36,7 @@ class GenerateSpec(Spec):
     run: CommandLine | None = None
     count: int | None = None
     vars: VarsSpec = {}
+    where: str | list[str] = []
     edges: bool = False
     shapes: bool = False
     group: int | str | None = None

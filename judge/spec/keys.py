@@ -85,6 +85,7 @@ class GroupSpec(Spec):
     points: Points
     cases: str | list[str] | None = None
     vars: VarsSpec = {}
+    where: str | list[str] = []
     scoring: Literal["all", "sum", "min"] = "all"
     requires: int | str | list[int | str] = []
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Literal
 
+from judge.cases.answers import dominance_warning
 from judge.cases.groups import ungrouped_warning
 from judge.display import listed
 from judge.model.case import ProgramOutput
@@ -40,6 +41,7 @@ class _Inspection:
             ("validating groups", self._groups),
             ("generating again", self._generators),
             ("looking for duplicates", self._duplicates),
+            ("comparing answers", self._answers),
             ("trying the checker", partial(try_checker, self._prepared)),
         ):
             self._runner.observer.status(f"{self._problem.id}: {activity}")
@@ -80,6 +82,10 @@ class _Inspection:
                 cure = f"add {{name: …, shapes: true, group: {group.name}}} to 'generate'"
                 text = f"no case of the group {group.name} reaches {unreached}; {cure}"
                 yield self._finding("advice", text)
+
+    def _answers(self) -> Iterator[Finding]:
+        if warning := dominance_warning(self._prepared, self._suite.cases):
+            yield self._finding("warning", warning)
 
     def _generators(self) -> Iterator[Finding]:
         def varies(slot: Slot, case: ReadyCase) -> bool:

@@ -18,7 +18,7 @@ class Find(NamedTuple):
     """A new case."""
 
     case: ReadyCase
-    # "mutant", "step" or "slow", which starts its name.
+    # "mutant", "path", "step" or "slow", which starts its name.
     kind: str
     # What it adds, besides the targets that it catches.
     reason: str = ""
@@ -58,6 +58,13 @@ class Lab:
         except JudgeError as error:
             self._warn_once("generating", str(error))
             return None
+
+    def is_valid(self, bench: Bench, text: bytes) -> bool:
+        try:
+            return not self.trials.complaint(bench, text)
+        except JudgeError as error:
+            self._warn_once("validating", str(error))
+            return False
 
     def new_case(self, bench: Bench, text: bytes, name: str = "a new input") -> ReadyCase | None:
         """With its answer. None if it is invalid, or if the problem's programs fail on it."""

@@ -6,8 +6,10 @@ They keep its structure, which a random input seldom has.
 import contextlib
 from typing import Any
 
+from judge.cases.literals import Literals
 from judge.inputs.editing import Refitter, item_at, leaves, paths, replaced
 from judge.inputs.errors import ExpressionError
+from judge.inputs.generate.shaped.habits import edited, fits
 from judge.inputs.language.domains import Choices, Strings
 from judge.inputs.language.expressions import Values
 from judge.inputs.language.structure import Grammar, Variable
@@ -20,7 +22,9 @@ _TRIES = 20
 _BEYOND = 10**40
 
 
-def neighbour(grammar: Grammar, text: bytes, random: StableRandom) -> bytes | None:
+def neighbour(
+    grammar: Grammar, text: bytes, random: StableRandom, literals: Literals
+) -> bytes | None:
     """A valid input that is one to three edits away from `text`, if one is easily found."""
     original = validate(grammar, text).values
     for _ in range(_TRIES):
@@ -28,21 +32,34 @@ def neighbour(grammar: Grammar, text: bytes, random: StableRandom) -> bytes | No
         # An edit may break a bound, or ask for more values than there are.
         with contextlib.suppress(ExpressionError, ValueError, IndexError):
             for _ in range(random.choice((1, 1, 2, 3))):
-                values = _edited(values, random.choice(grammar.stated), random)
-            edited = render(grammar, Refitter(grammar, random.between(0, 3), {}).refit(values))
-            if edited != text and is_valid(grammar, edited):
-                return edited
+                values = _edited(values, random.choice(grammar.stated), random, literals)
+            result = render(grammar, Refitter(grammar, random.between(0, 3), {}).refit(values))
+            if result != text and is_valid(grammar, result):
+                return result
     return None
 
 
-def _edited(values: Values, variable: Variable, random: StableRandom) -> Values:
+def _edited(values: Values, variable: Variable, random: StableRandom, literals: Literals) -> Values:
     column = values[variable.name]
     places = [
         place for place in paths(column, len(variable.place)) if item_at(column, place) is not None
     ]
     path = random.choice(places)
     changed = _changed(variable, item_at(column, path), random.choice(leaves(column)), random)
+    if not random.between(0, 3):
+        changed = _known(variable, literals, random) or changed
     return values | {variable.name: replaced(column, path, changed)}
+
+
+def _known(variable: Variable, literals: Literals, random: StableRandom) -> Any:
+    """One of the problem's own words or numbers, or one near it. None if there is none."""
+    domain = variable.domain
+    if isinstance(domain, Strings):
+        word = random.choice([word for word in literals.words if fits(domain, word)] or [""])
+        return edited(word, domain.alphabet, random) if word and random.between(0, 1) else word
+    if isinstance(domain, Choices) or not literals.numbers:
+        return None
+    return domain.value(random.choice(literals.numbers) * domain.scale + random.between(-1, 1))
 
 
 def _changed(variable: Variable, value: Any, other: Any, random: StableRandom) -> Any:

@@ -7,8 +7,9 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.cases.inputs import BlockInputs, Recipe, program_recipes
+from judge.cases.inputs import Recipe
 from judge.cases.strengthen.cost import Climb
+from judge.cases.strengthen.exploring import Exploration
 from judge.cases.strengthen.lab import Find, Lab
 from judge.cases.strengthen.neighbours import neighbour
 from judge.cases.strengthen.steps import find_step, movable
@@ -16,6 +17,7 @@ from judge.cases.strengthen.targets import MutantTest, Original, Target, origina
 from judge.cases.trials import SMALL_BYTES, Bench, open_trials, size_of
 from judge.display import listed
 from judge.errors import UsageError
+from judge.grading.case import BuiltSolution
 from judge.inputs.errors import GenerationError
 from judge.inputs.generate.attempts import CHEAP_VALUES
 from judge.inputs.generate.generator import Generator
@@ -30,7 +32,7 @@ from judge.prepare.problem import PreparedProblem
 from judge.programs.runner import Slot
 
 # The share of the time that is left which each stage may take, in their order.
-_MEASURING, _MUTATING, _STEPPING, _SEARCHING, _CLIMBING = 0.25, 0.5, 0.2, 0.55, 1.0
+_MEASURING, _MUTATING, _EXPLORING, _STEPPING, _SEARCHING, _CLIMBING = 0.25, 0.4, 0.4, 0.2, 0.55, 1.0
 _SHRINK_S = 2
 _START_BYTES = 500
 _LARGEST_SMALL_SIZE = 1000
@@ -59,21 +61,27 @@ class Outcome(NamedTuple):
     cases: list[NewCaseFound]
 
 
-def strengthen(prepared: PreparedProblem, seconds: float, seed: int) -> Outcome:
-    """The time starts once the problem's own cases are made."""
+def strengthen(
+    prepared: PreparedProblem, seconds: float, seed: int, *, has_own_block: bool
+) -> Outcome:
+    """The time starts once the problem's own cases are made.
+
+    Only with a block of its own, and not that of `--block`, can it have an entry of `generate`.
+    """
     with open_trials(prepared, prepared.problem.authoring.input_block) as trials:
         lab = Lab(trials)
         trials.start(seconds)
-        return _Search(lab, seed).run()
+        return _Search(lab, seed, has_own_block).run()
 
 
 class _Search:
-    def __init__(self, lab: Lab, seed: int) -> None:
+    def __init__(self, lab: Lab, seed: int, has_own_block: bool) -> None:
         self._lab = lab
         self._trials = lab.trials
         self._problem = lab.trials.prepared.problem
         self._grammar = lab.trials.grammar
         self._seed = seed
+        self._has_own_block = has_own_block
         self._answered: dict[bytes, ReadyCase | None] = {}
         self._targets: list[Target] = []
         # Each find, with the numbers of the targets that it is known to catch.
@@ -115,8 +123,9 @@ class _Search:
 
     def _obstacle(self) -> str:
         problem = self._problem
-        if not (problem.authoring.input_block or problem.authoring.generators):
-            return f"{problem.id} has no 'input' block, nor a generator that takes {{seed}}"
+        if not (self._grammar or problem.authoring.generators or self._trials.edits_cases):
+            cause = "has no 'input' block, nor a generator that takes {seed}, nor a validator"
+            return f"{problem.id} {cause}; try --block"
         if problem.authoring.reference is None and self._trials.prepared.kind.needs_answers(
             problem
         ):
@@ -136,6 +145,9 @@ class _Search:
     def _search(self, passing: list[Original]) -> None:
         trials, block = self._trials, self._problem.authoring.input_block
         self._trust_reference()
+        if trials.answerer and trials.prepared.kind.COMPARES_OUTPUTS:
+            trials.allow(_EXPLORING)
+            self._explore(trials.answerer)
         if self._grammar and trials.prepared.kind.COMPARES_OUTPUTS:
             self._trials.allow(_STEPPING)
             trials.in_turn(self._walk, self._walks())
@@ -145,6 +157,17 @@ class _Search:
             self._trials.allow(_CLIMBING)
             slow = Climb(self._lab, block, passing, self._seed, self._offer).run()
             self._finds += ((find, set()) for find in slow)
+
+    def _explore(self, answerer: BuiltSolution) -> None:
+        """What it finds is kept even if there is no time left to try it on the targets."""
+        found = Exploration(self._lab, answerer, self._seed).run()
+        self._trials.allow(_EXPLORING)
+        with self._trials.bench() as bench:
+            for text, reason in found:
+                if self._lab.is_new(text) and (case := self._case_of(bench, text)):
+                    self._note_start(text, case)
+                    caught = set(self._caught_by(bench, case, self._uncaught()))
+                    self._finds.append((Find(case, "path", reason), caught))
 
     def _use_what_is_left(self, test: MutantTest) -> None:
         self._trials.allow(_MUTATING)
@@ -191,13 +214,7 @@ class _Search:
 
     def _small_recipes(self, seed: int) -> Iterator[Recipe]:
         """Fresh inputs, and in turn with them, neighbours of earlier ones."""
-        if self._grammar:
-            inputs = BlockInputs(self._grammar, seed, f"{self._problem.id}: problem.yaml")
-            fresh = inputs.recipes(_LARGEST_SMALL_SIZE)
-        else:
-            fresh = program_recipes(
-                self._trials.prepared.maker, self._problem.authoring.generators, seed
-            )
+        fresh = self._trials.recipes(seed, _LARGEST_SMALL_SIZE)
         random = StableRandom(seed)
         for is_fresh in itertools.cycle((False, True)):
             if not self._uncaught() or self._inputs_in_vain >= _MOST_INPUTS_IN_VAIN:
@@ -216,7 +233,7 @@ class _Search:
     def _neighbour(self, seed: int, _: Slot) -> bytes | None:
         assert self._grammar
         random = StableRandom(seed)
-        return neighbour(self._grammar, self._any_start(random), random)
+        return neighbour(self._grammar, self._any_start(random), random, self._trials.literals)
 
     def _try_small(self, bench: Bench, recipe: Recipe) -> None:
         self._trials.runner.observer.status(f"{len(self._uncaught())} survivors to catch")
@@ -307,6 +324,6 @@ class _Search:
         )
         catches = f"catches {listed(places, 3)}" if targets else ""
         reason = "; ".join(filter(None, (find.reason, catches)))
-        if find.shape is not None and size_of(find.case) > SMALL_BYTES:
+        if find.shape is not None and size_of(find.case) > SMALL_BYTES and self._has_own_block:
             return NewCaseFound(find.kind, reason, None, (find.case.name, find.shape))
         return NewCaseFound(find.kind, reason, Path(find.case.input.path).read_bytes(), None)

@@ -4,7 +4,8 @@ from typing import Any
 
 import click
 
-from judge.cases.add import NewCase, add_case, case_files, case_name, tidy
+from judge.cases.add import NewCase, add_case, case_files, case_name, require_writable, tidy
+from judge.cases.subject import subject_of
 from judge.cli import console
 from judge.cli.completion import complete_files, complete_problems
 from judge.cli.console import progress
@@ -12,7 +13,6 @@ from judge.cli.parameters import read_input, runner_options
 from judge.display import KIB, counted, head, listed, printable
 from judge.errors import UsageError
 from judge.files.places import shown
-from judge.formats.native.tests import without_tests
 from judge.model.options import Options
 from judge.model.program import Solution
 from judge.model.report import SolutionResult
@@ -42,7 +42,10 @@ def command(
 
     INPUT is a file, or stdin. It is tidied and validated; a duplicate is refused.
     """
-    problem = without_tests(load_problem(word, root), "add")
+    problem = subject_of(load_problem(word, root), "add")
+    require_writable(problem)
+    if sample and problem.origin.naming and not problem.origin.is_plain:
+        raise UsageError(f"--sample: {problem.id} is a package, and gets only secret cases")
     stem = "" if sample or input_file == "-" else Path(input_file).stem
     full_name = case_name(problem, "samples" if sample else "cases", name, stem)
     origin = "stdin" if input_file == "-" else input_file

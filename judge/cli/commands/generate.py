@@ -2,14 +2,19 @@ from pathlib import Path
 from typing import Any
 
 import click
+from msgspec.structs import replace
 
+from judge.cases.answers import dominance_warning
 from judge.cli import console
 from judge.cli.completion import complete_problems
 from judge.cli.console import progress
 from judge.cli.parameters import runner_options
 from judge.display import counted, printable
 from judge.files.places import shown
+from judge.formats.in_place import load_folder
+from judge.model.input_block import NEWEST_GENERATOR, BlockOutput
 from judge.model.options import Options
+from judge.model.problem import Problem
 from judge.prepare.lock import write_lock
 from judge.running.selection import load_problems
 from judge.running.session import Session
@@ -17,23 +22,42 @@ from judge.running.session import Session
 
 @click.command("generate")
 @click.argument("words", nargs=-1, metavar="[PROBLEM]...", shell_complete=complete_problems)
+@click.option(
+    "--upgrade",
+    is_flag=True,
+    help="Move to the newest built-in generator. Otherwise a lock keeps its version and its bytes.",
+)
 @runner_options
-def command(words: tuple[str, ...], root: Path | None, **arguments: Any) -> None:
+def command(words: tuple[str, ...], upgrade: bool, root: Path | None, **arguments: Any) -> None:
     """Make the generated cases, and rewrite the lock."""
     problems = load_problems(words, root)
-    lines = []
+    if upgrade:
+        problems = list(map(_upgraded, problems))
     options = Options(**arguments)
     with progress() as observer, Session(problems[0].workspace, options, observer) as session:
-        for problem in problems:
-            wanted = [case for case in problem.cases if case.is_generated]
-            cases = session.prepare(problem).cases(wanted, afresh=True)
-            write_lock(problem, cases)
-            pinned = (
-                f", pinned in {shown(problem.authoring.lock_file)}"
-                if cases and problem.authoring.lock_file
-                else ""
-            )
-            lines.append(
-                f"{printable(problem.id)}: generated {counted(len(cases), 'case')}{pinned}"
-            )
-    console.say(lines)
+        lines = [f"{problem.id}: {_generate(session, problem)}" for problem in problems]
+    console.say(map(printable, lines))
+
+
+def _upgraded(problem: Problem) -> Problem:
+    if problem.authoring.lock_file is None:
+        return problem
+    return load_folder(problem.folder, replace(problem.workspace, upgrades_generator=True))
+
+
+def _generate(session: Session, problem: Problem) -> str:
+    """Returns what it has done."""
+    wanted = [case for case in problem.cases if case.is_generated]
+    lock, prepared = problem.authoring.lock_file, session.prepare(problem)
+    if not wanted and lock is None:
+        return "nothing to generate, as its cases are stored; 'judge strengthen --save' adds more"
+    cases = prepared.cases(wanted, afresh=True)
+    write_lock(problem, cases)
+    stored = prepared.cases([case for case in problem.cases if case.answer])
+    if warning := dominance_warning(prepared, (*cases, *stored)):
+        session.runner.observer.warning(f"{problem.id}: {warning}")
+    pinned = f", pinned in {shown(lock)}" if cases and lock else ""
+    origins = (case.input for case in wanted if isinstance(case.input, BlockOutput))
+    if any(origin.version < NEWEST_GENERATOR for origin in origins):
+        pinned += "; --upgrade moves it to a generator that catches more"
+    return f"generated {counted(len(cases), 'case')}{pinned}"

@@ -5,22 +5,23 @@ from typing import Any
 
 import click
 
+from judge.cases.add import require_writable
 from judge.cases.strengthen.saving import entry_text, save
 from judge.cases.strengthen.search import Outcome, strengthen
+from judge.cases.subject import subject_of
 from judge.cli import console
 from judge.cli.commands.stress import positive
 from judge.cli.completion import complete_problems
 from judge.cli.console import progress
 from judge.cli.outputs import Outputs, json_option
-from judge.cli.parameters import limit_options, runner_options
+from judge.cli.parameters import block_option, limit_options, runner_options
 from judge.display import counted, printable, shortened
-from judge.errors import UsageError
-from judge.formats.native.tests import without_tests
 from judge.model.options import Options
 from judge.running.selection import Selection, load_problem
 from judge.running.session import Session
 
 _MOST_LISTED = 20
+_FEWEST_FOR_A_SHARE = 20
 
 
 @click.command("strengthen")
@@ -35,27 +36,37 @@ _MOST_LISTED = 20
 )
 @click.option("--seed", type=int, metavar="N", help="Make the same choices as an earlier search.")
 @click.option("--save", "saves", is_flag=True, help="Keep the fewest cases that add something.")
+@block_option
 @json_option
 @limit_options
 @runner_options
 def command(
-    word: str, seconds: float, seed: int | None, saves: bool, root: Path | None, **arguments: Any
+    word: str,
+    seconds: float,
+    seed: int | None,
+    saves: bool,
+    block_file: Path | None,
+    root: Path | None,
+    **arguments: Any,
 ) -> None:
     """Look for the cases that a problem lacks.
 
     It makes small changes to the accepted solutions and reports how many the cases catch. Then it
-    looks for inputs that catch the rest, for inputs on either side of a jump in the answer, and
-    for inputs that make a solution slow.
+    looks for inputs that take the reference down new paths, that catch the rest, that lie on either
+    side of a jump in the answer, or that make a solution slow.
     """
-    outputs, problem = Outputs(arguments), without_tests(load_problem(word, root), "strengthen")
+    outputs, problem = (
+        Outputs(arguments),
+        subject_of(load_problem(word, root), "strengthen", block_file),
+    )
     outputs.keep_clear_of(Selection(problem, problem.solutions).paths())
-    if saves and not problem.origin.is_writable:
-        raise UsageError(f"--save: {problem.id} is a package, and the judge never writes into one")
+    if saves:
+        require_writable(problem)
     seed = int.from_bytes(os.urandom(3)) if seed is None else seed
     options = Options(**arguments)
     with progress() as observer, Session(problem.workspace, options, observer) as session:
         prepared = session.prepare(problem)
-        outcome = strengthen(prepared, seconds, seed)
+        outcome = strengthen(prepared, seconds, seed, has_own_block=block_file is None)
         names = save(session, prepared, outcome.cases) if saves else None
     survivors = [survivor for survivor in outcome.survivors if survivor.change]
     outputs.save_json(
@@ -81,6 +92,9 @@ def _score(outcome: Outcome, seed: int) -> Iterator[str]:
     after = total - sum(bool(survivor.change) for survivor in outcome.survivors)
     if not total:
         yield f"no mutant was tried (seed {seed})"
+    elif outcome.untried and total < _FEWEST_FOR_A_SHARE:
+        tried = counted(total, "mutant")
+        yield f"the cases catch {before} of {tried}, too few for a score; seed {seed}"
     else:
         share = f"{before} of {counted(total, 'mutant')} ({before / total:.0%})"
         gain = f"; with the new ones, {after} ({after / total:.0%})" if after > before else ""

@@ -6,18 +6,18 @@ from typing import Any
 
 import click
 
-from judge.cases.add import NewCase, add_case, case_name
+from judge.cases.add import NewCase, add_case, case_name, require_writable
 from judge.cases.stress import Counterexample, Search, SearchResult, stress
+from judge.cases.subject import subject_of
 from judge.cli import console
 from judge.cli.completion import complete_words
 from judge.cli.console import progress
 from judge.cli.outputs import Outputs, json_option
-from judge.cli.parameters import Parsed, debug_option, limit_options, runner_options
+from judge.cli.parameters import Parsed, block_option, debug_option, limit_options, runner_options
 from judge.display import KIB, counted, head, printable, size
 from judge.errors import UsageError
 from judge.files.places import shown
 from judge.formats.native.block import block_within
-from judge.formats.native.tests import without_tests
 from judge.grading.kinds import KINDS
 from judge.model.options import Options
 from judge.model.problem import Problem
@@ -63,6 +63,7 @@ def positive(_: object, __: object, seconds: float) -> float:
     help="Tighter bounds, such as 'N: 1..100'. Repeatable.",
 )
 @click.option("--save", is_flag=True, help="Keep the input as a case.")
+@block_option
 @debug_option
 @json_option
 @limit_options
@@ -76,13 +77,14 @@ def command(
     group: str | None,
     bounds: tuple[str, ...],
     save: bool,
+    block_file: Path | None,
     root: Path | None,
     **arguments: Any,
 ) -> int:
     """Find an input on which a solution fails, and shrink it.
 
-    Inputs come from the problem's input block, or else from its generators. Exits with 1 if one
-    is found.
+    Inputs come from the problem's input block, or else from its generators, or else from edits of
+    its cases that its validator accepts. Exits with 1 if one is found.
 
     \b
     judge stress sum greedy.py
@@ -90,7 +92,9 @@ def command(
     """
     outputs = Outputs(arguments)
     problem, (solution,) = select_one(words, root)
-    problem = without_tests(problem, "stress")
+    problem = subject_of(problem, "stress", block_file)
+    if save:
+        require_writable(problem)
     options = Options(**arguments)
     search = Search(
         solution=solution,
@@ -107,7 +111,7 @@ def command(
         outcome = stress(prepared, search)
         found = outcome.counterexample
         saved = _save(prepared, found) if found and save else None
-    console.say(_story(search, outcome, saved), err=outputs.text_to_stderr)
+    console.say(_story(search, outcome, saved, save), err=outputs.text_to_stderr)
     outputs.save_json(
         {
             "format": 1,
@@ -157,7 +161,7 @@ def _save(prepared: PreparedProblem, found: Counterexample) -> str | None:
         return None
 
 
-def _story(search: Search, outcome: SearchResult, saved: str | None) -> Iterator[str]:
+def _story(search: Search, outcome: SearchResult, saved: str | None, saves: bool) -> Iterator[str]:
     tried = counted(outcome.iterations, "input")
     if outcome.invalid:
         tried = f"{outcome.iterations:,} valid of {outcome.iterations + outcome.invalid:,} inputs"
@@ -180,4 +184,9 @@ def _story(search: Search, outcome: SearchResult, saved: str | None) -> Iterator
     if evidence := result.evidence:
         yield from block("transcript (> solution, < interactor)", evidence.transcript)
         yield from block("stderr", evidence.stderr)
-    yield f"saved as {saved}" if saved else f"keep it with: --seed {search.seed} --save"
+    if outcome.is_cut_short:
+        yield "shrinking ran out of time, so a smaller input may fail too; try narrower --vars"
+    if saved:
+        yield f"saved as {saved}"
+    elif not saves:
+        yield f"keep it with: --seed {search.seed} --save"

@@ -1,6 +1,7 @@
 """An ICPC or Kattis package, in the legacy or the 2025-09 format."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -17,10 +18,10 @@ from judge.formats.icpc.programs import Programs, language_names
 from judge.formats.icpc.scoring import Scheme, scoring_scheme
 from judge.formats.icpc.submissions import Submissions
 from judge.formats.icpc.unheld import refuse_unheld, warn_of_unheld
-from judge.model.case import Case
+from judge.model.case import Case, CaseNaming
 from judge.model.checking import Comparison, Referee
 from judge.model.limits import TOOL_LIMITS, DerivedLimit, Limits
-from judge.model.problem import Authoring, Problem, Rules, Workspace
+from judge.model.problem import Authoring, Origin, Problem, Rules, Workspace
 from judge.model.program import Program, Solution
 from judge.model.verdict import Expectation
 from judge.spec.document import Document
@@ -29,6 +30,7 @@ from judge.spec.workspace import spec_document
 
 _DEFAULT_OUTPUT_MIB = 8
 _LEGACY_MULTIPLIER = 5.0
+_NEW_CASES = CaseNaming("secret/{}", "data/secret/{}.in", "data/secret/{}.ans", digits=0)
 
 
 def load_icpc(folder: Path, workspace: Workspace) -> Problem:
@@ -76,6 +78,7 @@ def load_icpc(folder: Path, workspace: Workspace) -> Problem:
         solutions=solutions,
         points=scheme.points if scheme else 100.0,
         warnings=tuple(package.warnings),
+        origin=Origin(is_writable=not (scheme and _has_subgroups(cases)), naming=_NEW_CASES),
         rules=Rules(
             comparison=next((case.settings.comparison for case in cases), None) or Comparison(),
             checkers=() if is_interactive else referees,
@@ -104,6 +107,10 @@ def load_icpc(folder: Path, workspace: Workspace) -> Problem:
             validator_tests=validator_tests,
         ),
     )
+
+
+def _has_subgroups(cases: Sequence[Case]) -> bool:
+    return any(case.name.count("/") > 1 for case in cases if case.name.startswith("secret/"))
 
 
 def _constants(spec: IcpcSpec) -> dict[str, str]:

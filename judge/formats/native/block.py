@@ -4,6 +4,8 @@
 """
 
 from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -13,18 +15,50 @@ from judge.model.problem import Problem
 from judge.spec.document import Document, Keys, parse
 from judge.spec.input_keys import BoundsSpec, InputSpec, VarsSpec
 
+if TYPE_CHECKING:
+    from judge.inputs.errors import BlockError
 
-def input_block(spec: InputSpec, document: Document) -> InputBlock:
-    require = (spec.require,) if isinstance(spec.require, str) else tuple(spec.require)
-    return _checked(InputBlock(spec.format, _variables(spec.vars), require), document, ())
+
+def input_block(spec: InputSpec, document: Document, keys: Keys = ("input",)) -> InputBlock:
+    block = InputBlock(spec.format, _variables(spec.vars), _rules(spec.require))
+    if fault := _fault_of(block):
+        raise document.error((*keys, *fault.keys), str(fault), line_within=fault.line)
+    return block
 
 
 def narrowed_block(
-    block: InputBlock, bounds: VarsSpec, document: Document, keys: Keys
+    block: InputBlock, bounds: VarsSpec, where: str | list[str], document: Document, keys: Keys
 ) -> InputBlock:
-    return (
-        _checked(replace(block, narrowed=_variables(bounds)), document, keys) if bounds else block
-    )
+    if not bounds and not where:
+        return block
+    narrower = replace(block, narrowed=_variables(bounds), require=(*block.require, *_rules(where)))
+    if (fault := _fault_of(narrower)) is None:
+        return narrower
+    match fault.keys:
+        case ("narrowed", *rest):
+            keys = (*keys, "vars", *rest)
+        case ("require", int(index)) if index >= len(block.require):
+            keys = (*keys, "where", index - len(block.require))
+        case _:
+            keys = ("input", *fault.keys)
+    raise document.error(keys, str(fault), line_within=fault.line)
+
+
+def within_group(block: InputBlock, group: InputBlock) -> InputBlock:
+    """With the group's bounds and rules, in a form that can be narrowed further."""
+    return replace(block, group_bounds=group.narrowed, require=group.require)
+
+
+def with_block(problem: Problem, path: Path) -> Problem:
+    """For `--block`."""
+    if problem.authoring.input_block:
+        raise UsageError(f"--block: {problem.id} has an 'input' block of its own")
+    document = Document(path)
+    return problem.with_authoring(input_block=input_block(document.read(InputSpec), document, ()))
+
+
+def _rules(stated: str | list[str]) -> tuple[str, ...]:
+    return (stated,) if isinstance(stated, str) else tuple(stated)
 
 
 class _Flag(Document):
@@ -47,9 +81,9 @@ def block_within(problem: Problem, group: str | None, bounds: Sequence[str]) -> 
         groups = {group.name: group.bounds or block for group in problem.rules.groups}
         if group not in groups:
             raise UsageError(f"--group: no group '{group}'{did_you_mean(group, groups)}")
-        block = replace(block, group_bounds=groups[group].narrowed)
+        block = within_group(block, groups[group])
     flag = _Flag("--vars", "{" + ", ".join(map(_unbraced, bounds)) + "}")
-    return narrowed_block(block, flag.convert(flag.root, VarsSpec, ("vars",)), flag, ())
+    return narrowed_block(block, flag.convert(flag.root, VarsSpec, ("vars",)), [], flag, ())
 
 
 def _unbraced(mapping: str) -> str:
@@ -73,14 +107,12 @@ def _variable(spec: int | str | BoundsSpec) -> VariableSpec:
     return replace(VariableSpec(one_of=one_of, length=str(spec.length)), **real, **text)
 
 
-def _checked(block: InputBlock, document: Document, narrowing_keys: Keys) -> InputBlock:
+def _fault_of(block: InputBlock) -> "BlockError | None":
     from judge.inputs.errors import BlockError
     from judge.inputs.language.compiler import compile_block
 
     try:
         compile_block(block)
     except BlockError as error:
-        first, *rest = error.keys
-        keys = (*narrowing_keys, "vars", *rest) if first == "narrowed" else ("input", *error.keys)
-        raise document.error(keys, str(error), line_within=error.line) from None
-    return block
+        return error
+    return None

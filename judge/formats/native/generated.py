@@ -11,15 +11,13 @@ from msgspec.structs import replace
 
 from judge.errors import UsageError, did_you_mean
 from judge.files.names import natural_key
-from judge.formats.native.block import narrowed_block
+from judge.formats.native.block import narrowed_block, within_group
 from judge.formats.native.referees import own_program
 from judge.model.case import Case, ProgramOutput
 from judge.model.input_block import BlockOutput, InputBlock
 from judge.spec.document import Document, Keys
 from judge.spec.input_keys import GenerateSpec
 from judge.spec.keys import ProblemSpec
-from judge.spec.lock import generator_version
-from judge.spec.workspace import LOCK_FILE
 
 MAX_COUNT = 100_000
 
@@ -31,10 +29,9 @@ def seed_for(entry_name: str, number: int) -> int:
 
 
 def generated_cases(
-    spec: ProblemSpec, block: InputBlock | None, folder: Path, document: Document
+    spec: ProblemSpec, block: InputBlock | None, folder: Path, document: Document, version: int
 ) -> list[Case]:
     cases: list[Case] = []
-    version = generator_version(folder / LOCK_FILE)
     for index, entry in enumerate(spec.generate):
         keys = ("generate", index)
         if any(other.name == entry.name for other in spec.generate[:index]):
@@ -51,7 +48,9 @@ def generated_cases(
             inputs = _block_outputs(entry, pattern, seeds, document, keys)
         elif entry != GenerateSpec(entry.name, entry.run, entry.count):
             cause = "'vars' and 'edges' are for entries without 'run'"
-            raise document.error(keys, f"{cause}, as are 'shapes', 'shape', 'size' and 'group'")
+            raise document.error(
+                keys, f"{cause}, as are 'shapes', 'shape', 'size', 'where' and 'group'"
+            )
         else:
             program = own_program(entry.run, folder, document, (*keys, "run"))
             inputs = {n: ProgramOutput(program.with_seed(seed)) for n, seed in enumerate(seeds, 1)}
@@ -69,9 +68,10 @@ def _block_for(
         if (name := str(entry.group)) not in names:
             raise document.error((*keys, "group"), f"no group '{name}'{did_you_mean(name, names)}")
         index = names.index(name)
-        within = narrowed_block(block, spec.groups[index].vars, document, ("groups", index))
-        block = replace(block, group_bounds=within.narrowed)
-    return narrowed_block(block, entry.vars, document, keys)
+        group = spec.groups[index]
+        within = narrowed_block(block, group.vars, group.where, document, ("groups", index))
+        block = within_group(block, within)
+    return narrowed_block(block, entry.vars, entry.where, document, keys)
 
 
 def _block_outputs(
@@ -117,7 +117,8 @@ def _series(first: BlockOutput, entry: GenerateSpec) -> dict[int, BlockOutput]:
             return {n: replace(first, seed=seed + plan, edge=plan) for n, plan in plans}
         shapes = enumerate(shape_series(generator, seed))
         return {
-            n + 1: replace(first, seed=seed + n, size="max", shape=shape) for n, shape in shapes
+            n + 1: replace(first, seed=seed + n, size=size, shape=shape)
+            for n, (size, shape) in shapes
         }
     except GenerationError as error:
         raise UsageError(f"{first.source}{error}") from None

@@ -21,7 +21,7 @@ from judge.formats.native.tests import MAX_TESTS_BYTES, with_tests
 from judge.formats.pairs import cases_outside, paired_folder
 from judge.formats.solutions import solutions_among_cases, solutions_in
 from judge.model.case import Case, Group, matches_any, with_indirect_requirements
-from judge.model.input_block import InputBlock
+from judge.model.input_block import NEWEST_GENERATOR, InputBlock
 from judge.model.limits import TOOL_LIMITS
 from judge.model.problem import (
     Authoring,
@@ -36,6 +36,7 @@ from judge.model.program import Program, Solution
 from judge.model.verdict import Expectation, Verdict
 from judge.spec.document import Document, Keys
 from judge.spec.keys import ExpectationSpec, FilesSpec, GroupSpec, ProblemSpec
+from judge.spec.lock import generator_version
 from judge.spec.scalars import FileNames
 from judge.spec.workspace import (
     CASE_FOLDERS,
@@ -63,9 +64,12 @@ def load_native(folder: Path, workspace: Workspace) -> Problem:
         solutions_folder = folder
     warnings: list[str] = []
     block = input_block(spec.input, document) if spec.input else None
+    version = NEWEST_GENERATOR
+    if spec.generate and not workspace.upgrades_generator:
+        version = generator_version(folder / LOCK_FILE)
     cases = (
         *_written_cases(folder, workspace, warnings),
-        *(generated_cases(spec, block, folder, document) if spec.generate else ()),
+        *(generated_cases(spec, block, folder, document, version) if spec.generate else ()),
     )
     if spec.scoring and spec.groups:
         raise document.error(("scoring",), "with groups, set 'scoring' in each group")
@@ -257,10 +261,11 @@ def _group(
     document: Document,
     keys: Keys,
 ) -> Group:
-    if stated.cases is None and not stated.vars:
-        raise document.error(keys, "needs 'cases' or 'vars' to say which cases belong")
-    if stated.vars and block is None:
-        raise document.error((*keys, "vars"), "needs an 'input' block to narrow")
+    narrowing = "vars" if stated.vars else "where" if stated.where else ""
+    if stated.cases is None and not narrowing:
+        raise document.error(keys, "needs 'cases', 'vars' or 'where' to say which cases belong")
+    if narrowing and block is None:
+        raise document.error((*keys, narrowing), "needs an 'input' block to narrow")
     globs = ["*"] if stated.cases is None else _as_list(stated.cases)
     for glob in globs or [""]:
         if case_names and not any(matches_any(name, [glob]) for name in case_names):
@@ -274,8 +279,8 @@ def _group(
         cases=tuple(name for name in case_names if matches_any(name, globs)),
         scoring=stated.scoring,
         requires=tuple(_as_list(stated.requires)),
-        bounds=narrowed_block(block, stated.vars, document, keys)
-        if block and stated.vars
+        bounds=narrowed_block(block, stated.vars, stated.where, document, keys)
+        if block and narrowing
         else None,
     )
 

@@ -57,5 +57,6 @@ def loosened(plan: Plan, patience: int = 3) -> Iterator[Plan]:
         looser = replace(plan, is_shaped=True, slack=plan.slack + attempt, large_finale=False)
         if attempt >= patience:
             looser = replace(looser, pattern="random", window=None, graph="random", shape={})
+            looser = replace(looser, magnitude=None, recurs=False, words=(), numbers=())
         halvings = max(0, attempt - 2 * patience + 1)
         yield replace(looser, divisor=plan.divisor << min(halvings, 64))

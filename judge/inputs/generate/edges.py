@@ -45,7 +45,7 @@ def edge_plans(generator: Generator, seed: int) -> dict[int, int]:
 
 def _if_cheap(generator: Generator, plan: Plan, seed: int) -> bytes | None:
     try:
-        if generator.plain and not generator.plain.is_hopeless:
+        if generator.plain and not generator.plain.is_hopeless and not plan.is_shaped:
             # A plan that `PlainDraft` cannot follow has no case, and so no number.
             made = generator.plain.attempt(plan, seed, CHEAP_VALUES)
             if not made.obstacle:

@@ -50,7 +50,7 @@ def superseded_output(origin: BlockOutput) -> bytes | None:
     """What release 1.0.0 made of it, if that was so tiny that later releases make another input."""
     generator = generator_of(origin)
     with contextlib.suppress(GenerationError):
-        if generator.plain and not origin.size and not origin.shape:
+        if generator.plain and origin.version == 1 and not origin.size and not origin.shape:
             early = generator.plain.attempt(_plan(origin), origin.seed, MAX_VALUES).text
             return None if early == generate_output(origin, lambda _: "")[0] else early
     return None

@@ -13,6 +13,7 @@ GraphPattern = Literal["random", "path", "star"]
 Extent = Literal["least", "most", "random"]
 Labels = Literal["shuffled", "parent first", "child first"]
 
+MAGNITUDES = (2, 3, 4, 2, 3, 5, 1, 7, 3, 4, 0)
 _LARGEST_SMALL_SIZE = 40
 # Each small input pays for this many values of a large one, so large ones take a fixed share.
 _CREDIT_PER_INPUT = 400
@@ -50,6 +51,13 @@ class Plan(Struct, frozen=True):
     # from the root, and each edge is written in the one direction.
     forced_tree: str = ""
     forced_labels: Labels = "shuffled"
+    # Each variable draws its own magnitude. Most keep to about this many bits, or with 0 to any.
+    magnitude: int | None = None
+    # Values and words repeat earlier ones.
+    recurs: bool = False
+    # From the samples and the solutions, to be used whole and with a small edit.
+    words: tuple[str, ...] = ()
+    numbers: tuple[int, ...] = ()
 
     def narrow(self, low: int, high: int, at_least: int = 1) -> tuple[int, int]:
         if self.window is None:
@@ -75,6 +83,20 @@ def small_plan(random: StableRandom, size_cap: int) -> Plan:
     )
 
 
+def mixed_plan(size_cap: int, magnitude: int, *, is_full: bool, recurs: bool) -> Plan:
+    """Several values are small at once, now and then beside one that is large."""
+    return Plan(
+        "most" if is_full else "random",
+        size_cap,
+        "most",
+        # More tests in one input try more, but hide the kinds of answer and are slower to shrink.
+        test_cap=10 if is_full else 1,
+        is_shaped=True,
+        magnitude=magnitude,
+        recurs=recurs,
+    )
+
+
 def growing_plans(random: StableRandom) -> Iterator[Plan]:
     """Tiny at first and then small, with an ever larger one now and then."""
     shapes = itertools.cycle(get_args(GraphPattern))
@@ -83,6 +105,10 @@ def growing_plans(random: StableRandom) -> Iterator[Plan]:
     credit = -50 * _CREDIT_PER_INPUT
     for number in itertools.count():
         plan = small_plan(random, random.between(1, min(_LARGEST_SMALL_SIZE, 2 + number // 15)))
+        if number % 2:
+            is_full, recurs = (not random.between(0, 2) for _ in range(2))
+            cap = plan.size_cap or 1
+            plan = mixed_plan(cap, random.choice(MAGNITUDES), is_full=is_full, recurs=recurs)
         credit += _CREDIT_PER_INPUT
         if credit >= size:
             credit -= max(size, 10 * _CREDIT_PER_INPUT)

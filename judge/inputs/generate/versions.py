@@ -9,9 +9,10 @@ from types import MappingProxyType
 from typing import NamedTuple, get_args
 
 from judge.inputs.generate.patterns import Pattern
-from judge.inputs.generate.plan import GraphPattern, Plan
+from judge.inputs.generate.plan import MAGNITUDES, GraphPattern, Plan, mixed_plan
 
 _MODEST_SIZE = 30
+_MIXED_CASES = 48
 LARGEST = Plan("most", tests="least")
 
 
@@ -24,6 +25,10 @@ class Version(NamedTuple):
     prefers_plain: bool
     # Whether the words of a list get lengths of all kinds, though the plan asks for an extreme.
     mixes_lengths: Callable[[Plan], bool]
+    # Whether a pattern picks its branch before its length, and a long list reuses its matches.
+    picks_branches: bool = False
+    # Whether `shapes` has cases whose values recur, and keeps only some at the largest size.
+    has_lean_shapes: bool = False
 
 
 def _has_an_odd_number_of_shapes(plan: Plan) -> bool:
@@ -56,6 +61,17 @@ def _first_edge_plans() -> Iterator[Plan]:
         yield Plan("least", tests="least", favoured_size=index)
 
 
+def _second_edge_plans() -> Iterator[Plan]:
+    """The sizes, the magnitudes and the two flags each go round at a pace of their own."""
+    yield from _first_edge_plans()
+    sizes = (3, 4, 5, 6, 8, 10, 2, 12, 7, 20, 5, 50, 15)
+    for number in range(_MIXED_CASES):
+        size, magnitude = sizes[number % len(sizes)], MAGNITUDES[number % len(MAGNITUDES)]
+        yield mixed_plan(size, magnitude, is_full=number % 4 != 3, recurs=number % 3 == 2)
+    for size, magnitude in ((100, 4), (300, 7), (1000, 5), (1000, 10)):
+        yield mixed_plan(size, magnitude, is_full=True, recurs=magnitude > 5)
+
+
 VERSIONS: Mapping[int, Version] = MappingProxyType(
     {
         1: Version(
@@ -63,6 +79,14 @@ VERSIONS: Mapping[int, Version] = MappingProxyType(
             edge_plans=tuple(_first_edge_plans()),
             prefers_plain=True,
             mixes_lengths=_has_an_odd_number_of_shapes,
+        ),
+        2: Version(
+            random_plan=Plan(is_shaped=True, magnitude=0),
+            edge_plans=tuple(_second_edge_plans()),
+            prefers_plain=True,
+            mixes_lengths=lambda plan: plan.recurs,
+            picks_branches=True,
+            has_lean_shapes=True,
         ),
     }
 )

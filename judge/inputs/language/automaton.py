@@ -5,7 +5,8 @@
 
 import re
 import string
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 MAX_POSITIONS = 1000
 MAX_STATES = 2000
@@ -155,6 +156,10 @@ class Automaton:
         parser = _Parser(pattern.removeprefix("^") if pattern.endswith("\\$") else _bare(pattern))
         last = parser.whole().last
         self.alphabet = "".join(sorted(frozenset().union(*parser.letters)))
+        self.has_branches = "|" in pattern or "?" in pattern
+        self._last = last
+        self._letters = [sorted(letters) for letters in parser.letters]
+        self._follows = [sorted(p for p in after if self._letters[p]) for after in parser.follows]
         self.moves: list[dict[str, int]] = []
         states = [frozenset([0])]
         numbers = {states[0]: 0}
@@ -210,6 +215,19 @@ class Automaton:
         if not found:
             raise ValueError("nothing matches the pattern")
         return (found[0], found[-1]) if found[-1] < self._cycle_start else None
+
+    def walk(self, wish: int, choice: Callable[[Sequence[Any]], Any]) -> str:
+        """A match in which each branch is as likely as the next, however few its words are.
+
+        It goes on for `wish` letters if it can. It is empty if it does not end soon after that.
+        """
+        position, letters = 0, list[str]()
+        while position not in self._last or (len(letters) < wish and self._follows[position]):
+            if not self._follows[position] or len(letters) > wish + MAX_POSITIONS:
+                return ""
+            position = choice(self._follows[position])
+            letters.append(choice(self._letters[position]))
+        return "".join(letters)
 
     def matches(self, text: str) -> bool:
         state, moves = 0, self.moves

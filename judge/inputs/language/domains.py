@@ -179,6 +179,10 @@ class Choices(Domain, frozen=True):
     def is_numeric(self) -> bool:
         return isinstance(self.options[0], int)
 
+    @property
+    def takes_rest(self) -> bool:
+        return not self.is_numeric and " " in "".join(self.options)
+
     def codes(self, values: Values) -> tuple[int, int]:
         return 0, len(self.options) - 1
 

@@ -17,8 +17,8 @@ def domain_of(spec: VariableSpec, scope: NameScope, place: Place) -> Domain:
     """Raises ValueError or ExpressionError."""
     _require_one_kind(spec)
     if spec.one_of:
-        if any(option.split() != [option] for option in spec.one_of):
-            raise ValueError("each choice must be one word")
+        if any(not option or " ".join(option.split()) != option for option in spec.one_of):
+            raise ValueError("each choice must be a word, or words with single spaces between them")
         return Choices.of(spec.one_of)
     automaton = Automaton(spec.pattern) if spec.pattern else None
     bounds = spec.range or spec.real or spec.length

@@ -13,6 +13,7 @@ from judge.inputs.generate.drafting import Draft
 from judge.inputs.generate.plan import Plan
 from judge.inputs.generate.shaped.cells import grid_rows
 from judge.inputs.generate.shaped.context import Context
+from judge.inputs.generate.shaped.habits import Habits
 from judge.inputs.generate.shaped.ordering import FALLING, RISING, UNIQUE
 from judge.inputs.generate.shaped.quotas import Pin, Quota, QuotaFiller, pins_of, quotas_of
 from judge.inputs.generate.shaped.repair import TRIES, broken_rule, candidates
@@ -35,6 +36,7 @@ class ShapedDraft(Draft):
         super().__init__(roles.analysis, plan, random, most_values)
         self._roles = roles
         self._version = version
+        self._habits = Habits(plan, random)
         self._due = {name: roles.conditions_due_at(name) for name in self._grammar.variables}
 
     @property
@@ -47,6 +49,7 @@ class ShapedDraft(Draft):
             self._values,
             self._bounds_ahead,
             self._spend,
+            self._habits,
         )
 
     def fill_axis(self, axis: str, step: Callable[[], None]) -> None:
@@ -192,8 +195,16 @@ class ShapedDraft(Draft):
     def _number(self, name: str, choice: Choice, low: int, high: int) -> int:
         if name in (self._roles.sizes if self._plan.is_shaped else self._analysis.sizes):
             return self._shaped_size(name, choice, low, high)
-        shape = SINGLES.get(self._plan.shape.get(name, ""))
-        return self._value(choice, low, high, partial(shape, self._random) if shape else self._wish)
+        if shape := SINGLES.get(self._plan.shape.get(name, "")):
+            return self._value(choice, low, high, partial(shape, self._random))
+        if self._plan.magnitude is None:
+            return self._value(choice, low, high, self._wish)
+        return self._value(choice, low, high, partial(self._by_habit, name))
+
+    def _by_habit(self, name: str, low: int, high: int) -> int:
+        variable = self._grammar.variables[name]
+        code = self._random.between(*self._habits.narrowed(variable, low, high))
+        return self._habits.with_earlier(variable, [code], low, high)[0]
 
     def _shaped_size(self, name: str, choice: Choice, low: int, high: int) -> int:
         plan, shape = self._plan, self._plan.shape.get(name, "")
@@ -208,6 +219,9 @@ class ShapedDraft(Draft):
         most = max(low, self._balanced(name, choice, low, most) // plan.divisor)
         if shape in SINGLES:
             wish = SINGLES[shape](self._random, low, most)
+        elif plan.magnitude == 0 and extent == "random":
+            variable = self._grammar.variables[name]
+            wish = self._random.between(*self._habits.narrowed(variable, low, most))
         else:
             wish = {"least": low, "most": most, "random": self._random.between(low, most)}[extent]
         if plan.slack:

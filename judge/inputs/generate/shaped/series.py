@@ -22,7 +22,9 @@ from judge.inputs.stable_random import StableRandom
 
 Shape = dict[str, str]
 
-_EXTENTS: Mapping[str, Extent] = {"max": "most", "min": "least", "random": "random", "": "random"}
+_EXTENTS: Mapping[str, Extent] = {"max": "most", "medium": "most", "min": "least"}
+_MEDIUM_SIZE = 10_000
+_RECURRING: Shape = {"values": "recurring"}
 # Mostly large, since that is what makes a slow solution slow, but of every magnitude.
 _PARAMETERS = ("middle", "small", "high", "spread", "root", "random", "low")
 _CROSSED = (
@@ -40,9 +42,15 @@ _PREVIEW_SIZE = 24
 
 def shaped_plan(size: str, shape: Shape) -> Plan:
     """For an entry's `size` and `shape`."""
-    extent = _EXTENTS[size]
+    extent = _EXTENTS.get(size, "random")
     return Plan(
-        extent, tests="random" if extent == "random" else "least", is_shaped=True, shape=shape
+        extent,
+        _MEDIUM_SIZE if size == "medium" else None,
+        "random" if extent == "random" else "least",
+        _MEDIUM_SIZE if size == "medium" else None,
+        is_shaped=True,
+        shape=shape,
+        recurs=_RECURRING.items() <= shape.items(),
     )
 
 
@@ -155,7 +163,9 @@ class Parts:
 
     def complaint(self, key: str, shape: str) -> str:
         """Why an entry cannot ask for this; empty if it can."""
-        if not (options := self.options(key)):
+        if (key, shape) in _RECURRING.items():
+            return ""
+        if not (options := self.options(key) or ([_RECURRING[key]] if key in _RECURRING else [])):
             return f"the block has no such part; it has {listed(self.keys, 20) or 'none'}"
         if shape not in options:
             hint = did_you_mean(shape, options) or f"; there are {listed(options, 60)}"
@@ -223,18 +233,31 @@ def _varies(variable: Variable) -> bool:
     return variable.domain.low != variable.domain.high
 
 
-def shape_series(generator: Generator, seed: int) -> list[Shape]:
-    """Without those that give the same input as an earlier one. Raises GenerationError."""
-    kept, seen = list[Shape](), set()
-    for shape in Parts(generator.roles).series():
-        plan = replace(shaped_plan("max", shape), size_cap=_PREVIEW_SIZE, test_cap=3)
+def shape_series(generator: Generator, seed: int) -> list[tuple[str, Shape]]:
+    """Sizes and shapes, but none that gives an earlier one's input. Raises GenerationError."""
+    kept, seen, parts = list[tuple[str, Shape]](), set(), Parts(generator.roles)
+    series = (("max", shape) for shape in parts.series())
+    for size, shape in _lean(parts) if generator.version.has_lean_shapes else series:
+        plan = replace(shaped_plan(size, shape), size_cap=_PREVIEW_SIZE, test_cap=3)
         preview: object = tuple(shape.items())
         with contextlib.suppress(TooLargeError):
             preview = _preview(generator, plan, seed + len(kept))
         if preview not in seen:
-            kept.append(shape)
+            kept.append((size, shape))
             seen.add(preview)
     return kept
+
+
+def _lean(parts: Parts) -> Iterator[tuple[str, Shape]]:
+    """The first shapes of each kind are those that make a solution slow. The rest need no size."""
+    for number, shape in enumerate(parts.series()):
+        is_large = number < _LEAST_CASES or not shape.keys().isdisjoint(parts.sizes)
+        if parts.strings and number % 2 and not is_large:
+            shape |= _RECURRING
+        yield "max" if is_large else "medium", shape
+    plain = {kind: "random" for kind in ("array", "string") if kind in parts.kinds}
+    if plain:
+        yield from (("max", plain | _RECURRING) for _ in range(3 if parts.strings else 1))
 
 
 def _preview(generator: Generator, plan: Plan, seed: int) -> bytes:

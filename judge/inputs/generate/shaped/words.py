@@ -1,8 +1,11 @@
 """Make strings: words, lines of text, and matches of a pattern."""
 
+from functools import partial
+
 from judge.inputs.generate import patterns
 from judge.inputs.generate.choosing import StuckError
 from judge.inputs.generate.shaped.context import Context
+from judge.inputs.generate.shaped.ordering import UNIQUE
 from judge.inputs.language.automaton import Automaton
 from judge.inputs.language.domains import Matches, Strings
 from judge.inputs.language.structure import Variable
@@ -12,6 +15,8 @@ from judge.inputs.shapes.strings import STRINGS
 _WORD_LENGTH = 6
 # So many codes divide evenly among up to 16 options, and the last code picks the last option.
 _PATTERN_CODES = 720_720
+# A match is slow to make, so a longer list than this repeats them.
+_MOST_MATCHES = 10_000
 
 
 class WordMaker:
@@ -22,12 +27,30 @@ class WordMaker:
         self._random = context.random
         self._plan = context.plan
         self._shape = context.shape_of(variable.name, "string", STRINGS)
-        self._letters = domain.alphabet.replace(" ", "")
+        self._letters = context.habits.letters(variable.name, domain.alphabet.replace(" ", ""))
+        self._context = context
+        self._variable = variable
+        # No rule speaks of its length, so a word may have another than the one that was planned.
+        self._is_free = not context.roles.analysis.constraints[variable.name]
+        self._may_repeat = not context.roles.kinds_of(variable.name) & UNIQUE
+        self._matches: list[str] = []
         self._options: dict[tuple[int, frozenset[int]], list[tuple[str, int]]] = {}
 
     def word(self, length: int, low: int, high: int, *, is_random: bool = False) -> str:
         """A pattern may need another length, within the bounds."""
+        if not (self._plan.recurs or self._plan.words) or is_random:
+            return self._new(length, low, high, is_random)
+        if not self._may_repeat and not self._plan.words:
+            return self._context.habits.noted(self._variable, self._new(length, low, high, False))
+        new = partial(self._new, length, low, high, False)
+        return self._context.habits.word(
+            self._variable, low, high if self._is_free else length, new
+        )
+
+    def _new(self, length: int, low: int, high: int, is_random: bool) -> str:
         if isinstance(self._domain, Matches):
+            if self._context.version.picks_branches:
+                return self._match_by_branch(self._domain.automaton, length, low, high, is_random)
             return self._match(self._domain.automaton, length, low, high, is_random)
         codes = self._codes(length, len(self._letters) - 1, is_random)
         letters = list(map(self._letters.__getitem__, codes))
@@ -41,6 +64,27 @@ class WordMaker:
         if shape := "random" if is_random else self._shape:
             return STRINGS[shape](self._random, length, last)
         return patterns.draw(self._plan.pattern, self._random, length, *self._plan.narrow(0, last))
+
+    def _match_by_branch(
+        self, automaton: Automaton, wish: int, low: int, high: int, is_random: bool
+    ) -> str:
+        """A length that is chosen first would nearly always rule out a branch such as `keyword`."""
+        made = self._matches
+        if len(made) >= _MOST_MATCHES and self._may_repeat and not is_random:
+            word = self._random.choice(made)
+            if low <= len(word) <= (high if self._is_free else wish):
+                return word
+        is_longest = self._plan.sizes == "most" and self._plan.size_cap is None
+        keeps_length = is_longest and (
+            self._shape not in (None, "random") or not self._variable.place
+        )
+        word = ""
+        if automaton.has_branches and self._is_free and not keeps_length:
+            word = automaton.walk(wish, self._random.choice)
+        if not word or not low <= len(word) <= high or word != word.strip():
+            word = self._match(automaton, wish, low, high, is_random)
+        made.append(word)
+        return word
 
     def _match(self, automaton: Automaton, wish: int, low: int, high: int, is_random: bool) -> str:
         if (length := automaton.fitting_length(wish, low, high)) is None:
