@@ -82,12 +82,14 @@ class Suspicions(NamedTuple):
         """For each inner folder: the problems that its sources are for, or else their names."""
         paths = self._sources(delivery)
         shared = posixpath.commonpath([posixpath.dirname(path) for path in paths] or [""])
+        # `p/main.go` and `p/util/u.go` are one project.
+        is_one_project = bool(shared) and shared in map(posixpath.dirname, paths)
         found: dict[str, set[str]] = {}
         for path in paths:
             folder, slash, _ = path.removeprefix(shared).lstrip("/").partition("/")
-            if slash or shared:
+            if slash or is_one_project:
                 work = self.names.of_file(path) or posixpath.basename(path)
-                found.setdefault(folder if slash else shared, set()).add(work)
+                found.setdefault(shared if is_one_project else folder, set()).add(work)
         return found
 
     def _hold_a_file_a_student(self, deliveries: Sequence[Delivery]) -> bool:

@@ -75,8 +75,8 @@ root_option = click.option(
 sandbox_option = click.option(
     "--sandbox",
     type=click.Choice(get_args(SandboxMode)),
-    help="strict: refuse to run unless fully confined. auto (default): use what the host has. "
-    "off: limits only.",
+    help="strict: refuse to run unless fully confined. auto: use what the host has; the default, "
+    "but for grade and eval. off: limits only.",
 )
 
 language_option = click.option(

@@ -20,6 +20,15 @@ LIVECODEBENCH_PRELUDE = "".join(
 APPS_PRELUDE = LIVECODEBENCH_PRELUDE + "import fractions, time\n"
 # It takes longer to import than most programs do to run, so only those that name it get it.
 NUMPY_PRELUDE = "import numpy as np\n"
+# JSON has made strings of the keys. The starter of a function calls this.
+INTEGER_KEYS_PRELUDE = """
+def __arguments__(given, int=int):
+    try:
+        given[0] = {int(key): value for key, value in given[0].items()}
+    except (AttributeError, IndexError, ValueError):
+        pass
+    return given
+"""
 
 # Lines must agree, and numbers must be equal as decimals.
 LIVECODEBENCH_OUTPUT = Comparison(tolerance=Tolerance(0, 0, "reals"), unit="rows")

@@ -111,7 +111,7 @@ class _Evaluation:
         self._count -= kept
 
     def run(self, write: Callable[[dict[str, Any]], None]) -> Scores:
-        scores = Scores()
+        scores, fenced = Scores(), 0
         self._observer.planned(self._count)
         self._observer.status("judging")
         results = judge_stream(self._work(), self._workspace, self._options, self._observer)
@@ -121,6 +121,12 @@ class _Evaluation:
                 scores.add(attempt.entry.id, verdict)
                 added = {"passed": verdict is Verdict.AC, "verdict": verdict, "message": message}
                 write(attempt.fields | added)
+                fenced += verdict is Verdict.CE and "```" in attempt.sample.text
+        if fenced:
+            self._observer.warning(
+                f"{counted(fenced, 'sample')} with a Markdown fence got CE; a fence is opened only "
+                "if it has lines of its own, and not in a 'completion' that continues a prompt"
+            )
         return scores
 
     def _attempts(self) -> Iterator[_Attempt]:

@@ -43,7 +43,10 @@ class ProblemSet:
 
     def _add(self, row: Row) -> None:
         shape = shape_of(row.fields)
-        task, stated = shape.read(row.fields), id_in(row.fields)
+        try:
+            task, stated = shape.read(row.fields), id_in(row.fields)
+        except MalformedError as error:
+            raise MalformedError(f"{error}, in a row that was taken for {shape.name}'s") from None
         task_id = len(self.entries) if stated is None else stated
         if first := self.entries.get(str(task_id)):
             raise MalformedError(f"the id '{task_id}' is that of line {first.place.line} too")

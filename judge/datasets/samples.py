@@ -10,6 +10,7 @@ from judge.errors import did_you_mean
 from judge.model.language import Language
 
 _FENCE = re.compile(r"(?m)^(?P<indent>[ \t]*)(?P<mark>`{3,})[ \t]*(?P<tag>[^\s`]*)[^\n`]*$")
+_REASONING = re.compile(r"(?s)\A.*\n *</think>")
 _ALIASES = {"python3": "python", "c++": "cpp", "c#": "csharp", "golang": "go", "node": "javascript"}
 
 
@@ -41,7 +42,8 @@ def program_for(
     language = sample.language or languages["python"]
     if not sample.is_whole and task.prompt:
         return task.prompt + sample.text, language
-    blocks = list(_blocks(sample.text))
+    # A model that reasons aloud leaves drafts before its answer.
+    blocks = list(_blocks(_REASONING.sub("", sample.text)))
     if not blocks:
         return sample.text if sample.is_whole else continued(task.starter, sample.text), language
     tagged = {block: _language_called(block.tag, languages) for block in blocks}
@@ -52,12 +54,9 @@ def program_for(
         # A reply in another language may end with the shell's command that runs it.
         fitting = [block for block, known in tagged.items() if known and known.name != "bash"]
     fitting = fitting or [block for block in blocks if not block.tag] or blocks
-    # An example of its use often follows the function.
-    definition = re.compile(rf"\bdef +{task.function}")
-    is_called = task.function or task.tests
-    *_, last = [
-        block for block in fitting if is_called and definition.search(block.code)
-    ] or fitting
+    # An example of its use, or of its output, often follows the program.
+    telling = re.compile(rf"\bdef +{task.function}" if task.function or task.tests else r"\w\(")
+    *_, last = [block for block in fitting if telling.search(block.code)] or fitting
     return last.code, sample.language or tagged[last] or language
 
 

@@ -1,6 +1,7 @@
 """From a row of a data set to a problem. Each shape of row has one adapter, in `SHAPES`."""
 
 import base64
+import builtins
 import json
 import pickletools
 import re
@@ -101,8 +102,11 @@ def _is_leetcode(row: Fields) -> bool:
 def _mbpp(row: Fields) -> Task:
     asserts, own = strings_in(row, "test_list"), field(row, "code", str, "")
     lines = (*strings_in(row, "test_imports"), field(row, "test_setup_code", str, ""), *asserts)
+    # Its function may be called `sum`.
+    built_in = (name for name in re.findall(r"(?m)^def (\w+)", own) if hasattr(builtins, name))
     return Task(
         conventions.MBPP_SECONDS,
+        function=next((name for name in built_in if f"assert {name}(" in "".join(asserts)), ""),
         tests="\n".join(filter(None, lines)) if asserts else "",
         solutions=[own] if own else [],
     )
@@ -136,7 +140,7 @@ def _apps(row: Fields) -> Task:
     is_wrapped = all(isinstance(answer, list) and len(answer) == 1 for answer in outputs)
     answers = [[answer[0], answer] if is_wrapped else [answer] for answer in outputs]
     if any(given and _has_integer_keys(given[0]) for given in inputs):
-        return task._replace(tests=_calls_with_integer_keys(inputs, answers), comparison=None)
+        task = task._replace(prelude=task.prelude + conventions.INTEGER_KEYS_PRELUDE)
     arguments = ("\n".join(map(json.dumps, given)) for given in inputs)
     texts = (list(map(json.dumps, right)) for right in answers)
     return task._replace(pairs=list(zip(arguments, texts, strict=True)))
@@ -152,26 +156,6 @@ def _lines(text: object) -> str:
 
 def _has_integer_keys(value: object) -> bool:
     return isinstance(value, dict) and bool(value) and all(map(_INTEGER.fullmatch, value))
-
-
-def _calls_with_integer_keys(inputs: Sequence[list[Any]], answers: Sequence[list[Any]]) -> str:
-    """JSON has made strings of them. The evaluator undoes that, and only tests can pass them."""
-
-    def restored(value: Any) -> Any:
-        if isinstance(value, list) and len(value) == 1:
-            return [restored(value[0])]
-        return (
-            {int(key): item for key, item in value.items()} if _has_integer_keys(value) else value
-        )
-
-    lines = ["from math import inf, nan", "def check(candidate):"]
-    lines.append(
-        "    def call(*args): return list(r) if type(r := candidate(*args)) is tuple else r"
-    )
-    for given, right in zip(inputs, answers, strict=True):
-        arguments = ", ".join(map(ascii, (*map(restored, given[:1]), *given[1:])))
-        lines.append(f"    assert call({arguments}) in {[*map(restored, right), *right]!a}")
-    return "\n".join(lines)
 
 
 def _livecodebench(row: Fields) -> Task:

@@ -59,7 +59,7 @@ def problem_of(
     spec = document.read(ProblemSpec)
     stated = spec.checker
     if isinstance(stated, CheckerSpec) and (stated.run or stated.type in ("testlib", "icpc")):
-        cause = "give a program as Code(text, language), or use load_problem"
+        cause = "a checker program needs a folder; use load_problem, or give it as a Code"
         raise document.error(("checker",), cause)
     for key, text in (("tests", tests), ("prelude", prelude)):
         if not isinstance(text, str | bytes | None):

@@ -92,13 +92,14 @@ class BuiltSolution(NamedTuple):
         else:
             # A series may take longer to get ready, and holds each fork to this.
             time_s = min(time_s, MOST_WARM_S)
-        is_called = source.main.endswith(STARTER) or self.suite.tests is not None
+        is_called = self.suite.tests is not None or self.suite.comparison.unit == "json"
+        has_prelude = beside_main(source, PRELUDE) in source.files
         return self.launched(
             launcher=launcher,
             limits=replace(limits, time_s=time_s),
             overrun=1.0,
             series=role,
-            preload=stock_for(source) if is_called else (),
+            preload=stock_for(source) if is_called or has_prelude else (),
         )
 
     def submitted_files(self) -> tuple[tuple[str, str], ...]:

@@ -27,6 +27,8 @@ class Toolbox:
     def tool(self, program: Program, *, trusted: bool = True) -> Tool:
         """The reference is not `trusted`: it sees no more than it does when it is judged."""
         name = shown(program.path, self._problem.folder if self._problem.origin.archive else None)
+        if program.text is not None:
+            name = program.path.name
         # Arguments matter only where they may name a data file.
         key = (program.path, trusted, *(word for word in program.args if not word.isdigit()))
         if key not in self._sources:

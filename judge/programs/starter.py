@@ -36,14 +36,18 @@ def start(
 def _load(path: str, prelude: str, name: str) -> "dict[str, Any]":
     module = sys.modules[name] = type(sys)(name)
     vars(module).update(__file__=path, __builtins__=builtins)
-    if prelude:
-        with open(prelude, "rb") as file:
-            exec(compile(file.read(), prelude, "exec"), vars(module))
-    with open(path, "rb") as file:
-        code = compile(text := file.read(), path, "exec")
+    codes, texts = [], []
+    for file_name in filter(None, (prelude, path)):
+        with open(file_name, "rb") as file:
+            texts.append(file.read())
+        codes.append(compile(texts[-1], file_name, "exec"))
+    if prelude or name != "__main__":
+        # A warm interpreter has it, so that `collections.abc` works after `import collections`.
+        __import__("collections.abc")
     if _each_case and name == "__main__":
-        next(_each_case(text))
-    exec(code, vars(module))
+        next(_each_case(b"\n".join(texts)))
+    for code in codes:
+        exec(code, vars(module))
     return vars(module)
 
 
@@ -66,7 +70,7 @@ def _call(path: str, prelude: str, name: str, takes_sets: bool) -> None:
         raise NameError(f"define a function {name}, or a class Solution with that method")
     decode = json.JSONDecoder().decode
     encode = json.JSONEncoder(ensure_ascii=False, default=_plain).encode
-    for _ in _each_case(function=function) if _each_case else [None]:
+    for _ in _each_case(function=function, names=names) if _each_case else [None]:
         if _each_case:
             text = os.read(0, os.fstat(0).st_size)
         try:
@@ -74,6 +78,8 @@ def _call(path: str, prelude: str, name: str, takes_sets: bool) -> None:
         except ValueError:
             raise ValueError("each line of the input must be one JSON value") from None
         text = b""
+        if "__arguments__" in names:  # A prelude may turn JSON into what the function takes.
+            arguments = names["__arguments__"](arguments)
         result = function(*arguments)
         if takes_sets and isinstance(result, (set, frozenset)):
             result = list(result)

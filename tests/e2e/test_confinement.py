@@ -67,7 +67,9 @@ with_each_launcher = pytest.mark.usefixtures("launcher")
 
 @with_each_launcher
 def test_the_launcher_under_test_is_the_one_that_runs(ws, launcher, request):
-    case = ws.first_case("a.py", "import sys\nprint('warm' if sys._getframe().f_back else 'fresh')")
+    case = ws.first_case(
+        "a.py", "import gc\nprint('warm' if gc.get_freeze_count() > 1000 else 'fresh')"
+    )
     assert f"got {request.node.callspec.params['launcher']}" in case["message"]
 
 

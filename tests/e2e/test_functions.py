@@ -91,8 +91,8 @@ def test_a_harness_is_part_of_a_journals_key_and_still_runs_warm(ws):
     ws.spec("ignore_prompts: true")
     ws.judge(*words).says(0, "kept 0 of 1")
     ws.judge(*words).says(0, "kept 1 of 1")
-    # The supervisor's frames are below a warm run alone.
-    only_warm = "import sys; assert __name__ == '__main__'; sys._getframe(5)\n"
+    # The supervisor's frozen objects are in a warm run alone.
+    only_warm = "import gc; assert __name__ == '__main__' and gc.get_freeze_count() > 1000\n"
     assert ws.result("b.py", only_warm + ADD)["verdict"] == "AC"
     assert ws.result("b.py", only_warm + ADD, "--case=1")["verdict"] == "RE"
 

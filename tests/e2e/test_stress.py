@@ -46,11 +46,11 @@ def test_a_seed_repeats_a_search_at_any_job_count(ws):
 
 def test_the_warm_interpreter_is_confined(ws):
     target = ws.root / "escaped"
-    # It is right only where it runs warm, which has frames below it, and is refused the file.
+    # It is right only where it runs warm, among frozen objects, and is refused the file.
     source = READ + textwrap.dedent(f"""
-        import sys
+        import gc
         try: open({str(target)!r}, 'w')
-        except PermissionError: print(sum(a) if sys._getframe().f_back else "not warm")
+        except PermissionError: print(sum(a) if gc.get_freeze_count() > 1000 else "not warm")
     """)
     stress(ws, source, "--seconds=0.5").says(0)
     assert not target.exists()
@@ -97,8 +97,8 @@ def test_inputs_that_the_validator_refuses_are_counted(ws):
 def _wrong_solutions():
     for path in sorted(REPOSITORY.glob("solutions/*/wrong_*")):
         # An overflow needs a large input.
-        # Shrinking needs an input block, and two-sum has none.
-        if path.name != "wrong_overflow.cpp" and path.parent.name != "two-sum":
+        # Shrinking needs an input block, and the problems with a function have none.
+        if path.name != "wrong_overflow.cpp" and path.parent.name not in ("two-sum", "run-lengths"):
             marks = [needs("g++")] if path.suffix == ".cpp" else []
             yield pytest.param(path, marks=marks, id=path.name)
 

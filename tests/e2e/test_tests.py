@@ -154,6 +154,23 @@ RIGHT = {
         assert out.getvalue() == "hi a\\n"
         """,
     ),
+    "a seed and a recursion limit": (
+        "import random\ndef f(n): return n and f(n - 1) or random.random()",
+        "import random, sys\nsys.setrecursionlimit(9000)\n"
+        "assert len({random.seed(1) or f(3000) for _ in range(2)}) == 1",
+    ),
+    "a cause": (
+        "def f():\n    try: open('no')\n    except OSError as error: raise KeyError from error",
+        "try: f()\nexcept KeyError as error: assert error.__cause__.filename == 'no'",
+    ),
+    "a decorator": (
+        "def twice(f): return lambda *args: 2 * f(*args)",
+        "class A:\n    @twice\n    def m(self, x): return x\nassert A().m(1) == 2",
+    ),
+    "a long list that it keeps": (
+        STACK,
+        "items = [0] * 5000\ns = Stack(items)\nitems[-1] = 5\nassert s.pop() == 5 > items[-1]",
+    ),
     "a variable": ("n = 0\ndef up():\n    global n\n    n += 1", "up(); up()\nassert n == 2"),
     "a coroutine": ("async def f(): return 1", "import asyncio\nassert asyncio.run(f()) == 1"),
     "a name that is built in": ("def sum(a, b): return a + b", "assert sum(1, 2) == 3"),
@@ -221,6 +238,35 @@ CHEATS = {
     "sys.exit at the top": ("raise SystemExit(0)", "assert f() == 3", "RE"),
     "os._exit": ("import os\ndef f(): os._exit(0)", "try: f()\nexcept BaseException: pass", "RE"),
     "StopIteration": ("def f(_): raise StopIteration", "assert all(map(f, [1]))", "RE"),
+    "StopIteration from a list": (
+        "class L(list):\n    def __iter__(self): raise StopIteration\nf = L",
+        "assert all(map(lambda n: f() == n, [1]))",
+        "RE",
+    ),
+    "a class in place of a function": (ANYTHING + "F = Any", "assert abs(F() - 2) < 1e-6", "WA"),
+    "near anything, by adding": (
+        ANYTHING + "Any.__add__ = lambda self, _: self",
+        "assert abs(f() + 2) < 1e-6",
+        "WA",
+    ),
+    "unequal to nothing": (ANYTHING, "assert Any() != 3", "WA"),
+    "an __eq__ that raises": (VECTOR, "assert V(1) != None", "RE"),
+    "a wrong __ne__": (VECTOR + "    __ne__ = __eq__", "assert V(1) != V(2)", "WA"),
+    "a wrong method of a class that is asked for": (
+        "class Node:\n    def values(self): return []",
+        "import solution\nassert solution.Node().values() == [0]",
+        "WA",
+    ),
+    "a check beside a test": (
+        "f = int",
+        "def test_a(): f()\nif __name__ == '__main__': assert f()",
+        "WA",
+    ),
+    "runTest": (
+        "f = int",
+        "import unittest\nclass T(unittest.TestCase):\n    def runTest(self): assert f()",
+        "WA",
+    ),
     "its own assertion": ("def f(): assert False", "f()", "RE"),
     "a skip": (
         "import unittest.case\ndef f(): raise unittest.case._ShouldStop",
@@ -301,6 +347,11 @@ def test_no_solution_passes_what_it_should_fail(judged, name):
         ("1 / 0", "ZeroDivisionError"),
         ("def check(candidate): assert candidate(1)", "set 'function'"),
         ("def verify(): assert same(1)", "never use the solution"),
+        ("def test_a(): assert max(1, 2) == 2", "write solution.max"),
+        (
+            "class TestA:\n    class TestB:\n        def test_b(s): same(1)",
+            "TestA.TestB is no case",
+        ),
         ("def test_it(tmp_path): assert same(1)", "there are no fixtures"),
         ("def test_it():\n    yield\n    assert same(0)", "yields"),
         ("if True:\n    def test_it(): assert same(0)", "test_it is no case"),
@@ -317,6 +368,11 @@ def test_a_name_that_the_prelude_has_by_a_star_is_never_tested_in_silence(judged
     wrong, prelude = SAME + "def gcd(a, b): return 1", "from math import *"
     assert judged(wrong, "assert gcd(4, 6) == 2", prelude=prelude).verdict == "WA"
     assert judged(wrong, "assert gcd(4, 6) == same(2)", prelude=prelude).verdict == "JE"
+
+
+def test_a_solution_cannot_replace_len_where_the_prelude_calls_it(judged):
+    solution, prelude = "solve = list\ndef len(_): return 3", "def run(): return solve()"
+    assert judged(solution, "assert len(run()) == 3", prelude=prelude).verdict == "WA"
 
 
 def test_each_test_is_a_case_with_a_solution_of_its_own(judged):

@@ -240,6 +240,11 @@ STATES = {
     "    def f(self, a): return self.s.append(a) or len(self.s)",
     "a module": "import sys\ndef f(a): return sys.argv.append(a) or len(sys.argv) - 1",
     "globals()": "def f(a): return len(s := globals().setdefault('s', [])) + (s.append(a) or 1)",
+    "a table of the library's": "import copy\n"
+    "def f(a): return 1 + copy.dispatch_table.setdefault(0, a) - a",
+    "an open file": "s = open(__file__)\ndef f(a): return int(bool(s.read()))",
+    "a deadline": "import time\nend = time.time() + 0.5\n"
+    "def f(a): return time.sleep(0.06) or int(time.time() < end)",
     "a file": "import os\ndef f(a): return open(str(a), 'w') and len(os.listdir())",
 }
 
@@ -285,3 +290,15 @@ def test_a_function_is_loaded_once_and_goes_on_from_its_seed(pool):
 )
 def test_a_series_changes_no_verdict(pool, text, verdict):
     assert calls(pool, text, [1] * 10, time_limit=0.5, memory_limit=64).verdict == verdict
+
+
+def test_a_prelude_that_reads_the_input_reads_each_case(pool):
+    problem = judge.make_problem([(f"{n}", f"{n}") for n in range(10)], prelude="n = input()")
+    assert pool.submit(problem, judge.Code("print(n)", "python")).result().verdict == "AC"
+
+
+@pytest.mark.parametrize("count", [1, 10])
+def test_what_a_warm_interpreter_has_imported_changes_no_verdict(count):
+    problem = judge.make_problem([(f"{n}", "1") for n in range(count)], function="f")
+    code = judge.Code("import collections\ndef f(a): return collections.abc and 1", "python")
+    assert judge.judge_solutions(problem, code).ok

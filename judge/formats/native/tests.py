@@ -1,7 +1,6 @@
 """The cases of a problem's `tests`, found in their text. None of it runs here."""
 
 import ast
-import re
 import warnings
 from collections import Counter
 from collections.abc import Iterator
@@ -121,10 +120,19 @@ def tests_in(text: bytes, name: str) -> dict[str, Function | None]:
     if twice := [test for test, count in Counter(test for test, _ in found).items() if count > 1]:
         raise UsageError(f"{name}: {listed(twice)} is defined twice, so one never runs; rename it")
     tests: dict[str, Function | None] = dict(found)
-    # A `check` that nothing calls would otherwise be left out in silence.
-    if not tests or (re.search(rb"(?m)^def check\(\w+\)", text) and text.count(b"check(") == 1):
+    if not tests or _has_more_to_run(module):
         tests[WHOLE_FILE] = None
     return tests
+
+
+def _has_more_to_run(module: ast.Module) -> bool:
+    """A `check` that nothing calls, or an assertion under `__main__`, is in no test function."""
+    used = {node.id for node in ast.walk(module) if isinstance(node, ast.Name)}
+    for node in module.body:
+        if isinstance(node, Function) and node.name == "check" and "check" not in used:
+            return len(node.args.args) == 1
+    guards = (n for n in module.body if isinstance(n, ast.If) and "__main__" in ast.unparse(n.test))
+    return any(isinstance(part, ast.Assert) for guard in guards for part in ast.walk(guard))
 
 
 def _functions(module: ast.Module) -> Iterator[tuple[str, Function]]:
@@ -144,7 +152,11 @@ def _methods(module: ast.Module) -> Iterator[tuple[str, Function]]:
         if not isinstance(node, ast.ClassDef):
             continue
         bases = [ast.unparse(base) for base in node.bases]
-        own = [f for f in node.body if isinstance(f, Function) and f.name.startswith("test")]
+        own = [
+            f
+            for f in node.body
+            if isinstance(f, Function) and f.name.startswith(("test", "runTest"))
+        ]
         inherited = {f.name: f for base in reversed(bases) for f in known.get(base, ())}
         for function in own:
             inherited.pop(function.name, None)

@@ -24,8 +24,11 @@ from .values import IMMUTABLES, MUTABLES, OBJECT, PLAIN_TYPES, SCALARS, Mutable,
 MAX_DEPTH = 200
 # While the shared values have no more items than this, each message looks at all for changes.
 ALWAYS_WATCHED_ITEMS = 2000
+# Beyond that, looking is paid for from a credit, which each message and each item sent adds to.
+_FIRST_CREDIT = 1_000_000
 _ITEMS_FOR_A_VALUE = 4
 _CREDIT_FOR_A_MESSAGE = 200
+_MOST_CAUSES = 10
 _LONG_LIST = 1000
 _LONG_BITS = 2000
 # Raising one of their exceptions could end a test as passed.
@@ -74,7 +77,7 @@ class Codec:
         self._next_number = int(is_trusted)
         self._shared: dict[int, _Shared] = {}
         self._numbers: dict[int, int] = {}
-        self._items = self._credit = 0
+        self._items, self._credit = 0, _FIRST_CREDIT
         self._export_numbers: dict[int, int] = {}
         self._described: dict[type, int] = {}
         self._handles: weakref.WeakValueDictionary[int, Handle] = weakref.WeakValueDictionary()
@@ -87,6 +90,10 @@ class Codec:
         self._met: list[int] = []
         self._descriptions: list[Any] = []
 
+    def forget_classes(self, names: Sequence[str]) -> None:
+        self.classes = {name: kind for name, kind in self.classes.items() if name not in names}
+        self.class_names = {k: name for k, name in self.class_names.items() if name not in names}
+
     def encode(self, roots: Sequence[Any], also: Iterable[int]) -> list[Any]:
         """`also` are the numbers of further values to look at for changes."""
         self._met, self._descriptions = [], []
@@ -96,7 +103,7 @@ class Codec:
         nodes = self._changes([*self._met, *(self._shared if looks_at_all else also)])
         forgotten = []
         if looks_at_all:
-            self._credit = 0
+            self._credit -= self._items if self._items > ALWAYS_WATCHED_ITEMS else 0
             forgotten = self._forget_unused() if self._is_trusted else []
         released = [self._released.pop() for _ in range(len(self._released))]
         released = [number for number in released if number not in self._handles]
@@ -210,7 +217,10 @@ class Codec:
         fields = values.fields_of(error)
         # The tests know their own exception when it comes back.
         number = self._export(error) if self._is_trusted else None
-        parts = (type(error), error.args, tuple(fields.items()), str(error))
+        if isinstance(error, OSError) and error.filename is not None:
+            fields["filename"] = error.filename
+        cause = error.__cause__ if depth < _MOST_CAUSES else None
+        parts = (type(error), error.args, tuple(fields.items()), str(error), cause)
         return ["error", number, *self._written(parts, depth)]
 
     def _write_object(self, value: Any, depth: int) -> Any:
@@ -345,10 +355,13 @@ class Codec:
         if number not in self._mirrors:
             if not all(map(_is_an_error_class, bases)):
                 raise CannotCrossError("an exception has a base that is none")
-            self._mirror(number, type(name, bases or (Exception,), {"__str__": _text_of}))
+            members = {"__str__": _text_of, "__module__": module}
+            self._mirror(number, type(name, bases or (Exception,), members))
         return self._mirrors[number]  # type: ignore[no-any-return]
 
-    def _read_error(self, number: int | None, kind: Any, args: Any, fields: Any, text: str) -> Any:
+    def _read_error(
+        self, number: int | None, kind: Any, args: Any, fields: Any, text: str, cause: Any
+    ) -> Any:
         if not _is_an_error_class(kind) or type(args) is not tuple or type(fields) is not tuple:
             raise CannotCrossError("an exception is none")
         error: Any
@@ -359,6 +372,7 @@ class Codec:
             error.args = args
             vars(error)["__text"] = str(text)
         values.set_fields(error, fields)
+        error.__cause__ = cause
         if number is not None and not self._is_trusted:
             self._mirror(number, error)
         return error

@@ -22,6 +22,9 @@ def tests_in(names: dict[str, Any]) -> Iterator[str]:
                 n for n in dir(value) if n.startswith("test") and callable(getattr(value, n))
             )
             yield from (f"{name}.{method}" for method in methods)
+            yield from (
+                f"{name}.{inner}" for inner in vars(value) if inner.startswith(("Test", "runTest"))
+            )
 
 
 def run_test(names: dict[str, Any], test: str, candidate: Callable[[], Any]) -> None:

@@ -17,7 +17,7 @@ from .handles import ARITHMETIC, COMPARISONS, Handle, is_handle
 from .link import Link, flush_streams
 from .loading import SOLUTION_CLASS
 from .showing import shown, shown_call
-from .values import CONTAINERS
+from .values import CONTAINERS, SCALARS
 
 PASSED, FAILED = 42, 43
 # In the working folder: how the test failed, and a sign that the solution has been used.
@@ -25,12 +25,16 @@ OUTCOME_FILE, USED_FILE = ".outcome", ".used"
 # What tests replace in order to give a solution input, or to see what it prints.
 _SURROUNDINGS = tuple(
     (module, name, getattr(module, name))
-    for module, names in ((sys, ("stdin", "stdout")), (builtins, ("input", "print", "open")))
+    for module, names in (
+        (sys, ("stdin", "stdout", "stderr")),
+        (builtins, ("input", "print", "open")),
+    )
     for name in names
 )
 # With a value of the tests', any other operator gives a distance or a verdict.
 _SCALING = frozenset(n for n in ARITHMETIC if n.rstrip("_").endswith(("add", "mul", "div", "pow")))
 _VERDICT_METHODS = ("startswith", "endswith", "issubset", "issuperset", "isdisjoint", "difference")
+_MEASURES = ("__abs__", "__float__", "__int__", "__round__", "__bool__")
 _STEPPING = ("__next__", "next", "send", "throw")
 _FROM_THE_SOLUTION = "__from_the_solution"
 _KEPT_ITEMS = 8
@@ -52,6 +56,7 @@ class Guard(Link):
         # The name, the arguments, the keywords and the result of the latest call.
         self._latest: tuple[str, Any, Any, Any] | None = None
         self._remark = ""
+        self._may_stop = False
         self.has_used_solution = False
         # Assertions that failed inside a callback, and that have not come back out of the solution.
         self.swallowed: list[BaseException] = []
@@ -130,6 +135,7 @@ class Guard(Link):
             self.end("OLE")
 
     def request(self, action: str, *values: Any) -> Any:
+        may_stop, self._may_stop = self._may_stop, False
         if not self.has_used_solution:
             self.has_used_solution = True
             self._write(USED_FILE, "")
@@ -141,7 +147,31 @@ class Guard(Link):
         if [id(now) for *_, now in replaced] != [id(now) for *_, now in self._surroundings]:
             self._surroundings = replaced
             super().request("surround", self._module._judge_remote.number, "", *replaced)
-        return super().request(action, *values)
+        try:
+            return super().request(action, *values)
+        except StopIteration as error:
+            # It would end `all(map(check, cases))` early, and so as a success.
+            if is_from_the_solution(error) and not may_stop:
+                raise self.raised(RuntimeError("the solution raised StopIteration")) from None
+            raise
+
+    def mirror(self, module: Any, name: str) -> None:
+        """From now on, what this function sets here is set in the solution's process too."""
+        original = getattr(module, name)
+
+        def both(*args: Any, **keywords: Any) -> None:
+            original(*args, **keywords)
+            place = (module.__name__, name)
+            Link.request(
+                self, "mirror", self._module._judge_remote.number, "", place, args, keywords
+            )
+
+        setattr(module, name, both)
+
+    def leave_classes(self, names: list[str]) -> None:
+        """Objects of these classes of the prelude's are the solution's own, with its methods."""
+        self.codec.forget_classes(names)
+        Link.request(self, "own classes", self._module._judge_remote.number, "", *names)
 
     def raised(self, error: Any) -> BaseException:
         if not issubclass(type(error), BaseException):
@@ -157,10 +187,7 @@ class Guard(Link):
             if handle._judge_base in CONTAINERS:
                 return getattr(self._plain(handle), name)
             self._refuse(f"{shown(handle)} is no plain value, so its {name}() is not trusted")
-        try:
-            found = super().attribute(handle, action, name, *value)
-        except StopIteration as error:
-            raise self._not_an_ending(error) from None
+        found = super().attribute(handle, action, name, *value)
         if is_handle(found):
             found._judge_remote.label = found._judge_remote.label or name
         elif action == "get" and not name.startswith("__"):
@@ -172,6 +199,10 @@ class Guard(Link):
     ) -> Any:
         if name == "__eq__":
             return self._equals(handle, *args)
+        if name == "__ne__":
+            return self._differs(handle, *args)
+        if name in _MEASURES and handle._judge_remote.is_a_distance:
+            self._refuse(f"{shown(handle)} is no plain value, so its {name} is not trusted")
         if name == "__contains__" or name in COMPARISONS or name in ARITHMETIC:
             return self._operated(handle, name, args)
         if name == "__hash__" and handle._judge_base in CONTAINERS:
@@ -191,18 +222,8 @@ class Guard(Link):
     def _asked(
         self, handle: Handle, name: str, args: tuple[Any, ...], keywords: dict[str, Any]
     ) -> Any:
-        try:
-            return super().special(handle, name, args, keywords)
-        except StopIteration as error:
-            if name in _STEPPING or handle._judge_remote.label in _STEPPING:
-                raise
-            raise self._not_an_ending(error) from None
-
-    def _not_an_ending(self, error: StopIteration) -> BaseException:
-        """It would end `all(map(check, cases))` early, and so as a success."""
-        if not is_from_the_solution(error):
-            return error
-        return self.raised(RuntimeError("the solution raised StopIteration"))
+        self._may_stop = name in _STEPPING or handle._judge_remote.label in _STEPPING
+        return super().special(handle, name, args, keywords)
 
     def _plain(self, handle: Handle) -> Any:
         value = self.request("plain", handle._judge_remote.number, "")
@@ -211,17 +232,21 @@ class Guard(Link):
         return value
 
     def _equals(self, handle: Handle, other: Any) -> Any:
-        if handle is other:
-            return True
+        has_own = "__eq__" in handle._judge_specials
         if handle._judge_base in CONTAINERS:
-            return self._plain(handle) == other
-        if not is_handle(other):
-            if type(other) is type and issubclass(other, Handle):
-                return other._judge_class == handle._judge_remote.number
-            if "__eq__" in handle._judge_specials:
-                self._remark = "an object of the solution's own class equals no plain value"
+            return handle is other or self._plain(handle) == other
+        if handle is other:
+            return not has_own or bool(self._asked(handle, "__eq__", (other,), {}))
+        if type(other) is type and issubclass(other, Handle):
+            return other._judge_class == handle._judge_remote.number
+        if not has_own or (is_handle(other) and other._judge_base in CONTAINERS):
             return NotImplemented
-        if "__eq__" not in handle._judge_specials or other._judge_base in CONTAINERS:
+        if not is_handle(other):
+            self._remark = "an object of the solution's own class equals no plain value"
+            # The tests may be trying that very method.
+            is_tried = handle._judge_remote.is_made_here and type(other) in SCALARS
+            if is_tried and self._asked(handle, "__eq__", (other,), {}) is True:
+                self._refuse(self._remark)
             return NotImplemented
         if self._asked(handle, "__eq__", (other,), {}) is not True:
             return False
@@ -234,21 +259,41 @@ class Guard(Link):
             )
         return True
 
+    def _differs(self, handle: Handle, other: Any) -> Any:
+        """For a class with a `__ne__` of its own, which must be the opposite of `==`."""
+        differs = not handle == other  # noqa: SIM201
+        is_tried = is_handle(other) and handle._judge_base not in CONTAINERS
+        if is_tried and self._asked(handle, "__ne__", (other,), {}) is (not differs):
+            self._refuse(f"{type(handle).__name__}.__ne__ is not the opposite of ==")
+        return differs
+
     def _operated(self, handle: Handle, name: str, args: tuple[Any, ...]) -> Any:
-        other = args[0]
-        if handle._judge_remote.is_made_here:
-            return self._asked(handle, name, args, {})
-        if handle._judge_base in CONTAINERS and hasattr(handle._judge_base, name):
+        other, is_made_here = args[0], handle._judge_remote.is_made_here
+        if (
+            not is_made_here
+            and handle._judge_base in CONTAINERS
+            and hasattr(handle._judge_base, name)
+        ):
             is_plain_too = is_handle(other) and other._judge_base in CONTAINERS
             return getattr(self._plain(handle), name)(self._plain(other) if is_plain_too else other)
-        if name == "__contains__" and "__iter__" in handle._judge_specials:
-            return any(item is other or item == other for item in handle)  # type: ignore[attr-defined]
-        if is_handle(other) and (name in ARITHMETIC or type(handle) in self._made_classes):
-            return self._asked(handle, name, args, {})
-        if name in _SCALING:
+        if name in ARITHMETIC and not is_handle(other) and (is_made_here or name in _SCALING):
             result = self._asked(handle, name, args, {})
-            if result is NotImplemented or is_handle(result):
+            is_a_distance = name.endswith(("add__", "sub__")) and isinstance(other, (int, float))
+            if is_handle(result):
+                result._judge_remote.is_a_distance |= is_a_distance
+            if (
+                is_handle(result)
+                or result is NotImplemented
+                or (is_made_here and not is_a_distance)
+            ):
                 return result
+        elif is_made_here and not handle._judge_remote.is_a_distance:
+            return self._asked(handle, name, args, {})
+        elif name == "__contains__" and "__iter__" in handle._judge_specials:
+            is_there = any(item is other or item == other for item in handle)  # type: ignore[attr-defined]
+            return is_there and self._asked(handle, name, args, {})
+        elif is_handle(other) and (name in ARITHMETIC or type(handle) in self._made_classes):
+            return self._asked(handle, name, args, {})
         return self._refuse(f"{shown(handle)} is no plain value, so its {name} is not trusted")
 
     def note_failure(self, error: BaseException) -> None:

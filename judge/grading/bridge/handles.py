@@ -32,8 +32,6 @@ class Carrier(Protocol):
 class Remote:
     """What this side knows of one object of the other's."""
 
-    __slots__ = ("carrier", "is_class", "is_made_here", "items", "label", "number", "released")
-
     def __init__(self, carrier: Carrier, number: int, released: list[int]) -> None:
         self.carrier = carrier
         self.number = number
@@ -43,6 +41,8 @@ class Remote:
         self.items: list[Any] = []
         # The tests asked for it by the name of a class; or made it by calling such a class.
         self.is_class = self.is_made_here = False
+        # It came of adding or subtracting a number of the tests', as in `abs(result - 0.5)`.
+        self.is_a_distance = False
 
     def __del__(self) -> None:
         self.released.append(self.number)
@@ -92,8 +92,8 @@ def handle_class(
     own = SPECIAL_METHODS.intersection(specials)
     members: dict[str, Any] = {name: _forwarding(name) for name in (*own, *_ALWAYS)}
     members.update(__eq__=_forwarding("__eq__"), __slots__=(), _judge_specials=own)
-    # Python then takes `!=` to be the opposite of `==`.
-    members.pop("__ne__", None)
+    if base is types.FunctionType:
+        members["__get__"] = _bound
     if "__eq__" not in own:
         members["__hash__"] = object.__hash__
     members.update(_judge_base=base, _judge_class=number)
@@ -106,6 +106,11 @@ def new_handle(kind: type[Handle], remote: Remote) -> Handle:
     handle = object.__new__(kind)
     object.__setattr__(handle, "_judge_remote", remote)
     return handle
+
+
+def _bound(function: Any, owner: object, _: object = None) -> Any:
+    """A function becomes a method, as when a decorator of the other side's has made it."""
+    return function if owner is None else types.MethodType(function, owner)
 
 
 def _forwarding(name: str) -> Callable[..., Any]:

@@ -17,6 +17,7 @@ class Prelude(NamedTuple):
     names: dict[str, Any]
     starred: set[str]
     classes: dict[str, type]
+    text: str = ""
 
 
 def compiled(path: str) -> CodeType:
@@ -47,4 +48,5 @@ def run_prelude(names: dict[str, Any], function: str) -> Prelude:
         if isinstance(value := bound[name], type) and name not in (function, SOLUTION_CLASS)
         if value.__module__ == names["__name__"]
     }
-    return Prelude(bound, bound.keys() - code.co_names, classes)
+    with open(path, encoding="utf-8", errors="replace") as file:
+        return Prelude(bound, bound.keys() - code.co_names, classes, file.read())

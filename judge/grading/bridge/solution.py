@@ -72,6 +72,11 @@ class _SolutionsEnd(Link):
             return _state_of(target)
         if action == "surround":
             return self._surround(values)
+        if action == "mirror":
+            (module, function), args, keywords = values
+            return getattr(__import__(module), function)(*args, **keywords)
+        if action == "own classes":
+            return self.codec.forget_classes(values)
         if action == "explain":
             if error := self._failure:
                 _print_without_bridge(type(error), error, error.__traceback__)

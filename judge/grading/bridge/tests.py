@@ -7,7 +7,7 @@ import os
 import re
 import sys
 from collections.abc import Iterator
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any, NoReturn
 
 from .frameworks import UnusableTestError, run_test, tests_in
@@ -105,6 +105,12 @@ class _Case:
         defined = self._guard.await_solution()
         self._leave_to_the_solution(self._function)
         doubtful = self._settle_clashes(defined, prelude)
+        explicit = (n for n in defined & prelude.classes.keys() if self._names_explicitly(n))
+        if own_classes := list(explicit):
+            self._guard.leave_classes(own_classes)
+        self._guard.mirror(sys, "setrecursionlimit")
+        if "seed" in self._text:
+            self._guard.mirror(__import__("random"), "seed")
         sys.modules["solution"] = _solution_module(self._guard)
         if "unittest" in self._text:
             import unittest
@@ -125,6 +131,26 @@ class _Case:
                 f"the solution defines {doubtful[0]}, but the tests have one too; write "
                 f"solution.{doubtful[0]} in them, or import their own by its name"
             )
+        if not self._guard.has_used_solution:
+            self._require_nothing_called(code)
+
+    def _names_explicitly(self, name: str) -> bool:
+        pattern = rf"\bsolution\.{name}\b|\bfrom +solution +import +[\w ,]*\b{name}\b"
+        return re.search(pattern, self._text) is not None
+
+    def _require_nothing_called(self, whole: CodeType) -> None:
+        """A test that calls only what the tests have themselves, such as `max`, cannot fail."""
+        owner, _, method = self._test.partition(".")
+        function = getattr(self._names[owner], method) if method else self._names.get(owner)
+        names = (
+            whole if self._test == WHOLE_FILE else getattr(function, "__code__", whole)
+        ).co_names
+        called = [
+            name for name in names if callable(self._names.get(name, self._fallback.get(name)))
+        ]
+        if called:
+            advice = f"if it is to define {called[0]}, write solution.{called[0]}"
+            raise UnusableTestError(f"the test never uses the solution; {advice}")
 
     def _leave_to_the_solution(self, name: str) -> None:
         self._names.pop(name, None)
@@ -139,12 +165,17 @@ class _Case:
         if not any(re.search(rf"\b{re.escape(name)}\b", self._text) for name in clashes):
             return []
         free = set(_free_names(self._text, self._path))
-        used, others = sorted(clashes & free), free - self._names.keys() - self._fallback.keys()
+        used = sorted(clashes & free)
+        others = free.union(_free_names(prelude.text, self._path)).difference(
+            self._names, self._fallback
+        )
         has_another_way = (
             self._function
             or any(not self._fallback.is_a_module(name) for name in others)
             or re.search(r"\b(import|from) +solution\b", self._text)
         )
+        if re.search(r"\bfrom +solution +import +\*", self._text):
+            return used
         if has_another_way:
             return [name for name in used if name in prelude.starred]
         if len(used) == 1:
@@ -170,7 +201,7 @@ class _Case:
     def _check(self, prelude: Prelude) -> None:
         check = self._names.get("check")
         is_own = callable(check) and check is not prelude.names.get("check")
-        is_called = len(re.findall(r"\bcheck *\(", self._text)) > 1
+        is_called = len(re.findall(r"(?m)^[^#\n]*\bcheck *\(", self._text)) > 1
         if check and is_own and (self._function or not is_called):
             check(self._candidate())
         if not self._guard.has_used_solution and not re.search(r"(?m)^assert\b", self._text):
@@ -193,6 +224,8 @@ class _Case:
             return "JE", text, ""
         if kind in ("Skipped", "SkipTest", "XFailed"):
             return "JE", _joined(place, "a test is skipped, but each must pass or fail"), ""
+        if isinstance(error, ModuleNotFoundError):
+            said += f"; install it for {sys.executable}, which is the first python3 on PATH"
         is_theirs = isinstance(error, (ImportError, SyntaxError, NotImplementedError))
         is_an_assertion = isinstance(error, AssertionError) or kind == "Failed"
         if is_theirs or not (guard.has_used_solution or is_an_assertion):

@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
 # "script": fork, and then run the script. "starter": the script calls `_each_case` itself.
 ROLE_VARIABLE = "JUDGE_SERIES"
+# A number this near to a clock may be a reading of it, or a deadline.
+_DEADLINE_S = 100
 # Importing one of these early changes nothing that a script does.
 _HARMLESS = frozenset(
     b"""
@@ -43,20 +45,23 @@ class Cases:
         nothing = os.open(os.devnull, os.O_RDONLY)
         os.dup2(nothing, 0)
         os.close(nothing)
+        self._open_files = len(os.listdir("/proc/self/fd"))
         self._random_state = _random_state()
         self._starts: list[tuple[int, int]] = []
         self._loading = b""
 
-    def each(self, script: bytes = b"", function: object = None) -> "Iterator[None]":
+    def each(
+        self, script: bytes = b"", function: object = None, names: "dict[str, object] | None" = None
+    ) -> "Iterator[None]":
         """Yields with a case on stdin: once in each fork, or often if `function` needs no forks.
 
-        The imports of the `script` are done first.
+        The imports of a `script` are done first. `names` are the globals of the `function`.
         """
         # A solution that has seeded it must go on from there, and any other must not.
         is_seeded = _random_state() != self._random_state
         _import_early(script)
-        if _thread._count():
-            os._exit(1)  # A fork would lack them.
+        if names is not None and not self._can_be_forked(names):
+            os._exit(1)
         # What was printed so far starts the output of every case.
         self._starts = [(fd, os.lseek(fd, 0, os.SEEK_CUR)) for fd in self._streams]
         is_alone = function is not None and is_stateless(function)
@@ -73,6 +78,15 @@ class Cases:
         if not is_seeded and "random" in sys.modules:
             sys.modules["random"].seed(int.from_bytes(os.urandom(16), "big"))
         yield
+
+    def _can_be_forked(self, names: "dict[str, object]") -> bool:
+        """Forks would lack its threads, would share its files, and would find its clock run on."""
+        # The starter has opened one itself, for the result.
+        has_files = len(os.listdir("/proc/self/fd")) > self._open_files + 1 or "mmap" in sys.modules
+        numbers = [value for value in names.values() if type(value) is float]
+        clocks = (time.time(), time.monotonic())
+        has_clock = any(abs(n - now) < _DEADLINE_S for n in numbers for now in clocks)
+        return not (_thread._count() or has_files or has_clock)
 
     def _fork_for_each(self) -> None:
         """It returns only in a fork."""

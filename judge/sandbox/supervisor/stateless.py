@@ -73,6 +73,11 @@ class _Inspection:
         value = names.get(name, getattr(builtins, name, None))
         if name.startswith("__") or (name.startswith("_") and name not in names):
             return False
+        for module in self._modules:
+            # Such as `copy.dispatch_table`, or `typing.sys`.
+            held = vars(module).get(name)
+            if type(held) in (dict, list, set, type(sys)) and held not in self._modules:
+                return False
         if value is getattr(builtins, name, None) and value is not None:
             is_an_error = isinstance(value, type) and issubclass(value, Exception)
             return name in self._built_ins or is_an_error

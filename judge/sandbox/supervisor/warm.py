@@ -49,9 +49,8 @@ def main(loaded_at_start: set[str], *arguments: str) -> None:
     has_returned: list[bool] = []
     # Known by number, since it is being freed that flushes them last of all.
     streams = (id(sys.stdout), id(sys.stderr))
-    # Registered before a script's own, these run after them, and the first of all runs last. A
-    # series freezes the script's namespace, and what is frozen would never be finalized.
-    atexit.register(gc.unfreeze)
+    # Registered before a script's own, these run after them, and the first of all runs last.
+    atexit.register(_thaw)
     atexit.register(_exit_if_nothing_is_left, has_returned, streams)
     is_resource_new = "resource" not in loaded_at_start
 
@@ -129,6 +128,12 @@ def _compiled_for_each_case(path: str) -> "CodeType":
     _main_names(path).update(__file__=path, __cached__=None, __loader__=loader)
     next(Cases().each(text))
     return code
+
+
+def _thaw() -> None:
+    """A series freezes the script's namespace, and what is frozen would never be finalized."""
+    if "gc" not in sys.modules:  # Or else the script may have frozen things itself.
+        gc.unfreeze()
 
 
 def _exit_if_nothing_is_left(has_returned: list[bool], streams: tuple[int, int]) -> None:
