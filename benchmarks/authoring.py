@@ -1,14 +1,15 @@
 """The stress rate, and validating and generating large inputs."""
 
 import json
+import os
 import random
-import shutil
 import subprocess
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from benchmarks.harness import JUDGE, Figure, ratio
+from benchmarks.harness import JUDGE, Figure, ratio, write
+from judge.display import MIB
 from judge.inputs.generate.generator import Generator
 from judge.inputs.generate.plan import Plan
 from judge.inputs.language.compiler import compile_block
@@ -17,17 +18,31 @@ from judge.model.input_block import InputBlock, VariableSpec
 
 _COUNT = 2_000_000
 _LINES = 100_000
+_STRESSED = {
+    "judge.yaml": "",
+    "problems/sum/samples/1.in": "1\n1\n",
+    "problems/sum/problem.yaml": """
+reference: right.py
+input: {format: "N\\na[N]", vars: {N: 1..1000, a: -10^9..10^9}}
+""",
+    "solutions/sum/right.py": "input()\nprint(sum(map(int, input().split())))",
+    "solutions/sum/other.py": "print(sum(map(int, open(0).read().split()[1:])))",
+}
+_BOTH_SERIES = "[{name: edge, edges: true}, {name: shape, shapes: true}]"
+_ONE_LARGE = "[{name: large, size: max}]"
+# Each is a format, its variables and its rules. N is at most COUNT.
+_RULE_ON_EACH = ("N\na[i in 1..N]", "a: 1..N", "a != i")
+_PATTERN_LINES = ("N\nrepeat N:\n  s", "s: {pattern: '[a-z]{1,5}(\\.[a-z]{2,3})?'}", "")
+_QUERIES = "N\nrepeat N:\n  either:\n    1 x\n    2 l r", "x: 1..10^9, l: 1..N, r: l..N"
 
 
 def measure(root: Path) -> Iterator[Figure]:
-    for folder in ("problems/city-cycle", "solutions/city-cycle"):
-        source = Path(__file__).parents[1] / folder
-        shutil.copytree(source, root / folder, ignore=shutil.ignore_patterns("generated"))
-    words = "stress city-cycle named_files.py --seconds 10 --seed 1 -j 1 --json - --sandbox strict"
+    write(root, _STRESSED)
+    words = "stress sum other.py --seconds 10 --seed 1 -j 1 --json - --sandbox strict"
     done = subprocess.run([JUDGE, *words.split()], cwd=root, check=True, capture_output=True)
     found = json.loads(done.stdout)
     rate = found["iterations"] / found["seconds"]
-    yield Figure("Stress, two Python programs", rate, "/s", 400, "inputs at -j 1", True)
+    yield Figure("Stress, two Python programs", rate, "/s", 300, "inputs at -j 1", True)
 
     bounds = {"N": VariableSpec(str(_COUNT)), "b": VariableSpec("-10^4..10^4")}
     grammar = compile_block(InputBlock("N\nb[N]", bounds))
@@ -55,3 +70,43 @@ def measure(root: Path) -> Iterator[Figure]:
 
     generate = partial(Generator(queries).generate, Plan(), 1)
     yield ratio("Generate 100,000 lines of t x y", 3, generate, bare_lines)
+    yield from _whole_suites(root)
+
+
+def _whole_suites(root: Path) -> Iterator[Figure]:
+    tenth, whole = (_generated(root, _RULE_ON_EACH, n, _BOTH_SERIES)[0] for n in (30_000, 300_000))
+    yield Figure("edges and shapes, 300,000 values with a rule", whole, "s", 10, "of CPU")
+    yield Figure("The same, against a tenth of the values", whole / tenth, "×", 10, "of CPU")
+    for name, block, count in (
+        ("400,000 lines of a pattern", _PATTERN_LINES, 400_000),
+        ("300,000 lines of either, distinct", (*_QUERIES, "distinct(x)"), 300_000),
+    ):
+        cpu_s = _generated(root, block, count, _BOTH_SERIES)[0]
+        yield Figure(f"The same, {name}", cpu_s, "s", 20, "of CPU")
+    _, peak, size = _generated(root, (*_QUERIES, ""), 1_000_000, _ONE_LARGE)
+    yield Figure("1,000,000 lines of either", peak / MIB, "MiB", 100 + 10 * size // MIB, "at peak")
+
+
+def _generated(
+    root: Path, block: tuple[str, str, str], count: int, entries: str
+) -> tuple[float, int, int]:
+    """The CPU time and peak memory of `judge generate`, and the size of its largest input."""
+    layout, bounds, rule = block
+    folder = root / f"problems/p{len(list(root.glob('problems/*')))}"
+    spec = f"""
+reference: nothing.sh
+generate: {entries}
+input:
+  format: {json.dumps(layout)}
+  vars: {{N: 2..{count}, {bounds}}}
+  require: [{rule}]
+"""
+    write(folder, {"problem.yaml": spec})
+    write(root, {f"solutions/{folder.name}/nothing.sh": "echo 0"})
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    process = subprocess.Popen([JUDGE, "generate", folder.name], cwd=root, **quiet)
+    _, process.returncode, usage = os.wait4(process.pid, 0)
+    if process.returncode:
+        raise RuntimeError(f"judge generate failed on {spec}")
+    size = max(path.stat().st_size for path in folder.glob("generated/*.in"))
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024, size

@@ -9,6 +9,9 @@ from judge.inputs.language.domains import Domain
 from judge.inputs.language.expressions import Values, rows
 from judge.inputs.language.structure import Body, Either, Grammar, Line, Repeat, Variable
 
+# As strings, a line's values take many times its bytes.
+_LINES_AT_ONCE = 20_000
+
 
 def render(grammar: Grammar, values: Values) -> bytes:
     return b"".join(_pieces(grammar, grammar.body, values))
@@ -28,8 +31,10 @@ def _pieces(grammar: Grammar, body: Body, values: Values) -> Iterator[bytes]:
 
 def _repeat(grammar: Grammar, item: Repeat, values: Values) -> Iterator[bytes]:
     if line := item.table:
-        if values[line.variables[0].name]:
-            yield _table(line, values) + b"\n"
+        names = [variable.name for variable in line.variables]
+        for start in range(0, len(values[names[0]]), _LINES_AT_ONCE):
+            columns = {name: values[name][start : start + _LINES_AT_ONCE] for name in names}
+            yield _table(line, columns) + b"\n"
     else:
         for row in rows(values, grammar.axes[item.axis].columns):
             yield from _pieces(grammar, item.body, row)

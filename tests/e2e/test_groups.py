@@ -69,7 +69,7 @@ def test_an_expectation_can_name_a_score(ws):
         ("{name: ab, points: 1, cases: '*', requires: abc}", "no group 'abc'; did you mean 'ab'?"),
         ("{name: a, points: 1, cases: big*}", "'a' would be empty"),
         ("{name: a, points: 1, vars: {a: 9}}", "no case lies within the bounds of the group 'a'"),
-        ("{name: a, points: 1}", "needs 'cases' or 'vars'"),
+        ("{name: a, points: 1}", "needs 'cases', 'vars' or 'where'"),
         ("{name: a, points: 1, cases: '*'}, {name: a, points: 1, cases: '*'}", "used twice"),
     ],
 )

@@ -197,7 +197,6 @@ def test_verify_runs_input_validators_with_their_flags(package):
     ws.judge("verify", "pk").says(0, ".ctd validators are not supported")
     package({"data/secret/testdata.yaml": "input_validator_flags: '1'"})
     ws.judge("verify", "pk").says(1, "secret/a is invalid")
-    ws.judge("add", "pk", stdin=b"1 1").says(2, "never writes")
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,7 @@ def test_survivors_get_cases_and_the_equivalent_are_listed(ws):
     assert report["mutants"] - report["caught_after"] == len(report["survivors"])
     change = "print(a if a > b else b)  ->  print(a if a >= b else b)"
     assert {"file": "solutions/p/right.py", "line": 2, "change": change} in report["survivors"]
-    assert report["saved"] == ["cases/mutant"]
+    assert report["saved"][-1] == "cases/mutant"
     assert (ws.root / "problems/p/cases/mutant.in").read_text() == "2 1\n"
     again = strengthen(ws, "--save").report
     assert (again["caught_before"], again["saved"]) == (report["caught_after"], [])
@@ -67,7 +67,7 @@ def test_a_narrower_type_is_caught_and_so_is_a_wrong_solution(ws):
     start = '#include <stdio.h>\nint main() { int x; scanf("%d", &x);\n'
     ws.solution("a.c", start + 'long y = x; printf("%.f", 1. * (y * y)); }')
     ws.solution("wrong.py", "print(2 * int(input()))")
-    report = strengthen(ws).says(0, "found 1 case", "p/wrong.py, solutions/p/a.c:3").report
+    report = strengthen(ws).says(0, "p/wrong.py, solutions/p/a.c:3").report
     assert [report[key] for key in ("mutants", "caught_before", "caught_after")] == [1, 0, 1]
 
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from judge.inputs.errors import GenerationError
 from judge.inputs.generate.attempts import COLLAPSE, MAX_VALUES, loosened
 from judge.inputs.generate.generator import Generator
-from judge.inputs.generate.plan import Plan
+from judge.inputs.generate.plan import MAGNITUDES, Plan
 from judge.inputs.generate.shaped.series import Parts, shaped_plan
 from judge.inputs.generate.versions import VERSIONS
 from judge.inputs.language.compiler import compile_block
@@ -38,6 +38,9 @@ def generate_output(
         if draw >= _PATIENCE and draw % 2:
             # Uniform values are all of one magnitude, which may be just what is refused.
             plan = replace(plan, shape=Parts(generator.roles).any_shape(random))
+        elif draw >= _PATIENCE and generator.version.has_habits:
+            # A rule that the block cannot state is often that one value must match another.
+            plan = replace(plan, magnitude=MAGNITUDES[draw // 2 % len(MAGNITUDES)], recurs=True)
         made = make(plan, origin.seed + draw * _SEED_STRIDE)
         if not (refusal := complaint(made.text)):
             has_collapsed = plan.divisor > 1 and first_size > COLLAPSE * len(made.text)

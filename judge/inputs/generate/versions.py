@@ -25,8 +25,12 @@ class Version(NamedTuple):
     prefers_plain: bool
     # Whether the words of a list get lengths of all kinds, though the plan asks for an extreme.
     mixes_lengths: Callable[[Plan], bool]
-    # Whether a pattern picks its branch before its length, and a long list reuses its matches.
+    # Whether an input that a validator refuses is drawn again with small and recurring values.
+    has_habits: bool = False
+    # Whether a pattern picks its branch before its length.
     picks_branches: bool = False
+    # Whether a long list reuses its matches and its share of a sum, and is mended as a whole.
+    works_in_bulk: bool = False
     # Whether `shapes` has cases whose values recur, and keeps only some at the largest size.
     has_lean_shapes: bool = False
 
@@ -85,7 +89,9 @@ VERSIONS: Mapping[int, Version] = MappingProxyType(
             edge_plans=tuple(_second_edge_plans()),
             prefers_plain=True,
             mixes_lengths=lambda plan: plan.recurs,
+            has_habits=True,
             picks_branches=True,
+            works_in_bulk=True,
             has_lean_shapes=True,
         ),
     }

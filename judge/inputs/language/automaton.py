@@ -216,17 +216,19 @@ class Automaton:
             raise ValueError("nothing matches the pattern")
         return (found[0], found[-1]) if found[-1] < self._cycle_start else None
 
-    def walk(self, wish: int, choice: Callable[[Sequence[Any]], Any]) -> str:
+    def walk(self, wish: int, choice: Callable[[Sequence[Any]], Any], liked: str) -> str:
         """A match in which each branch is as likely as the next, however few its words are.
 
         It goes on for `wish` letters if it can. It is empty if it does not end soon after that.
+        Where a class has any of the `liked` letters, it takes one of those.
         """
         position, letters = 0, list[str]()
         while position not in self._last or (len(letters) < wish and self._follows[position]):
             if not self._follows[position] or len(letters) > wish + MAX_POSITIONS:
                 return ""
             position = choice(self._follows[position])
-            letters.append(choice(self._letters[position]))
+            allowed = self._letters[position]
+            letters.append(choice([letter for letter in allowed if letter in liked] or allowed))
         return "".join(letters)
 
     def matches(self, text: str) -> bool:

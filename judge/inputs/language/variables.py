@@ -1,5 +1,7 @@
 """From an entry of `vars` to a `Domain`."""
 
+from functools import lru_cache
+
 from msgspec.structs import replace
 
 from judge.inputs.language.automaton import Automaton
@@ -11,6 +13,8 @@ from judge.inputs.language.syntax import Parser, operation
 from judge.model.input_block import VariableSpec
 
 _DEFAULT_DIGITS = 6
+# A block is compiled again for each of its cases, and a long pattern takes half a second.
+_automaton_of = lru_cache(maxsize=32)(Automaton)
 
 
 def domain_of(spec: VariableSpec, scope: NameScope, place: Place) -> Domain:
@@ -20,7 +24,7 @@ def domain_of(spec: VariableSpec, scope: NameScope, place: Place) -> Domain:
         if any(not option or " ".join(option.split()) != option for option in spec.one_of):
             raise ValueError("each choice must be a word, or words with single spaces between them")
         return Choices.of(spec.one_of)
-    automaton = Automaton(spec.pattern) if spec.pattern else None
+    automaton = _automaton_of(spec.pattern) if spec.pattern else None
     bounds = spec.range or spec.real or spec.length
     if automaton and not bounds:
         if (lengths := automaton.lengths()) is None:

@@ -1,6 +1,7 @@
 import pytest
 import yaml
 
+from judge.cases.literals import Literals
 from judge.cases.strengthen.mutations import mutations_of
 from judge.cases.strengthen.neighbours import neighbour
 from judge.cases.strengthen.saving import entry_text, with_entries
@@ -38,7 +39,9 @@ def test_only_code_is_changed(name, source, mutants):
 def test_neighbours_are_valid_and_differ(name):
     block, random = SHAPED_BLOCKS[name], StableRandom(1)
     text = Generator(block).generate(Plan("most", 4), 1)
-    found = {neighbour(block, text, random) for _ in range(20)} - {None}
+    found = {neighbour(block, text, random, Literals(("ab", "S"), (7, 100))) for _ in range(20)} - {
+        None
+    }
     assert len(found) > 5
     assert text not in found
     assert all(is_valid(block, each) for each in found)

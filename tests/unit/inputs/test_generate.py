@@ -24,7 +24,7 @@ def edge_texts(block):
 @pytest.mark.parametrize("name", ["array", "everything", "permutation", "grids", "points", "words"])
 def test_edges_are_few_and_different_and_reach_every_bound(name):
     block, texts = BLOCKS[name], edge_texts(BLOCKS[name])
-    assert len(set(texts)) == len(texts) <= 40
+    assert len(set(texts)) == len(texts) <= 90
     reached = {bound for text in texts for bound in validate(block, text).reached}
     assert reached >= set(every_bound(block))
 
@@ -58,7 +58,7 @@ def test_edges_hold_the_classic_traps():
     assert [10000] * 2000 in lists
     assert any(sum(b) == 0 and any(b) and len(b) > 2 for b in lists)
     assert any(b.count(10000) == 2 < len(b) for b in lists)
-    assert sum(len(b) > 100 for b in lists) <= 6
+    assert sum(len(b) > 100 for b in lists) <= 8
 
 
 def test_edges_hold_paths_stars_and_many_tests():

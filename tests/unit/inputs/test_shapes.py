@@ -7,7 +7,6 @@ from judge.inputs.generate.edges import edge_plans
 from judge.inputs.generate.generator import Generator
 from judge.inputs.generate.plan import Plan
 from judge.inputs.generate.shaped.series import Parts, shaped_plan
-from judge.inputs.generate.versions import VERSIONS
 from judge.inputs.shrink import Shrinker
 from judge.inputs.validate import validate
 from tests.support.blocks import BLOCKS, EDGES, ENDS, GRID, SHAPED_BLOCKS, TREE, grammar
@@ -66,7 +65,8 @@ def test_a_collapse_is_reported():
 def test_no_two_edge_cases_of_a_tree_are_equal():
     generator = Generator(grammar(TREE, "tree(N, a, b)", N="2..3000", a="1..N", b="1..N"))
     texts = [
-        generator.generate(VERSIONS[1].edge_plans[n], n) for n in edge_plans(generator, 0).values()
+        generator.generate(generator.version.edge_plans[n], n)
+        for n in edge_plans(generator, 0).values()
     ]
     assert len(set(texts)) == len(texts)
 

@@ -31,3 +31,36 @@ def test_a_version_decides_the_edges_and_the_drafter():
     assert Generator(WORDS, other).generate(Plan(), 1) != Generator(WORDS, FIRST).generate(
         Plan(), 1
     )
+
+
+def _texts(layout, variables, *rules):
+    block = compile_block(InputBlock(layout, variables, rules))
+    return [case.text for case in (*edge_cases(block), *shaped_cases(block))]
+
+
+def test_each_branch_of_a_pattern_occurs():
+    texts = _texts("s", {"s": VariableSpec(pattern="keyword|[a-z]+", length="1..100")})
+    assert b"keyword\n" in texts
+    assert max(map(len, texts)) == 101
+
+
+def test_several_values_are_small_at_once_and_some_beside_a_large_one():
+    wide = VariableSpec("1..10^9")
+    rows = [sorted(map(int, text.split())) for text in _texts("a b c", dict.fromkeys("abc", wide))]
+    assert sum(1 < row[2] <= 40 for row in rows) >= 15
+    assert any(1 < row[1] <= 40 and 1000 < row[2] < 10**9 - 1 for row in rows)
+
+
+def test_a_long_list_of_queries_names_earlier_words():
+    word = VariableSpec(chars="a-z", length="8")
+    variables = {"N": VariableSpec("300"), "w": word, "q": word}
+    lines = [text.split(b"\n") for text in _texts("N\nw[N]\nq[N]", variables)]
+    pairs = [(set(line[1].split()), set(line[2].split())) for line in lines]
+    assert any(len(words) > 20 and 2 * len(words & asked) > len(asked) for words, asked in pairs)
+
+
+def test_rows_that_share_a_long_sum_still_spend_it():
+    variables = {"N": VariableSpec("900"), "m": VariableSpec("0..50"), "a": VariableSpec("1..9")}
+    block = compile_block(InputBlock("N\nrepeat N:\n  m a[m]", variables, ("sum(m) <= 2000",)))
+    rows = Generator(block).generate(shaped_plan("max", {}), 1).splitlines()[1:]
+    assert sum(int(row.split()[0]) for row in rows) == 2000

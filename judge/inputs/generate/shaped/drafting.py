@@ -28,6 +28,8 @@ from judge.inputs.shapes.graphs import TREE_LIKE
 from judge.inputs.shapes.numbers import SINGLES
 from judge.inputs.stable_random import StableRandom
 
+_STEPS_PER_ROOM = 200
+
 
 class ShapedDraft(Draft):
     def __init__(
@@ -37,6 +39,8 @@ class ShapedDraft(Draft):
         self._roles = roles
         self._version = version
         self._habits = Habits(plan, random)
+        # By a size's name and bounds.
+        self._rooms: dict[tuple[str, int, int], tuple[int, int, int]] = {}
         self._due = {name: roles.conditions_due_at(name) for name in self._grammar.variables}
 
     @property
@@ -210,13 +214,11 @@ class ShapedDraft(Draft):
         plan, shape = self._plan, self._plan.shape.get(name, "")
         if not plan.is_shaped:
             return self._size(name, choice, low, high)
-        low, high = choice.narrowed(low, high)
-        is_tests = name in self._roles.test_counts
-        extent, cap = (plan.tests, plan.test_cap) if is_tests else (plan.sizes, plan.size_cap)
-        most = self._fair_share(choice, low, high)
-        caps = (cap, self._suiting_graph(name), self._most_words(name))
-        most = min([most, *(limit for limit in caps if limit is not None)])
-        most = max(low, self._balanced(name, choice, low, most) // plan.divisor)
+        extent = plan.tests if name in self._roles.test_counts else plan.sizes
+        key = name, low, high
+        if key not in self._rooms or not self._may_keep_room(name):
+            self._rooms[key] = self._room(name, choice, low, high)
+        low, most, high = self._rooms[key]
         if shape in SINGLES:
             wish = SINGLES[shape](self._random, low, most)
         elif plan.magnitude == 0 and extent == "random":
@@ -228,6 +230,25 @@ class ShapedDraft(Draft):
             stray = self._random.between(0, plan.slack)
             wish = min(high, wish + stray) if wish < low + plan.slack else wish - stray
         return choice.settle(wish, low, high, self._random)
+
+    def _room(self, name: str, choice: Choice, low: int, high: int) -> tuple[int, int, int]:
+        """The least that the rules allow, the most that the plan does, and the most of all."""
+        plan = self._plan
+        low, high = choice.narrowed(low, high)
+        cap = plan.test_cap if name in self._roles.test_counts else plan.size_cap
+        most = self._fair_share(choice, low, high)
+        caps = (cap, self._suiting_graph(name), self._most_words(name))
+        most = min([most, *(limit for limit in caps if limit is not None)])
+        return low, max(low, self._balanced(name, choice, low, most) // plan.divisor), high
+
+    def _may_keep_room(self, name: str) -> bool:
+        """A step's share of a sum is slow to work out, and changes little while many are left."""
+        left = [loop.steps_left for loop in self._bounds_ahead.loops.values()]
+        is_early = len(left) == 1 and left[0] > _STEPS_PER_ROOM and left[0] % _STEPS_PER_ROOM > 0
+        if not (is_early and self._version.works_in_bulk):
+            return False
+        rules = self._analysis.constraints[name]
+        return all(isinstance(rule.left, Aggregate) for rule in rules)
 
     def _balanced(self, name: str, choice: Choice, low: int, most: int) -> int:
         """The most that leaves as much for later sizes on the same budget, as in `H * W <= 100`."""

@@ -4,7 +4,7 @@ Uniform values are nearly all large and all different, and most faults need neit
 asks for no habit draws nothing here, which keeps the bytes of version 1.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from judge.inputs.generate.patterns import nearest_zero
@@ -15,6 +15,7 @@ from judge.inputs.stable_random import StableRandom
 
 # Of each column, so many values are remembered for later ones.
 _REMEMBERED = 2000
+_LONGEST_TEXT = 200
 # How often a value that may recur does so.
 _SHARES = (0.3, 0.6, 0.9, 0.99)
 
@@ -63,8 +64,9 @@ class Habits:
         if not self._plan.magnitude or (bits := self._habit(name).bits) is None:
             return letters
         if name not in self._letters:
-            # Variables of one alphabet mostly agree on the few.
-            order = self._letters.setdefault(f" {letters}", "".join(self._random.shuffled(letters)))
+            # Variables of one alphabet mostly agree on the few. Those that a solution names lead.
+            mixed = sorted(self._random.shuffled(letters), key=lambda c: c not in self._plan.words)
+            order = self._letters.setdefault(f" {letters}", "".join(mixed))
             self._letters[name] = "".join(sorted(order[: 1 + bits]))
         return self._letters[name]
 
@@ -88,7 +90,7 @@ class Habits:
         """An earlier word or a known one, if that fits these lengths; or else a `new` one."""
         domain, random = variable.domain, self._random
         assert isinstance(domain, Strings)
-        earlier = self._words.setdefault(domain.alphabet, [])
+        earlier = self._earlier(domain)
         found = None
         if random.fractions(1)[0] < self._habit(variable.name).recurring_share:
             found = self._known_word(domain, earlier, low, high)
@@ -97,8 +99,11 @@ class Habits:
     def noted(self, variable: Variable, word: str) -> str:
         assert isinstance(variable.domain, Strings)
         if self._plan.recurs:
-            self._words.setdefault(variable.domain.alphabet, []).append(word)
+            self._earlier(variable.domain).append(word)
         return word
+
+    def _earlier(self, domain: Strings) -> list[str]:
+        return self._words.setdefault(domain.alphabet.replace(" ", ""), [])
 
     def _known_word(self, domain: Strings, earlier: list[str], low: int, high: int) -> str | None:
         random, known = self._random, self._plan.words
@@ -107,18 +112,28 @@ class Habits:
             if not source:
                 return None
             word = random.choice(source)
-            # A long text is several words, joined as its alphabet allows.
-            while (
-                source is known
-                and len(word) < high
-                and (len(word) < low or not random.between(0, 3))
-            ):
-                word += (" " if domain.takes_rest else "") + random.choice(source)
+            if source is known or domain.takes_rest:
+                word = self._text_of(word, source, domain, low, high)
             if not random.between(0, 2 if source is known else 9):
                 word = edited(word, domain.alphabet, random)
             if low <= len(word) <= high and fits(domain, word):
                 return word
         return None
+
+    def _text_of(
+        self, word: str, words: Sequence[str], domain: Strings, low: int, high: int
+    ) -> str:
+        """Several words, with spaces between most of them if its alphabet has the space."""
+        random, pieces, length = self._random, [word], len(word)
+        wish = random.spread(low, max(low, min(high, _LONGEST_TEXT)))
+        while length < wish:
+            gap = " " if domain.takes_rest and random.between(0, 2) else ""
+            piece = gap + (random.choice(words) or domain.alphabet[-1])
+            if low <= length and length + len(piece) > high:
+                break
+            pieces.append(piece)
+            length += len(piece)
+        return "".join(pieces)
 
 
 def edited(word: str, alphabet: str, random: StableRandom) -> str:

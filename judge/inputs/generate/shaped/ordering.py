@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from itertools import accumulate, islice
+from operator import add, sub
 
 from judge.inputs.language.domains import Bound, each_of
 
@@ -11,6 +12,8 @@ UNIQUE = frozenset({"distinct", "permutation", "increasing", "decreasing"})
 
 
 def clamped(codes: list[int], low: Bound, high: Bound) -> list[int]:
+    if isinstance(low, int) and isinstance(high, int):
+        return [min(max(code, low), high) if not low <= code <= high else code for code in codes]
     return list(map(min, map(max, codes, each_of(low)), each_of(high)))
 
 
@@ -31,12 +34,16 @@ def ordered(
     if not FALLING.isdisjoint(kinds):
         steps = steps[::-1]
     elif RISING.isdisjoint(kinds):
-        keys = list(zip(highs, lows, codes, ties, strict=True))
-        steps = sorted(steps, key=keys.__getitem__)
+        # By their upper bounds first, and by `ties` last. This is quicker than sorting tuples.
+        for key in (ties, codes, low, high):
+            if not isinstance(key, int):
+                steps = sorted(steps, key=key.__getitem__)
+    # Less their ranks, codes that must differ need only be in order.
+    ranks = range(count) if gap else [0] * count
     wishes = map(max, sorted(codes), map(lows.__getitem__, steps))
-    raised = list(accumulate(wishes, lambda before, code: max(code, before + gap)))
-    capped = map(min, reversed(raised), map(highs.__getitem__, reversed(steps)))
-    lowered = accumulate(capped, lambda after, code: min(code, after - gap))
+    raised = accumulate(map(sub, wishes, ranks), max)
+    capped = list(map(min, raised, map(sub, map(highs.__getitem__, steps), ranks)))
+    lowered = map(add, accumulate(reversed(capped), min), reversed(ranks))
     result = [0] * count
     for step, code in zip(reversed(steps), lowered, strict=True):
         result[step] = code

@@ -11,7 +11,7 @@ from judge.inputs.generate.choosing import StuckError
 from judge.inputs.generate.shaped.context import Context
 from judge.inputs.generate.shaped.ordering import UNIQUE
 from judge.inputs.generate.shaped.words import WordMaker
-from judge.inputs.language.domains import Strings
+from judge.inputs.language.domains import Domain, Strings, each_of
 from judge.inputs.language.expressions import (
     Name,
     Values,
@@ -90,10 +90,12 @@ class RowRepair:
         )
         self._unique = [rule for rule in unique if table.keys() >= set(rule.columns)]
 
-    def repair(self) -> bool:
-        """Returns whether anything changed. Raises StuckError."""
+    def repair(self) -> None:
+        """Raises StuckError."""
         table = self._table
         suspects = self._suspects(self._context.values | table)
+        if suspects and self._context.version.works_in_bulk and not self._unique:
+            suspects = self._nudged(suspects)
         keys = [
             list(zip(*map(table.__getitem__, rule.columns), strict=True)) for rule in self._unique
         ]
@@ -105,12 +107,36 @@ class RowRepair:
             if len(holder) < len(seen):
                 suspects.update(step for step, key in enumerate(seen) if holder[key] != step)
         if not suspects:
-            return False
+            return
         view = next(rows(self._context.values | table, list(table)))
         for step in sorted(suspects):
             view.update((name, column[step]) for name, column in table.items())
             self._repair_step(step, view, holders)
-        return True
+
+    def _nudged(self, suspects: set[int]) -> set[int]:
+        """Move the last free column by one at all these steps. Returns those that still fail."""
+        last = self._free[-1] if self._free else None
+        if last is None or type(last.domain) is not Domain:
+            return suspects
+        # Where a rule looks at other steps, every step is a suspect, and most are sound.
+        if any(map(self._context.roles.looks_along, self._rules)):
+            return suspects
+        values = self._context.values | self._table
+        column = self._table[last.name]
+        lows, highs = (
+            list(islice(each_of(bound), len(column)))
+            for bound in last.domain.codes_along(values, self._table)
+        )
+        before = list(column)
+        for change in (1, -1):
+            for step in suspects:
+                if lows[step] <= before[step] + change <= highs[step]:
+                    column[step] = before[step] + change
+            if not (suspects := self._suspects(values)):
+                break
+        for step in suspects:
+            column[step] = before[step]
+        return suspects
 
     def _suspects(self, values: Values) -> set[int]:
         steps = range(len(next(iter(self._table.values()))))

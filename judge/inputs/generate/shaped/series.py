@@ -13,6 +13,7 @@ from judge.inputs.generate.generator import Generator
 from judge.inputs.generate.plan import Extent, Plan
 from judge.inputs.generate.shaped.roles import Roles
 from judge.inputs.language.domains import Choices, Strings
+from judge.inputs.language.expressions import names_in
 from judge.inputs.language.structure import Variable
 from judge.inputs.shapes.graphs import GRAPHS, TREES
 from judge.inputs.shapes.grids import GRIDS
@@ -36,6 +37,7 @@ _CROSSED = (
     ("falling", "falling"),
 )
 _LEAST_CASES = 12
+_LARGE_IF_SLOW = 4
 _MOST_CROSSED_SIZES = 4
 _PREVIEW_SIZE = 24
 
@@ -119,6 +121,15 @@ class Parts:
                 "queries",
                 list(dict.fromkeys(["mixed", *mostly, "phases", "alternating", *words])),
             )
+
+    @property
+    def has_long_rows(self) -> bool:
+        """Whether each of many lines has a size of its own, so that they are made one by one."""
+        grammar, tests = self._roles.grammar, self._roles.test_counts
+        axes = {
+            axis for name in self._roles.analysis.sizes for axis in grammar.variables[name].place
+        }
+        return any(not names_in(grammar.axes[axis].count) & tests for axis in axes)
 
     def options(self, key: str) -> list[str]:
         """The shapes that a kind of part, or a variable, can take."""
@@ -250,8 +261,9 @@ def shape_series(generator: Generator, seed: int) -> list[tuple[str, Shape]]:
 
 def _lean(parts: Parts) -> Iterator[tuple[str, Shape]]:
     """The first shapes of each kind are those that make a solution slow. The rest need no size."""
+    large_count = _LARGE_IF_SLOW if parts.has_long_rows else _LEAST_CASES
     for number, shape in enumerate(parts.series()):
-        is_large = number < _LEAST_CASES or not shape.keys().isdisjoint(parts.sizes)
+        is_large = number < large_count or not shape.keys().isdisjoint(parts.sizes)
         if parts.strings and number % 2 and not is_large:
             shape |= _RECURRING
         yield "max" if is_large else "medium", shape

@@ -247,8 +247,7 @@ class TableMaker:
         lengths = self._within_totals(variable, lengths, (shortest, longest), set())
         lengths = ordering.clamped(lengths, low, high)
         self._context.spend(sum(lengths))
-        word = WordMaker(self._context, variable).word
-        return list(map(word, lengths, each_of(low), each_of(high)))
+        return WordMaker(self._context, variable).words(lengths, low, high)
 
 
 def _tightest(pick: Callable[..., int], bounds: list[Bound]) -> Bound:

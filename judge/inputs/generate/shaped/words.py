@@ -7,7 +7,7 @@ from judge.inputs.generate.choosing import StuckError
 from judge.inputs.generate.shaped.context import Context
 from judge.inputs.generate.shaped.ordering import UNIQUE
 from judge.inputs.language.automaton import Automaton
-from judge.inputs.language.domains import Matches, Strings
+from judge.inputs.language.domains import Bound, Matches, Strings, each_of
 from judge.inputs.language.structure import Variable
 from judge.inputs.shapes.strings import STRINGS
 
@@ -15,8 +15,8 @@ from judge.inputs.shapes.strings import STRINGS
 _WORD_LENGTH = 6
 # So many codes divide evenly among up to 16 options, and the last code picks the last option.
 _PATTERN_CODES = 720_720
-# A match is slow to make, so a longer list than this repeats them.
-_MOST_MATCHES = 10_000
+# A match is slow to make, so a list has only so many of each length, and then repeats them.
+_MOST_ALIKE = 2000
 
 
 class WordMaker:
@@ -33,8 +33,22 @@ class WordMaker:
         # No rule speaks of its length, so a word may have another than the one that was planned.
         self._is_free = not context.roles.analysis.constraints[variable.name]
         self._may_repeat = not context.roles.kinds_of(variable.name) & UNIQUE
-        self._matches: list[str] = []
         self._options: dict[tuple[int, frozenset[int]], list[tuple[str, int]]] = {}
+
+    def words(self, lengths: list[int], low: Bound, high: Bound) -> list[str]:
+        is_slow = self._plan.recurs or isinstance(self._domain, Matches)
+        reuses = self._context.version.works_in_bulk and is_slow and self._may_repeat
+        if not (reuses and isinstance(low, int) and isinstance(high, int)):
+            return list(map(self.word, lengths, each_of(low), each_of(high)))
+        words, by_length = [], dict[int, list[str]]()
+        for length, fraction in zip(lengths, self._random.fractions(len(lengths)), strict=True):
+            alike = by_length.setdefault(length, [])
+            if len(alike) < _MOST_ALIKE:
+                alike.append(self.word(length, low, high))
+                words.append(alike[-1])
+            else:
+                words.append(alike[int(fraction * _MOST_ALIKE)])
+        return words
 
     def word(self, length: int, low: int, high: int, *, is_random: bool = False) -> str:
         """A pattern may need another length, within the bounds."""
@@ -69,21 +83,16 @@ class WordMaker:
         self, automaton: Automaton, wish: int, low: int, high: int, is_random: bool
     ) -> str:
         """A length that is chosen first would nearly always rule out a branch such as `keyword`."""
-        made = self._matches
-        if len(made) >= _MOST_MATCHES and self._may_repeat and not is_random:
-            word = self._random.choice(made)
-            if low <= len(word) <= (high if self._is_free else wish):
-                return word
         is_longest = self._plan.sizes == "most" and self._plan.size_cap is None
         keeps_length = is_longest and (
             self._shape not in (None, "random") or not self._variable.place
         )
         word = ""
-        if automaton.has_branches and self._is_free and not keeps_length:
-            word = automaton.walk(wish, self._random.choice)
+        has_few_letters = len(self._letters) < len(automaton.alphabet.replace(" ", ""))
+        if (automaton.has_branches or has_few_letters) and self._is_free and not keeps_length:
+            word = automaton.walk(wish, self._random.choice, self._letters)
         if not word or not low <= len(word) <= high or word != word.strip():
             word = self._match(automaton, wish, low, high, is_random)
-        made.append(word)
         return word
 
     def _match(self, automaton: Automaton, wish: int, low: int, high: int, is_random: bool) -> str:

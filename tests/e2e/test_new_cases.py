@@ -1,0 +1,155 @@
+"""Cases from version 2 of the generator, from the reference's paths, and for ICPC packages."""
+
+import json
+
+import pytest
+
+from tests.support.workspace import needs, snapshot
+
+PAIRS = "input: {format: a b, vars: {a: 1..99, b: 1..99}}\n"
+READ = "a, b = map(int, input().split())\n"
+VALIDATOR = """
+import re, sys
+text = sys.stdin.read()
+match = re.fullmatch(r"([1-9])\\n([1-9]\\d?(?: [1-9]\\d?)*)\\n", text)
+sys.exit(42 if match and int(match[1]) == len(match[2].split()) else 43)
+"""
+SUM = "input()\na = list(map(int, input().split()))\n"
+
+
+def inputs(ws, pattern):
+    return [path.read_text() for path in sorted(ws.root.glob(f"problems/p/{pattern}.in"))]
+
+
+@pytest.fixture
+def package(ws):
+    ws.write("judge.yaml", "languages: {pypy: {run: 'absent {main}'}}")
+    files = {
+        "problem.yaml": "name: Sum",
+        ".timelimit": "1",
+        "data/secret/a.in": "3\n1 2 3\n",
+        "data/secret/a.ans": "6\n",
+        "input_validators/v.py": VALIDATOR,
+        "submissions/accepted/right.py": SUM + "print(sum(a))",
+        "submissions/wrong_answer/once.py": SUM + "print(sum(set(a)))",
+    }
+    ws.files(files, "pk")
+    return ws
+
+
+def test_a_lock_keeps_its_version_until_it_is_upgraded(ws):
+    ws.spec(PAIRS + "reference: a.py\ngenerate: [{name: r, count: 3}]")
+    ws.solution("a.py", READ + "print(a + b)")
+    ws.judge("generate").says(0)
+    lock, newest = ws.root / "problems/p/generated.lock", inputs(ws, "generated/*")
+    assert json.loads(lock.read_text())["generator"] == 2
+    lock.write_text(json.dumps(json.loads(lock.read_text()) | {"generator": 1}))
+    ws.judge("generate").says(0, "--upgrade")
+    assert inputs(ws, "generated/*") != newest
+    assert "--upgrade" not in ws.judge("generate", "--upgrade").says(0).text
+    assert inputs(ws, "generated/*") == newest
+
+
+def test_where_narrows_an_entry_and_decides_a_group(ws):
+    rest = """
+reference: a.py
+groups: [{name: equal, points: 40, where: [a == b]}, {name: all, points: 60, cases: "*"}]
+generate: [{name: e, count: 4, group: equal}, {name: w, count: 4, where: [a > b]}]
+"""
+    ws.spec(PAIRS + rest)
+    ws.solution("a.py", READ + "print(a + b)")
+    assert ws.result("b.py", READ + "print(2 * a)")["score"] == 40
+    assert all(int(a) > int(b) for a, b in map(str.split, inputs(ws, "generated/w-*")))
+    ws.spec(PAIRS + rest.replace("a > b", "a > c"))
+    ws.judge("generate").says(2, "problem.yaml:5: generate[1].where[0]")
+
+
+def test_a_line_may_be_one_of_some_phrases(ws):
+    block = "input: {format: s, vars: {s: {one_of: [two words, one]}}}"
+    ws.spec(f"{block}\nreference: a.py\ngenerate: [{{name: e, edges: true}}]")
+    ws.solution("a.py", "print(input())")
+    ws.judge("generate").says(0)
+    assert set(inputs(ws, "generated/*")) == {"two words\n", "one\n"}
+
+
+@pytest.mark.parametrize(
+    ("name", "source"),
+    [
+        ("a.py", "s = input()\nif s == 'sesame':\n    print('open')\nelse:\n    print('shut')"),
+        pytest.param(
+            "a.c",
+            '#include <stdio.h>\n#include <string.h>\nint main() { char s[99]; scanf("%s", s);\n'
+            'if (strcmp(s, "sesame")) puts("shut"); else puts("open"); }',
+            marks=needs("gcc"),
+        ),
+    ],
+)
+def test_one_answer_is_a_warning_and_the_reference_leads_to_another(ws, name, source):
+    block = "input: {format: s, vars: {s: {chars: a-z, length: 5..9}}}"
+    ws.spec(f"{block}\nreference: {name}\ngenerate: [{{name: r, count: 9}}]")
+    ws.case("samples/1", "hello\n", "shut\n")
+    ws.solution(name, source)
+    for command in ("generate", "verify"):
+        ws.judge(command).says(0, "have the same answer, 'shut'", "judge strengthen p --save")
+    ws.judge("strengthen", "p", "--seed=1", "--seconds=10", "--save").says(0, "down a new path")
+    assert "sesame\n" in inputs(ws, "cases/*")
+
+
+def test_a_weighted_tree_shrinks_to_the_least(ws):
+    ws.spec("""
+        reference: a.py
+        input:
+          format: "N\\nrepeat N-1:\\n  u v w"
+          vars: {N: 2..200, u: 1..N, v: 1..N, w: 1..1000}
+          require: ["tree(N, u, v)"]
+    """)
+    ws.solution("a.py", "print(0)")
+    # It fails where a vertex has three edges, of which one is heavy.
+    source = """
+        edges = [list(map(int, input().split())) for _ in range(int(input()) - 1)]
+        around = [[e[2] for e in edges if x in e[:2]] for x in range(1, 201)]
+        print(int(any(len(ws) > 2 and max(ws) > 900 for ws in around)))
+    """
+    ws.write(
+        "gen.py", "print(60)\nfor i in range(2, 61): print(i * 2 // 5 + (i == 2), i, 941 + i % 50)"
+    )
+    words = (ws.write("b.py", source), "--generator=gen.py", "--json=-")
+    assert ws.judge("stress", "p", *words).says(1).report["input"].startswith("4\n")
+
+
+def test_a_validators_exception_is_one_line(ws):
+    ws.spec(PAIRS + "reference: a.py\nvalidator: v.py\ngenerate: [{name: r}]")
+    ws.solution("a.py", READ + "print(a + b)")
+    ws.write("problems/p/v.py", "raise ValueError('never')")
+    (line,) = ws.judge("generate").says(2).stderr.splitlines()
+    assert line.endswith("ValueError: never")
+
+
+def test_stress_edits_a_packages_cases_and_saves_into_it(package):
+    before = snapshot(package.root)
+    words = ("pk", "pk/submissions/wrong_answer/once.py", "--seed=1", "--save", "--json=-")
+    found = package.judge("stress", *words).says(1, "saved").report["input"]
+    count, first, second = found.split()
+    assert (count, first) == ("2", second)
+    after = snapshot(package.root)
+    added = {str(path.relative_to(package.root)) for path in after.keys() - before.keys()}
+    assert added == {"pk/data/secret/stress.in", "pk/data/secret/stress.ans"}
+    assert before.items() <= after.items()
+    package.judge("run", "pk").says(0)
+    package.judge("generate", "pk").says(0, "nothing to generate")
+
+
+def test_a_block_serves_a_package_and_its_validator_still_holds(package):
+    package.write("b.yaml", 'format: "N\\na[N]"\nvars: {N: 1..12, a: 1..99}')
+    words = ("--block=b.yaml", "--seed=1", "--seconds=6", "--save")
+    package.judge("strengthen", "pk", *words).says(0, "once.py")
+    package.judge("verify", "pk").says(0)
+    package.write("b.yaml", "format: N\nvars: {M: 1}")
+    package.judge("strengthen", "pk", *words).says(2, "b.yaml:")
+
+
+def test_add_writes_a_secret_case_of_a_package(package):
+    package.judge("add", "pk", stdin=b"2\n1\n").says(2, "v.py")
+    package.judge("add", "pk", "--sample", stdin=b"1\n7\n").says(2)
+    package.judge("add", "pk", "--name=seven", stdin=b"1\n7\n").says(0)
+    assert (package.root / "pk/data/secret/seven.ans").read_text() == "7\n"
