@@ -42,8 +42,8 @@ def test_a_lock_keeps_its_version_until_it_is_upgraded(ws):
     ws.solution("a.py", READ + "print(a + b)")
     ws.judge("generate").says(0)
     lock, newest = ws.root / "problems/p/generated.lock", inputs(ws, "generated/*")
-    assert json.loads(lock.read_text())["generator"] == 2
-    lock.write_text(json.dumps(json.loads(lock.read_text()) | {"generator": 1}))
+    assert json.loads(lock.read_text())["generator_version"] == 2
+    lock.write_text(json.dumps(json.loads(lock.read_text()) | {"generator_version": 1}))
     ws.judge("generate").says(0, "--upgrade")
     assert inputs(ws, "generated/*") != newest
     assert "--upgrade" not in ws.judge("generate", "--upgrade").says(0).text

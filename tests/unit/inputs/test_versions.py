@@ -7,6 +7,7 @@ from judge.inputs.generate.shaped.series import shaped_plan
 from judge.inputs.generate.versions import LARGEST, VERSIONS
 from judge.model.input_block import NEWEST_GENERATOR
 from tests.support.blocks import grammar
+from tests.support.generated import edge_cases, shaped_cases
 
 FIRST = VERSIONS[1]
 WORDS = grammar("N/repeat N:/  w", N="5", w={"chars": "a-z", "length": "1..30"})
@@ -22,7 +23,7 @@ def test_a_version_decides_the_lengths_of_words():
         return set(map(len, text.split()[1:]))
 
     assert len(lengths(FIRST)) > 1
-    assert lengths(FIRST._replace(mixes_lengths=lambda _: False)) == {30}
+    assert lengths(VERSIONS[2]) == {30}
 
 
 def test_a_version_decides_the_edges_and_the_drafter():
@@ -33,34 +34,31 @@ def test_a_version_decides_the_edges_and_the_drafter():
     )
 
 
-def _texts(layout, variables, *rules):
-    block = compile_block(InputBlock(layout, variables, rules))
+def _texts(block):
     return [case.text for case in (*edge_cases(block), *shaped_cases(block))]
 
 
 def test_each_branch_of_a_pattern_occurs():
-    texts = _texts("s", {"s": VariableSpec(pattern="keyword|[a-z]+", length="1..100")})
+    texts = _texts(grammar("s", s={"pattern": "keyword|[a-z]+", "length": "1..100"}))
     assert b"keyword\n" in texts
     assert max(map(len, texts)) == 101
 
 
 def test_several_values_are_small_at_once_and_some_beside_a_large_one():
-    wide = VariableSpec("1..10^9")
-    rows = [sorted(map(int, text.split())) for text in _texts("a b c", dict.fromkeys("abc", wide))]
+    texts = _texts(grammar("a b c", **dict.fromkeys("abc", "1..10^9")))
+    rows = [sorted(map(int, text.split())) for text in texts]
     assert sum(1 < row[2] <= 40 for row in rows) >= 15
     assert any(1 < row[1] <= 40 and 1000 < row[2] < 10**9 - 1 for row in rows)
 
 
 def test_a_long_list_of_queries_names_earlier_words():
-    word = VariableSpec(chars="a-z", length="8")
-    variables = {"N": VariableSpec("300"), "w": word, "q": word}
-    lines = [text.split(b"\n") for text in _texts("N\nw[N]\nq[N]", variables)]
-    pairs = [(set(line[1].split()), set(line[2].split())) for line in lines]
+    word = {"chars": "a-z", "length": "8"}
+    texts = _texts(grammar("N/w[N]/q[N]", N="300", w=word, q=word))
+    pairs = [[set(line.split()) for line in text.splitlines()[1:]] for text in texts]
     assert any(len(words) > 20 and 2 * len(words & asked) > len(asked) for words, asked in pairs)
 
 
 def test_rows_that_share_a_long_sum_still_spend_it():
-    variables = {"N": VariableSpec("900"), "m": VariableSpec("0..50"), "a": VariableSpec("1..9")}
-    block = compile_block(InputBlock("N\nrepeat N:\n  m a[m]", variables, ("sum(m) <= 2000",)))
+    block = grammar("N/repeat N:/  m a[m]", "sum(m) <= 2000", N="900", m="0..50", a="1..9")
     rows = Generator(block).generate(shaped_plan("max", {}), 1).splitlines()[1:]
     assert sum(int(row.split()[0]) for row in rows) == 2000

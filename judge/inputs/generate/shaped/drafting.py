@@ -247,8 +247,11 @@ class ShapedDraft(Draft):
         is_early = len(left) == 1 and left[0] > _STEPS_PER_ROOM and left[0] % _STEPS_PER_ROOM > 0
         if not (is_early and self._version.works_in_bulk):
             return False
+        # A rule about another value of the same step gives each step a room of its own.
+        (axis,) = self._bounds_ahead.loops
+        others = set(self._grammar.axes[axis].columns) - {name}
         rules = self._analysis.constraints[name]
-        return all(isinstance(rule.left, Aggregate) for rule in rules)
+        return all(others.isdisjoint(names_in(rule.left, rule.right)) for rule in rules)
 
     def _balanced(self, name: str, choice: Choice, low: int, most: int) -> int:
         """The most that leaves as much for later sizes on the same budget, as in `H * W <= 100`."""

@@ -23,8 +23,9 @@ from judge.inputs.stable_random import StableRandom
 
 Shape = dict[str, str]
 
-_EXTENTS: Mapping[str, Extent] = {"max": "most", "medium": "most", "min": "least"}
-_MEDIUM_SIZE = 10_000
+_EXTENTS: Mapping[str, Extent] = {"max": "most", "min": "least"}
+# Sizes that only `shapes: true` uses.
+_CAPS: Mapping[str, int] = {"medium": 10_000, "modest": 1000}
 _RECURRING: Shape = {"values": "recurring"}
 # Mostly large, since that is what makes a slow solution slow, but of every magnitude.
 _PARAMETERS = ("middle", "small", "high", "spread", "root", "random", "low")
@@ -44,12 +45,12 @@ _PREVIEW_SIZE = 24
 
 def shaped_plan(size: str, shape: Shape) -> Plan:
     """For an entry's `size` and `shape`."""
-    extent = _EXTENTS.get(size, "random")
+    extent = "most" if size in _CAPS else _EXTENTS.get(size, "random")
     return Plan(
         extent,
-        _MEDIUM_SIZE if size == "medium" else None,
+        _CAPS.get(size),
         "random" if extent == "random" else "least",
-        _MEDIUM_SIZE if size == "medium" else None,
+        _CAPS.get(size),
         is_shaped=True,
         shape=shape,
         recurs=_RECURRING.items() <= shape.items(),
@@ -261,12 +262,14 @@ def shape_series(generator: Generator, seed: int) -> list[tuple[str, Shape]]:
 
 def _lean(parts: Parts) -> Iterator[tuple[str, Shape]]:
     """The first shapes of each kind are those that make a solution slow. The rest need no size."""
-    large_count = _LARGE_IF_SLOW if parts.has_long_rows else _LEAST_CASES
+    large_count, smaller = _LEAST_CASES, "medium"
+    if parts.has_long_rows:
+        large_count, smaller = _LARGE_IF_SLOW, "modest"
     for number, shape in enumerate(parts.series()):
         is_large = number < large_count or not shape.keys().isdisjoint(parts.sizes)
         if parts.strings and number % 2 and not is_large:
             shape |= _RECURRING
-        yield "max" if is_large else "medium", shape
+        yield "max" if is_large else smaller, shape
     plain = {kind: "random" for kind in ("array", "string") if kind in parts.kinds}
     if plain:
         yield from (("max", plain | _RECURRING) for _ in range(3 if parts.strings else 1))
