@@ -18,10 +18,14 @@ def clamped(codes: list[int], low: Bound, high: Bound) -> list[int]:
 
 
 def rescaled(codes: list[int], whole: tuple[int, int], low: Bound, high: Bound) -> list[int]:
-    """Each code goes to the same relative place within its own step's bounds."""
+    """Each code goes to the same relative place within its own step's bounds.
+
+    The list itself is changed, as a copy of a long one would double its memory.
+    """
     start, span = whole[0], max(1, whole[1] - whole[0])
-    steps = zip(codes, each_of(low), each_of(high), strict=False)
-    return [a + ((code - start) * (b - a) + span // 2) // span for code, a, b in steps]
+    for step, a, b in zip(range(len(codes)), each_of(low), each_of(high), strict=False):
+        codes[step] = a + ((codes[step] - start) * (b - a) + span // 2) // span
+    return codes
 
 
 def ordered(
