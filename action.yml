@@ -40,10 +40,9 @@ runs:
         # -I, so that a solution named like a module, such as random.py, is not imported.
         fit='import sys, ensurepip; sys.exit(sys.version_info < (3, 11))'
         python3 -I -c "$fit" 2>/dev/null || echo "lacks-python=true" >> "$GITHUB_OUTPUT"
-        # The cache takes no '..' in a path, and no comma in a key.
+        # The cache takes no comma in a key.
         root=$(cd -- "${JUDGE_ROOT:-.}" && pwd)
         job=$(printf '%s\n' "$root" "$JUDGE_SHARD" "$JUDGE_ARTIFACT" | cksum)
-        echo "root=$root" >> "$GITHUB_OUTPUT"
         echo "key=judge-$RUNNER_OS-$RUNNER_ARCH-${job%% *}" >> "$GITHUB_OUTPUT"
 
     - name: Set up a Python for the judge
@@ -78,9 +77,10 @@ runs:
     - name: Cache builds and generated cases
       uses: actions/cache@v6
       with:
+        # Inside another composite action, inputs and outputs are gone by the time that it saves.
         path: |
           ${{ runner.temp }}/judge-cache
-          ${{ steps.runner.outputs.root }}/problems/*/generated
+          ${{ github.workspace }}/**/problems/*/generated
         key: ${{ steps.runner.outputs.key }}-${{ github.sha }}
         restore-keys: ${{ steps.runner.outputs.key }}-
 

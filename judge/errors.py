@@ -28,7 +28,9 @@ def did_you_mean(word: str, choices: Iterable[str]) -> str:
     from difflib import get_close_matches
 
     by_lower_case = {choice.lower(): choice for choice in choices}
-    for match in get_close_matches(word.lower()[:100], by_lower_case, n=1):
+    longer = [choice for choice in by_lower_case if word and choice.startswith(word.lower())]
+    nearest = get_close_matches(word.lower()[:100], by_lower_case, n=1)
+    for match in longer if len(longer) == 1 else nearest:
         return f"; did you mean '{by_lower_case[match]}'?"
     return f"; choose from {listed(by_lower_case.values(), 20)}" if by_lower_case else ""
 

@@ -155,7 +155,7 @@ class Trials:
 
     def job(self, solution: Solution) -> Job:
         """With no cases, and no expectation."""
-        plain = Solution(solution.name, solution.program)
+        plain = Solution(solution.name, solution.program, own_rules=solution.own_rules)
         return self.prepared.job(plain, self.prepared.tools.trial_suite())
 
     def build(self, bench: Bench, job: Job, companions: int = 1) -> BuiltSolution:

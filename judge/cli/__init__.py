@@ -21,7 +21,7 @@ _MOST_CLEAN_UP_S = 8
 # By job, as the help shows them. Each is the module that holds it, loaded only when it is used.
 _COMMANDS = MappingProxyType(
     {
-        "Solve problems": ("run", "try", "stress", "add", "listen"),
+        "Solve problems": ("run", "try", "stress", "add", "bundle", "listen"),
         "Set problems": ("new", "generate", "verify", "strengthen", "statement", "export"),
         "Grade and report": ("grade", "eval", "report", "list"),
         "Set up": ("init", "doctor", "cache", "schema"),

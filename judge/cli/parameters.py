@@ -10,6 +10,7 @@ from typing import Any, TypeVar, get_args
 import click
 
 from judge.cli import console
+from judge.cli.completion import complete_files, complete_languages
 from judge.display import MIB
 from judge.files.text import clean_chunks, read_clean
 from judge.model.problem import SandboxMode
@@ -80,7 +81,20 @@ sandbox_option = click.option(
 )
 
 language_option = click.option(
-    "--language", default="", metavar="NAME", help="In place of the extension's."
+    "--language",
+    default="",
+    metavar="NAME",
+    shell_complete=complete_languages,
+    help="In place of the extension's.",
+)
+
+checker_option = click.option(
+    "--checker",
+    default="",
+    metavar="SPEC",
+    shell_complete=complete_files,
+    help="In place of the problem's: tokens, lines, exact, unordered, float, float:1e-6, or a "
+    "program that is called as testlib's are. Write icpc:FILE for an ICPC one.",
 )
 
 block_option = click.option(
@@ -97,20 +111,22 @@ debug_option = click.option(
 
 watch_option = click.option("--watch", is_flag=True, help="Again on each save, until Ctrl-C.")
 
+library_option = click.option(
+    "--library",
+    "libraries",
+    multiple=True,
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="A trusted folder that solutions may include or import from. Repeatable.",
+)
+
 runner_options = together(
     click.option(
         "-j", "--jobs", type=Parsed(Jobs, int, "N"), help="Runs at once. Default: one per core."
     ),
     sandbox_option,
     root_option,
-    click.option(
-        "--library",
-        "libraries",
-        multiple=True,
-        type=click.Path(exists=True, file_okay=False, path_type=Path),
-        metavar="DIR",
-        help="A trusted folder that solutions may include or import from. Repeatable.",
-    ),
+    library_option,
     click.option(
         "--files",
         type=Parsed(FileNames, FileNames.files, "STEM|IN,OUT"),

@@ -41,7 +41,7 @@ class Ruling(NamedTuple):
 
 def arguments(protocol: str, given: str, output: str, answer: str, feedback: str) -> "list[str]":
     """A testlib interactor writes to `output`, and an ICPC checker reads the output on stdin."""
-    return [given, output, answer] if protocol == "testlib" else [given, answer, feedback]
+    return [given, answer, feedback] if protocol == "icpc" else [given, output, answer]
 
 
 def read_ruling(
@@ -50,6 +50,8 @@ def read_ruling(
     """`feedback` reads a file of the feedback folder, if it is there."""
     if status < 0:
         raise ProtocolError(f"it was killed by signal {-status}")
+    if protocol == "status":
+        return Ruling(status == 0, stderr.strip())
     if protocol == "testlib":
         return _testlib(status, stderr.strip())
     return _icpc(status, stderr.strip(), feedback)

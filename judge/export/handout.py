@@ -226,7 +226,7 @@ class _Handout:
         path = role if source.is_folder else posixpath.join(role, source.main)
         passes = self._problem.rules.passes
         return {
-            "type": referee.protocol,
+            "type": "icpc" if referee.protocol == "icpc" else "testlib",
             "run": shlex.join((path, *referee.program.args)),
             "score": referee.scale if referee.scale in ("fraction", "percent", "points") else None,
             "passes": passes if passes > 1 else None,

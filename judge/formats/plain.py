@@ -28,8 +28,6 @@ class NoCasesError(UsageError):
 def load_plain(folder: Path, workspace: Workspace, skipped: Collection[str] = ()) -> Problem:
     """The `skipped` entries of the folder are not looked at."""
     folder = folder.resolve()
-    if (marker := folder / "info.toml").exists():
-        raise UsageError(f"{shown(marker)}: Library Checker packages are not supported")
     paired = paired_folder(folder, workspace, skipped=skipped)
     if not paired.pairs:
         cause = (
@@ -65,7 +63,8 @@ def _unused(folder: Path, workspace: Workspace) -> Iterator[str]:
     )
     if found:
         names = listed(shown(path, folder) for path in found)
-        yield f"{shown(folder)}: not used, as a plain folder is always compared by tokens: {names}"
+        cause = "not used, as a plain folder is compared by tokens unless --checker says otherwise"
+        yield f"{shown(folder)}: {cause}: {names}"
 
 
 def _may_hold_a_referee(name: str) -> bool:

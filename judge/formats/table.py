@@ -46,6 +46,7 @@ FORMATS = (
     Format(lambda path, _: not path.is_dir(), "judge.formats.archive:load_archive"),
     Format(_holds("problem.xml"), "judge.formats.polygon:load_polygon"),
     Format(_holds("data/secret/", "data/sample/"), "judge.formats.icpc.problem:load_icpc"),
+    Format(_holds("info.toml"), "judge.formats.library_checker:load_library_checker"),
     Format(_holds("init.yml"), "judge.formats.dmoj:load_dmoj"),
     Format(_is_hydro_export, "judge.formats.hydro:load_hydro"),
     Format(_is_native, "judge.formats.native.problem:load_native"),

@@ -1,11 +1,12 @@
 """Name the likely cause of a failure that is no fault of the algorithm, and its cure."""
 
 import contextlib
+import math
 import re
 from pathlib import Path
 
 from judge.display import KIB, listed, printable
-from judge.model.checking import Difference
+from judge.model.checking import DEFAULT_TOLERANCE, Difference
 from judge.model.job import Refusal, Source, Suite
 from judge.model.report import CaseResult
 from judge.model.verdict import Verdict
@@ -31,6 +32,7 @@ _DEAD_CODE = re.compile(
 _FILE_NAME = re.compile(r"""(?i)["'](?:\./)?([\w-]*\.(?:in|inp|dat|txt|out|ans|sol))["']""")
 _STEM = re.compile(r"""(?:IO\(|io\(|#define \w+ |\w ?= ?)["']([\w-]+)["']""")
 _OUTPUT_NAME = re.compile(r"(?i)out|ans|sol$")
+_REAL = re.compile(r"[-+]?[0-9]+(\.[0-9]*)?([eE][-+]?[0-9]+)?")
 _LFS_POINTER = "version https://git-lfs"
 _CHECKS_FIRST = re.compile(r"exists|isfile|is_file|if ?\( ?fopen")
 _VOID_MAIN = re.compile(r"\bvoid\s+main\s*\(")
@@ -78,6 +80,7 @@ def failure_hint(suite: Suite, source: Source, failure: CaseResult) -> str:
     return printable(
         _prompt_hint(code, output)
         or _extra_text_hint(failure.evidence.difference)
+        or _precision_hint(failure.evidence.difference, suite)
         or _ending_hint(failure, suite, source, code)
         or _missing_name_hint(failure)
         or _files_hint(suite, source, code, output)
@@ -114,6 +117,17 @@ def _extra_text_hint(difference: Difference | None) -> str:
         "the answer ends the output, but other text, such as a prompt, comes before it; "
         "'ignore_prompts' covers only Python's input(), and not what is printed"
     )
+
+
+def _precision_hint(difference: Difference | None, suite: Suite) -> str:
+    if difference is None or difference.quotes is None or suite.comparison.tolerance:
+        return ""
+    if not all(map(_REAL.fullmatch, difference.quotes)) or "." not in difference.quotes[0]:
+        return ""
+    expected, actual = map(float, difference.quotes)
+    if not math.isclose(expected, actual, rel_tol=DEFAULT_TOLERANCE, abs_tol=DEFAULT_TOLERANCE):
+        return ""
+    return "the numbers are nearly equal; if the problem allows an error, use --checker float"
 
 
 def _ending_hint(failure: CaseResult, suite: Suite, source: Source, code: str) -> str:

@@ -16,14 +16,16 @@ from pathlib import Path
 from judge.errors import UsageError
 from judge.files.atomic import write_file
 from judge.formats.pairs import files_under
+from judge.intake.survey import ARCHIVE, fitted_workflow
 from judge.model.options import Options
 from judge.running.scope import scope_of
 from judge.running.selection import select
-from judge.spec.workspace import CONFIG_FILE
+from judge.spec.workspace import CONFIG_FILE, load_workspace
 from judge.version import __version__
 
 _TEMPLATE = Path(__file__).with_name("template")
 _ACTION = ".github/actions/judge"
+_WORKFLOW = ".github/workflows/judge.yml"
 _CONSTRAINTS = "constraints.txt"
 _DISTRIBUTION = "judge-harness"
 WHEEL_NAME = f"judge_harness-{__version__}-py3-none-any.whl"
@@ -41,13 +43,22 @@ def create_workspace(folder: Path) -> Changes:
     return _write(folder, _template())
 
 
-def set_up_ci(folder: Path) -> Changes:
+def set_up_ci(folder: Path, config: str) -> Changes:
     """The action, its wheel and its constraints are the judge's own, so they are replaced."""
+    configured, _ = _write(folder, {CONFIG_FILE: config.encode()} if config else {})
     files = {name: content for name, content in _template().items() if name.startswith(".github/")}
+    files[_WORKFLOW] = fitted_workflow(files[_WORKFLOW].decode(), folder).encode()
     for pattern in ("judge_harness-*.whl", "action.yml", _CONSTRAINTS, ".gitignore"):
         for old in (folder / _ACTION).glob(pattern):
             old.unlink()
-    return _write(folder, files)
+    written, kept = _write(folder, files)
+    return configured + written, kept
+
+
+def missing_archive(folder: Path) -> Path | None:
+    """Where Library Checker's problems should be, if they are not. The workflow brings its own."""
+    archives = load_workspace(folder).archives
+    return next((path for path in archives if path.name == ARCHIVE and not path.exists()), None)
 
 
 def why_ci_would_fail(folder: Path) -> str:
@@ -56,9 +67,9 @@ def why_ci_would_fail(folder: Path) -> str:
         selections = scope_of(select((), folder), Options()).selections
     except UsageError as error:
         return str(error)
-    return (
-        "" if any(selection.solutions for selection in selections) else "no problem has a solution"
-    )
+    if not (solutions := [one for selection in selections for one in selection.solutions]):
+        return "no problem has a solution"
+    return "every file would be skipped" if all(one.unsupported for one in solutions) else ""
 
 
 def repository_above(folder: Path) -> Path | None:

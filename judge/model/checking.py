@@ -6,7 +6,9 @@ from msgspec import Struct
 
 ComparisonKind = Literal["tokens", "lines", "exact", "unordered"]
 
-Protocol = Literal["testlib", "icpc"]
+StatedProtocol = Literal["testlib", "icpc"]
+# A "status" checker is called as testlib's is, but any exit status other than 0 rejects.
+Protocol = Literal[StatedProtocol, "status"]
 # What a number from a checker means. A "share" of the case's points is a fraction, or a percentage
 # if it is above 1. "open" points have no maximum. With "none" a number is an error.
 Scale = Literal["share", "fraction", "percent", "points", "open", "none"]
@@ -35,6 +37,14 @@ class Comparison(Struct, frozen=True):
     # are not blank, as lists of tokens; "tokens" are one to a line; "lines" all end in LF.
     # With "json", each text is one value.
     unit: Literal["", "rows", "tokens", "lines", "json"] = ""
+
+
+DEFAULT_TOLERANCE = 1e-6
+
+
+def within(error: float, *, ignore_case: bool = False) -> Comparison:
+    """The checker `float`."""
+    return Comparison("tokens", ignore_case, Tolerance(error, error, "decimal"))
 
 
 class Referee(Struct, Generic[P], frozen=True):

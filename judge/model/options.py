@@ -22,6 +22,8 @@ class Options(Struct, frozen=True, kw_only=True):
     files: IoFiles | None = None
     libraries: tuple[Path, ...] = ()
     scoring: Literal["sum"] | None = None
+    # As `--checker` takes it.
+    checker: str = ""
     debug: bool = False
     skip_missing: bool = False
     thorough: bool = False
@@ -40,6 +42,7 @@ class Options(Struct, frozen=True, kw_only=True):
             "--language": self.language,
             "--files": self.files and f"{self.files.input},{self.files.output}",
             "--scoring": self.scoring,
+            "--checker": self.checker,
             "--sandbox": self.sandbox,
         }
         given = (*flags.items(), *(("--library", folder) for folder in self.libraries))

@@ -30,6 +30,11 @@ class Workspace(Struct, frozen=True):
     libraries: tuple[Path, ...] = ()
     # Problem folders besides those in `problems/`, relative to the root.
     problem_globs: tuple[str, ...] = ()
+    # Files that name their own problems, and the folders in which those are sought.
+    solution_globs: tuple[str, ...] = ()
+    archives: tuple[Path, ...] = ()
+    # Problems and solutions that are left out, unless they are named.
+    excluded_globs: tuple[str, ...] = ()
     # For `generate --upgrade`: problems get the newest generator, whatever their locks say.
     upgrades_generator: bool = False
 
@@ -55,6 +60,11 @@ class Origin(Struct, frozen=True):
     is_plain: bool = False
     # Nothing names it but the place of a solution.
     is_implied: bool = False
+    # It is somebody else's, from one of the workspace's `archives`; or it stands for those that
+    # no archive has.
+    is_archived: bool = False
+    # Listed folders that were left out of its workspace's run, as they have no cases.
+    bare_neighbours: tuple[Path, ...] = ()
     # How a new case is named, where that is not `cases/NAME.in`.
     naming: CaseNaming | None = None
     # The zip that the folder was unpacked from.
@@ -132,6 +142,9 @@ class Authoring(Struct, frozen=True):
     # Where generated cases and their lock go. Without them, the cases go to the cache.
     generated_folder: Path | None = None
     lock_file: Path | None = None
+    # The SHA-256 digests that each case's input and answer must have, and the file that says so.
+    digests: dict[str, tuple[str, str]] = {}
+    digests_file: Path | None = None
     # An answer may be only a hint to the checker, and not itself a right output.
     answers_may_be_hints: bool = False
 

@@ -21,6 +21,17 @@ class Reach(Struct, frozen=True):
     rivals: frozenset[Path] = frozenset()
 
 
+class Surroundings(Struct, frozen=True):
+    """For a trusted C or C++ program that includes from outside its own folder."""
+
+    # Whatever lies below this may be included.
+    top: Path
+    # As a compiler's -I.
+    include_path: tuple[Path, ...] = ()
+    # Headers that a format makes, by the paths that they would have.
+    made: dict[Path, bytes] = {}
+
+
 class Driver(Struct, frozen=True):
     """A program that calls the solution."""
 
@@ -85,9 +96,18 @@ class Program(Struct, frozen=True):
     harness: Harness = Harness()
     # The source itself, for a program that is in no file. `path` then only gives it a name.
     text: bytes | None = None
+    surroundings: Surroundings | None = None
 
     def with_seed(self, seed: int) -> "Program":
         return replace(self, args=tuple(word.replace("{seed}", str(seed)) for word in self.args))
+
+
+class OwnRules(Struct, frozen=True):
+    """What a library's test file asks for, in place of what its problem says."""
+
+    tolerance: float | None = None
+    time_s: float | None = None
+    memory_bytes: int | None = None
 
 
 class Solution(Struct, frozen=True):
@@ -99,3 +119,4 @@ class Solution(Struct, frozen=True):
     unsupported: str = ""
     # It is skipped where its toolchain is missing.
     is_optional: bool = False
+    own_rules: OwnRules = OwnRules()

@@ -252,7 +252,23 @@ class _Preparation:
         error.args = (f"{error}\non this input, which is kept in {kept.path}:\n{start}",)
         return error
 
+    def _require_digests(self, case: Case, given: Blob, answer: Blob) -> None:
+        authoring = self._problem.authoring
+        if case.name not in authoring.digests or answer is NOTHING:
+            return
+        # A stored input is pinned as it is stored, whatever its line ends are.
+        stored = blob_at(case.input) if isinstance(case.input, Path) else given
+        input_digest, answer_digest = authoring.digests[case.name]
+        is_same_input = input_digest in (given.digest, stored.digest)
+        if not is_same_input or answer.digest != answer_digest:
+            raise JudgeError(
+                f"{shown(authoring.digests_file or self._problem.folder)}: the "
+                f"{'answer' if is_same_input else 'input'} of {case.name} does not match its "
+                "digest; the problem has been edited, or this compiler makes other cases"
+            )
+
     def _ready(self, case: Case, given: Blob, answer: Blob) -> ReadyCase:
+        self._require_digests(case, given, answer)
         files = {name: blob_at(path) for name, path in case.files.items()}
         others = tuple(map(self._cache.text, case.other_answers))
         return ReadyCase(case.name, given, answer, case.settings, files, others)

@@ -3,17 +3,18 @@
 import os
 import re
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeVar, cast, get_args
 
 from msgspec.structs import replace
 
-from judge.errors import UsageError
+from judge.errors import UsageError, did_you_mean
 from judge.model.case import Group
-from judge.model.checking import Referee
-from judge.model.job import Source
+from judge.model.checking import DEFAULT_TOLERANCE, Comparison, ComparisonKind, Referee, within
+from judge.model.job import Source, Suite
 from judge.model.options import Options
 from judge.model.problem import IoFiles, Problem, Validator
 from judge.model.program import Program, Reach
+from judge.spec.scalars import ErrorBound
 
 _Tool = TypeVar("_Tool", Referee[Program], Validator)
 
@@ -23,6 +24,8 @@ def with_options(problem: Problem, options: Options) -> Problem:
         raise UsageError(f"--files: {problem.id} is interactive, so it uses stdin and stdout alone")
     if options.scoring and problem.rules.groups:
         raise UsageError(f"--scoring: {problem.id} has groups, which say how it is scored")
+    if options.checker:
+        problem = _with_checker(problem, options.checker)
     if options.files:
         problem = problem.with_rules(files=options.files, implied_files=None)
     if options.scoring or problem.rules.scoring:
@@ -30,6 +33,52 @@ def with_options(problem: Problem, options: Options) -> Problem:
         problem = problem.with_rules(groups=(Group("cases", problem.points, every, "sum"),))
     libraries = (*(folder.resolve() for folder in options.libraries), *problem.workspace.libraries)
     return _with_libraries(problem, libraries) if libraries else problem
+
+
+def _with_checker(problem: Problem, stated: str) -> Problem:
+    rules = problem.rules
+    if rules.interactor or rules.passes > 1 or (rules.tests and not problem.cases_with_inputs):
+        raise UsageError(f"--checker: {problem.id} is not judged by comparing an output")
+    kind, _, rest = stated.partition(":")
+    comparison, checkers = Comparison(), tuple[Referee[Program], ...]()
+    if kind == "float":
+        try:
+            comparison = within(float(ErrorBound.parse(rest)) if rest else DEFAULT_TOLERANCE)
+        except ValueError as error:
+            raise UsageError(f"--checker {stated}: {error}") from None
+    elif stated in get_args(ComparisonKind):
+        comparison = Comparison(cast(ComparisonKind, stated))
+    else:
+        checkers = (_checker_program(stated),)
+    if rules.comparison.unit == "json":
+        if comparison.kind in ("lines", "exact"):
+            raise UsageError(f"--checker: a function's result is compared as JSON, not as {stated}")
+        comparison = replace(comparison, unit="json")
+    cases = (
+        replace(case, settings=replace(case.settings, comparison=None, checker_args=()))
+        for case in problem.cases
+    )
+    return replace(problem, cases=tuple(cases)).with_rules(comparison=comparison, checkers=checkers)
+
+
+def _checker_program(stated: str) -> Referee[Program]:
+    path = Path(stated.removeprefix("icpc:").removeprefix("testlib:"))
+    if not path.exists():
+        names = (*get_args(ComparisonKind), "float")
+        hint = did_you_mean(stated, names)
+        raise UsageError(f"--checker: '{stated}' is neither a file nor a built-in checker{hint}")
+    if stated.startswith("icpc:"):
+        return Referee("icpc", Program(path.resolve()), "points")
+    return Referee("testlib", Program(path.resolve()))
+
+
+def with_tolerance(suite: Suite, tolerance: float) -> Suite:
+    """For a test file's mark `ERROR`."""
+    cases = (
+        replace(case, settings=replace(case.settings, comparison=None)) for case in suite.cases
+    )
+    comparison = replace(within(tolerance), unit=suite.comparison.unit)
+    return replace(suite, cases=tuple(cases), comparison=comparison)
 
 
 def _with_libraries(problem: Problem, libraries: tuple[Path, ...]) -> Problem:
@@ -65,6 +114,10 @@ def reach_of(problem: Problem) -> Reach:
     root = problem.workspace.root
     # A plain folder may be all that the user has, with the solution and its helpers in it.
     private = () if problem.origin.is_plain else (problem.folder,)
+    # An archive that is also listed under `libraries` is shared on purpose.
+    archives = [
+        path for path in problem.workspace.archives if path not in problem.workspace.libraries
+    ]
     paths = [
         *(solution.program.path for solution in problem.solutions),
         *(referee.program.path for referee in problem.rules.referees),
@@ -80,7 +133,7 @@ def reach_of(problem: Problem) -> Reach:
     )
     return Reach(
         libraries=problem.workspace.libraries,
-        private_folders=(*private, root / "problems", root / "solutions"),
+        private_folders=(*private, root / "problems", root / "solutions", *archives),
         private_files=frozenset(
             Path(os.path.realpath(path))
             for path in paths

@@ -20,13 +20,19 @@ from judge.model.job import Blob, Job, ReadyCase, Refusal, Source, Submission, S
 from judge.model.limits import Limits
 from judge.model.options import Options
 from judge.model.problem import Problem
-from judge.model.program import Solution
+from judge.model.program import OwnRules, Solution
 from judge.model.report import ProblemSummary
 from judge.model.verdict import Verdict
 from judge.prepare.cases import CaseMaker, prepare_cases
 from judge.prepare.debugging import for_debugging
 from judge.prepare.lock import lock_mismatch
-from judge.prepare.options import as_submitted, files_as_spelled, reach_of, with_options
+from judge.prepare.options import (
+    as_submitted,
+    files_as_spelled,
+    reach_of,
+    with_options,
+    with_tolerance,
+)
 from judge.prepare.time_limit import MEASURING_LIMIT_S, Measure, derived_time_s
 from judge.prepare.toolbox import Toolbox
 from judge.programs.bundle import bundle
@@ -71,9 +77,12 @@ class PreparedProblem:
     @cached_property
     def limits(self) -> Limits:
         """The final limits, but for a language's own factor."""
+        return self._limits_under(OwnRules())
+
+    def _limits_under(self, own: OwnRules) -> Limits:
         stated, options = self.problem.limits, self._options
-        time_s = options.time_limit_s or self._derived_time_s() or stated.time_s
-        memory_bytes = options.memory_limit_bytes or stated.memory_bytes
+        time_s = options.time_limit_s or own.time_s or self._derived_time_s or stated.time_s
+        memory_bytes = options.memory_limit_bytes or own.memory_bytes or stated.memory_bytes
         return replace(stated, time_s=time_s * options.time_factor, memory_bytes=memory_bytes)
 
     @cached_property
@@ -119,8 +128,10 @@ class PreparedProblem:
         return case
 
     def job(self, solution: Solution, suite: Suite | None = None) -> Job:
-        suite = suite or self.suite
-        submission = self._submission(solution, self.limits, self._options)
+        suite, own = suite or self.suite, solution.own_rules
+        submission = self._submission(solution, self._limits_under(own), self._options)
+        if own.tolerance is not None and not (suite.checkers or self._options.checker):
+            suite = with_tolerance(suite, own.tolerance)
         if (implied := self.problem.rules.implied_files) and isinstance(submission.source, Source):
             files = files_as_spelled(implied, submission.source)
             suite = suite if files == suite.files else replace(suite, files=files)
@@ -133,6 +144,7 @@ class PreparedProblem:
             return lock_mismatch(self.problem, self.suite.cases)
         return ""
 
+    @cached_property
     def _derived_time_s(self) -> float | None:
         """No option bears on it, and no result of the measuring is kept."""
         if (rule := self.problem.rules.derived_limit) is None:

@@ -35,7 +35,8 @@ class Companions:
         self._reach = program.reach
         self._language = language
         # One of a problem's own programs also gets the files beside it that it names.
-        self._takes_neighbours = trusted and not files.is_folder and program.text is None
+        self._takes_neighbours = trusted and not (files.is_folder or program.surroundings)
+        self._takes_neighbours &= program.text is None
         # A header may have no extension, as `atcoder/all` has none.
         self._headers = (*language.headers, "") if language.headers else ()
         self._code = (*language.source_suffixes, *self._headers)
@@ -143,13 +144,15 @@ class Companions:
         # As with `src/main.c` and `include/u.h`. Of two such headers, neither is taken.
         if self._headers and len(inside := self._own_files.resolve(wanted, importer)) == 1:
             paths += [files.origins[name] for name in inside if name in files.origins]
-        paths += (
-            path for root in self._library_roots() for path in paths_meant(root, wanted.paths)
-        )
+        around = self._program.surroundings
+        roots = (*(around.include_path if around else ()), *self._library_roots())
+        paths += (path for root in roots for path in paths_meant(root, wanted.paths))
         for path in paths:
             files.sought.add(path)
             if path not in self._names and (name := self._name_for(path)):
-                if files.origins.get(name) != path:
+                if around and path in around.made:
+                    files.write(name, around.made[path])
+                elif files.origins.get(name) != path:
                     files.add_text(name, path)
                 self._names[path] = name
             if path in self._names:
@@ -160,16 +163,26 @@ class Companions:
 
     def _name_for(self, path: Path) -> str | None:
         """What the file is called in the build, if it may go there."""
-        top = self._files.top
+        top, around = self._files.top, self._program.surroundings
+        if around and path in around.made:
+            return self._name_around(path)
         is_header = path.suffix in self._headers and path.is_relative_to(top)
         if is_header and is_code(path) and path.resolve() == path and self._is_open(path):
             return str(path.relative_to(top))
         if (library := self._library_of(path)) is None:
-            return None
+            return self._name_around(path)
         name = str(path.relative_to(top if path.is_relative_to(top) else library))
         if name in self._files.blobs or (not path.is_relative_to(top) and (top / name).exists()):
             return f"library-{self._reach.libraries.index(library) + 1}/{name}"
         return name
+
+    def _name_around(self, path: Path) -> str | None:
+        around = self._program.surroundings
+        if around is None or not path.resolve().is_relative_to(around.top):
+            return None
+        if path in around.made or (path.suffix in self._code and is_code(path)):
+            return f"around/{path.resolve().relative_to(around.top)}"
+        return None
 
     def _add_module(self, wanted: Import, importer: str, root: str) -> None:
         files = self._files

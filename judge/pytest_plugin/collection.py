@@ -37,6 +37,10 @@ class Collection:
         self._own_folders.update(problem_folders(self._selections[0].problem.workspace))
         contests = {path for folder in self._own_folders for path in folder.parents}
         contests -= {root, *root.parents}
+        for problem, solutions in self._selections:
+            if problem.origin.is_archived:
+                self._own_folders.update(problem.workspace.archives)
+                self._own_folders.update(solution.program.path for solution in solutions)
         # pytest would import a solution that it is given, which runs it unconfined.
         paths = {word: (start / word.partition("::")[0]).resolve() for word in config.args}
         self._named = [path for path in paths.values() if self._is_own(path) or path in contests]

@@ -27,6 +27,7 @@ def render_log(report: Report, checkout: str) -> Iterator[str]:
     if report.findings:
         yield from _folded("Findings", map(text.finding_line, report.findings))
     yield from _annotations(report, checkout)
+    yield from map(defused, wording.reasons_for_skipping(report))
     yield wording.conclusion(report)
 
 

@@ -35,6 +35,7 @@ def _fitting(pieces: Iterable[str], room: int) -> bytes:
 
 
 def _tables(report: Report) -> Iterator[str]:
+    yield from (f"\n- {plain(reason)}\n" for reason in wording.reasons_for_skipping(report))
     for problem, results in wording.by_problem(report):
         facts = f"{plain(wording.problem_facts(problem))}: " if problem else ""
         yield f"\n### {plain(results[0].problem)}\n\n{facts}{wording.tally(results)}\n"

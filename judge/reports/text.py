@@ -41,6 +41,7 @@ def render_text(report: Report, terminal_width: int | None) -> Iterator[str]:
     if report.findings:
         yield from map(finding_line, report.findings)
         yield ""
+    yield from wording.reasons_for_skipping(report)
     yield style(wording.conclusion(report), fg="green" if report.ok else "red", bold=True)
 
 

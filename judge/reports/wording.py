@@ -87,6 +87,14 @@ def tally(results: Iterable[SolutionResult]) -> str:
     return ", ".join(f"{counts[verdict]:,} {verdict}" for verdict in Verdict if counts[verdict])
 
 
+def reasons_for_skipping(report: Report) -> Iterator[str]:
+    """What follows a colon in a reason is particular to one file."""
+    skipped = (result for result in report.results if result.verdict is Verdict.SKIP)
+    reasons = (result.message.removeprefix("not judged: ").partition("\n")[0] for result in skipped)
+    for reason, count in Counter(text.partition(": ")[0] for text in reasons).most_common():
+        yield printable(f"{count:,} skipped: {reason}")
+
+
 def conclusion(report: Report) -> str:
     judged = [result for result in report.results if result.verdict is not Verdict.SKIP]
     unexpected = sum(not result.as_expected for result in judged)

@@ -8,6 +8,8 @@ from pathlib import Path
 from judge.display import head
 from judge.errors import UsageError
 from judge.files.names import children, saved_as
+from judge.files.places import shown
+from judge.files.roles import Role, role_of
 from judge.model.options import Options
 from judge.model.problem import Problem
 from judge.running.needs import Needs
@@ -20,6 +22,7 @@ def affected(selections: Sequence[Selection], options: Options) -> Iterator[tupl
     root = selections[0].problem.workspace.root
     changed = _changed_paths(root, options.changed_since or "")
     for problem, solutions in selections:
+        _require_cases(changed, problem)
         needs = Needs(problem, options)
         if _changes_problem(changed, problem, needs):
             yield Selection(problem, solutions), True
@@ -32,6 +35,18 @@ def affected(selections: Sequence[Selection], options: Options) -> Iterator[tupl
             yield Selection(problem, tuple(kept)), False
 
 
+def _require_cases(changed: set[Path], problem: Problem) -> None:
+    """A folder that never had cases is only left out. One that has just lost them is a failure."""
+    languages = problem.workspace.languages
+    gone = {
+        p for p in changed if not os.path.lexists(p) and role_of(p.name, languages) is Role.DATA
+    }
+    for folder in problem.origin.bare_neighbours:
+        if _any_in(gone, _real({folder})):
+            cause = "its cases were deleted; put them back, or list it under 'exclude'"
+            raise UsageError(f"{shown(folder)}: {cause}")
+
+
 def _changes_problem(changed: set[Path], problem: Problem, needs: Needs) -> bool:
     """Any file in its folder may, such as a new case or a spec, unless that file is a solution."""
     config = saved_as(problem.workspace.root / CONFIG_FILE)
@@ -39,6 +54,12 @@ def _changes_problem(changed: set[Path], problem: Problem, needs: Needs) -> bool
     places = _real({config, *folders, *children(problem.folder)})
     solutions = {solution.program.path for solution in problem.solutions}
     others = {path for path in changed if not _any_in({path}, solutions)}
+    # A submodule that has moved on shows only as its own folder.
+    if not changed.isdisjoint(problem.folder.parents):
+        return True
+    # An archive's programs take nothing from outside it, and are slow to read.
+    if problem.origin.is_archived and not _any_in(changed, set(problem.workspace.archives)):
+        return config in changed
     deleted = {path for path in changed if not os.path.lexists(path)}
     if _any_in(deleted, _real(needs.tool_folders())):
         return True
@@ -68,7 +89,8 @@ def _changed_paths(root: Path, reference: str) -> set[Path]:
         raise UsageError(f"--changed {reference}: {_why_unknown(top, reference)}") from None
     listing = _git(top, "diff", "--name-only", "--no-renames", "-z", base, "--")
     listing += _git(top, "ls-files", "--others", "--exclude-standard", "-z")
-    return {top / name for name in listing.split("\0") if name}
+    # Another repository that merely lies in this one ends in a slash.
+    return {top / name for name in listing.split("\0") if name and not name.endswith("/")}
 
 
 def _why_unknown(top: Path, reference: str) -> str:

@@ -24,11 +24,11 @@ class Scope(NamedTuple):
 def scope_of(selections: Sequence[Selection], options: Options) -> Scope:
     problems = [selection.problem for selection in selections]
     for problem in problems:
-        if not problem.cases:
+        if not problem.cases and not problem.origin.is_archived:
             cause = f"{shown(problem.folder)}: no cases; add samples/1.in and samples/1.out"
             raise UsageError("\n".join((cause, *problem.warnings)))
     counts = [len(problem.cases_matching(options.case_globs)) for problem in problems]
-    if not any(counts):
+    if not any(counts) and options.case_globs:
         names = [case.name for problem in problems for case in problem.cases]
         wanted = options.case_globs[0]
         raise UsageError(f"no case matches '{wanted}'{did_you_mean(wanted, names)}")
@@ -41,7 +41,7 @@ def scope_of(selections: Sequence[Selection], options: Options) -> Scope:
             or solutions,
         )
         for (problem, solutions), count in zip(selections, counts, strict=True)
-        if count
+        if count or not options.case_globs
     ]
     scope = Scope(kept, [selection.problem.folder for selection in kept])
     if options.changed_since is not None:

@@ -12,6 +12,7 @@ from judge.errors import UsageError, did_you_mean
 from judge.files.places import shown
 from judge.files.roles import ZIPS
 from judge.formats.in_place import load_beside, load_folder, without_cases
+from judge.formats.library import Library, marks_of
 from judge.formats.ownership import own_part, self_written_answers
 from judge.formats.plain import NoCasesError
 from judge.formats.solutions import solutions_among_cases
@@ -19,7 +20,8 @@ from judge.formats.table import is_plain
 from judge.model.language import language_of
 from judge.model.problem import Problem, Workspace
 from judge.model.program import Program, Reach, Solution
-from judge.spec.workspace import find_root, folders_by_id, is_listed, load_workspace
+from judge.spec.exclusions import Exclusions
+from judge.spec.workspace import CONFIG_FILE, find_root, folders_by_id, is_listed, load_workspace
 
 
 class Selection(NamedTuple):
@@ -41,6 +43,8 @@ def load_problem(word: str, root: Path | None = None) -> Problem:
         )
         if word.rstrip("/") in folders:
             return load_folder(folders[word.rstrip("/")], workspace)
+        if not path.exists() and workspace.archives and (found := Library(workspace).problem(word)):
+            return found
         if not path.exists():
             hint = did_you_mean(word, folders) or ", and no workspace here; 'judge init' makes one"
             raise UsageError(f"no problem or path '{word}'{hint}")
@@ -78,39 +82,97 @@ def _problems_named(word: str, root: Path | None) -> list[Problem]:
         inside = [folder for folder in folders_by_id(workspace).values() if path in folder.parents]
         if inside:
             return _load_all(inside, workspace)
-    return [load_problem(word, root)]
+    problem = load_problem(word, root)
+    return [Exclusions(problem.workspace).from_solutions_of(problem)]
+
+
+def problems_to_judge(words: Sequence[str], root: Path | None = None) -> list[Problem]:
+    """As `load_problems`, and also the problems that a library's test files name."""
+    if words:
+        found = (problem for word in words for problem in _named_to_judge(word, root))
+        return list({problem.folder: problem for problem in found}.values())
+    workspace = load_workspace(root)
+    if not workspace.solution_globs:
+        return load_problems((), root)
+    own = load_problems((), root) if folders_by_id(workspace) else []
+    library, exclusions = Library(workspace), Exclusions(workspace)
+    named = library.problems_of(path for path in library.files if not exclusions.cover(path))
+    if not (problems := [*own, *(one for one in named if not exclusions.cover(one.folder))]):
+        raise UsageError(f"nothing to judge: 'exclude' in {CONFIG_FILE} leaves out every file")
+    if twice := [problem.id for problem in named if any(problem.id == other.id for other in own)]:
+        raise UsageError(f"an archive and the workspace both have a problem called {listed(twice)}")
+    return [problems[0].with_warnings(*exclusions.warnings()), *problems[1:]]
+
+
+def _named_to_judge(word: str, root: Path | None) -> list[Problem]:
+    """An archive's problem that is named by its id stands for the test files that name it."""
+    problems = load_problems([word], root)
+    if not problems[0].origin.is_archived:
+        return problems
+    tested = problems_to_judge((), root) if problems[0].workspace.solution_globs else []
+    return [problem for problem in tested if problem.id == problems[0].id] or problems
+
+
+def _by_their_marks(words: Sequence[str], root: Path | None) -> list[Problem]:
+    """If the words are a library's test files, or folders of them: the problems that they name."""
+    paths = list(map(_located, words))
+    if not paths or not paths[0].exists():
+        return []
+    workspace = load_workspace(root or find_root(paths[0]))
+    if not (workspace.solution_globs or workspace.archives):
+        return []
+    library, exclusions, files = Library(workspace), Exclusions(workspace), list[Path]()
+    for word, path in zip(words, paths, strict=True):
+        if path.is_file():
+            is_marked = path in library.files or "PROBLEM" in marks_of(path, workspace).values
+            found = [path] if is_marked else []
+        else:
+            inside = (file for file in library.files if file.is_relative_to(path))
+            found = [file for file in inside if not exclusions.cover(file)]
+        if not found and not files:
+            return []
+        if not found:
+            raise UsageError(f"{word}: not one of the test files, as {words[0]} is")
+        files += found
+    return library.problems_of(dict.fromkeys(files))
 
 
 def _load_all(folders: Sequence[Path], workspace: Workspace) -> list[Problem]:
     """A glob also sweeps up folders with no cases. Those that hold a program get a warning."""
-    problems, unjudged = [], []
+    problems, unjudged, exclusions = [], [], Exclusions(workspace)
+    if not (folders := [folder for folder in folders if not exclusions.cover(folder)]):
+        raise UsageError(f"nothing to judge: 'exclude' in {CONFIG_FILE} leaves out every problem")
     for folder in folders:
         try:
-            problems.append(load_folder(folder, workspace))
+            problems.append(exclusions.from_solutions_of(load_folder(folder, workspace)))
         except NoCasesError:
             if not is_listed(folder, workspace):
                 raise
-            if solutions_among_cases(folder, workspace):
-                unjudged.append(shown(folder, workspace.root))
+            if not all(map(exclusions.cover, solutions_among_cases(folder, workspace))):
+                unjudged.append(folder)
     if not problems:
         names = listed(shown(folder, workspace.root) for folder in folders)
         raise UsageError(f"no cases in any of the folders that 'problems' lists: {names}")
     if unjudged:
         count = counted(len(unjudged), "folder")
-        warning = f"not judged, for want of cases: the programs in {count}: {listed(unjudged)}"
-        problems[0] = replace(problems[0], warnings=(warning, *problems[0].warnings))
-    return problems
+        names = listed(shown(folder, workspace.root) for folder in unjudged)
+        warning = f"not judged, for want of cases: the programs in {count}: {names}"
+        first = problems[0].with_origin(bare_neighbours=tuple(unjudged))
+        problems[0] = replace(first, warnings=(warning, *first.warnings))
+    return [problems[0].with_warnings(*exclusions.warnings()), *problems[1:]]
 
 
 def select(words: Sequence[str], root: Path | None = None, language: str = "") -> list[Selection]:
     """What `judge run WORDS` judges. `language` is for these solutions, not the problem's own."""
-    if words and _solutions_folder(words[0]):
+    if marked := _by_their_marks(words, root):
+        selections = [Selection(problem, problem.solutions) for problem in marked]
+    elif words and _solutions_folder(words[0]):
         selections = _select_by_solutions(words, root, language)
     elif words and _is_source_file(words[0], root, language):
         selections = _select_by_places(words, root, language)
     elif len(words) < 2:
         selections = [
-            Selection(problem, problem.solutions) for problem in load_problems(words, root)
+            Selection(problem, problem.solutions) for problem in problems_to_judge(words, root)
         ]
     else:
         problem = load_problem(words[0], root)
@@ -154,7 +216,11 @@ def select_alone(word: str, root: Path | None = None, language: str = "") -> Sel
     if not path.exists():
         raise UsageError(f"{word}: no such file")
     workspace = load_workspace(root or find_root(path))
-    if folder := _solutions_folder(word):
+    if path.is_file() and (marked := _by_their_marks([word], root)):
+        problem = marked[0]
+        if not problem.cases:
+            problem = without_cases(path.parent, problem.workspace)
+    elif folder := _solutions_folder(word):
         problem = load_problem(str(folder.parent.parent / "problems" / folder.name), root)
     else:
         try:
@@ -219,7 +285,9 @@ def _in_language(selection: Selection, name: str) -> Selection:
         raise UsageError(f"unknown language '{name}'{did_you_mean(name, languages)}")
     solutions = tuple(
         replace(
-            solution, program=replace(solution.program, language=languages[name]), unsupported=""
+            solution,
+            program=replace(solution.program, language=languages[name]),
+            unsupported="" if selection.problem.cases else solution.unsupported,
         )
         for solution in selection.solutions
     )

@@ -14,6 +14,7 @@ from judge.model.options import Options
 from judge.model.problem import Problem, Workspace
 from judge.model.program import Solution
 from judge.model.report import Finding, Report, SolutionResult, all_is_well
+from judge.model.verdict import Verdict
 from judge.prepare.problem import PreparedProblem
 from judge.programs.runner import Cancellation, Observer, Runner
 from judge.running.reproduction import with_reproduction
@@ -130,7 +131,9 @@ def judge_selections(
         observer.warning(f"{listed(bare)} {'have' if bare[1:] else 'has'} no solutions")
     with Session(first.workspace, options, observer) as session:
         every = [(session.prepare(problem), solutions) for problem, solutions in scope.selections]
-        checked = scope.checked if checks else []
+        # What is in an archive is somebody else's to check.
+        own = {problem.folder for problem, _ in selections if not problem.origin.is_archived}
+        checked = own.intersection(scope.checked) if checks else set()
         parts = [
             (prepared, solutions)
             for prepared, solutions in every
@@ -146,15 +149,27 @@ def judge_selections(
         if checks:
             for problem, _ in selections:
                 results = [result for result in report.results if result.problem == problem.id]
-                findings += checks.of_results(problem, results)
+                if problem.folder in own:
+                    findings += checks.of_results(problem, results)
         order = {problem.id: index for index, (problem, _) in enumerate(selections)}
         findings.sort(key=lambda finding: (finding.level == "fault", order[finding.problem]))
+        if _is_all_skipped(selections, report, options):
+            findings.append(Finding(first.id, "fault", "every file was skipped"))
         return replace(
             report,
             ok=all_is_well(report.results, tuple(findings)),
             findings=tuple(findings),
             shard=scope.shard,
         )
+
+
+def _is_all_skipped(selections: Sequence[Selection], report: Report, options: Options) -> bool:
+    """A library's run must not be green then. One shard, or one change, may well hold no more."""
+    if not any(problem.origin.is_archived for problem, _ in selections):
+        return False
+    if options.shard or options.changed_since is not None:
+        return all(solution.unsupported for _, solutions in selections for solution in solutions)
+    return all(result.verdict is Verdict.SKIP for result in report.results)
 
 
 def judge_parts(

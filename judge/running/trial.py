@@ -7,12 +7,13 @@ from judge.grading.case import BuiltSolution
 from judge.grading.execution import Execution, Outcome
 from judge.grading.hints import failure_hint
 from judge.grading.kinds.batch import execute_on
-from judge.model.job import Blob
+from judge.grading.kinds.interactive import overheard
+from judge.model.job import Blob, ReadyCase
 from judge.model.program import Solution
 from judge.model.report import CaseResult, Evidence
 from judge.model.verdict import Verdict
 from judge.prepare.problem import PreparedProblem
-from judge.programs.runner import Cancellation
+from judge.programs.runner import Cancellation, Slot
 from judge.running.scheduler import build_solution
 
 
@@ -36,6 +37,8 @@ def try_solution(
             if built.verdict is not Verdict.CE:
                 raise JudgeError(f"{solution.name}: {built.message}")
             return Trial(Outcome(Verdict.CE, built.message))
+        if prepared.problem.rules.interactor:
+            return _dialogue(prepared, slot, built, case)
         execution = execute_on(slot, built, case)
         if (failure := execution.failure()) and failure.verdict is Verdict.RE:
             runner.builder.require_working(built.executable, execution.run, slot.box)
@@ -46,3 +49,13 @@ def try_solution(
     files = execution.run.files
     outputs = dict.fromkeys((files.stdout, files.output_path(job.suite.files.output)))
     return Trial(failure, execution, tuple(outputs))
+
+
+def _dialogue(
+    prepared: PreparedProblem, slot: Slot, built: BuiltSolution, case: ReadyCase
+) -> Trial:
+    """The input is the interactor's. With no answer, a checker of its log has no say."""
+    built = built._replace(checker=built.checker.without_checkers())
+    execution, outcome, said = overheard(slot, built, case)
+    failure = None if outcome.verdict is Verdict.AC else outcome
+    return Trial(failure, execution, (prepared.runner.cache.store([said]).path,))

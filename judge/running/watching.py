@@ -26,6 +26,8 @@ from judge.running.selection import Selection
 
 # An editor's save is several events. It is over after this much quiet, or at the latest by then.
 _QUIET_MS, _LATEST_MS = 20, 200
+# Where events come from polling, as on WSL, a second save within one second makes none.
+_WAITS_PER_CHECK = 25
 # Of those below one place, nearest first. A solution may lie in a home folder.
 _MOST_FOLDERS = 200
 
@@ -104,7 +106,8 @@ class Saves:
         )
         for number, changes in enumerate(batches):
             # The first look finds what was saved before the watch began.
-            if changes or number == 0:
+            is_due = number % _WAITS_PER_CHECK == 0
+            if changes or number == 0 or (is_due and self._latest.is_outdated()):
                 self._look()
                 if any(Path(path) in folders for _, path in changes) or self._folders() != folders:
                     return

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from judge.model.checking import ComparisonKind, Protocol
+from judge.model.checking import ComparisonKind, StatedProtocol
 from judge.model.problem import SandboxMode
 from judge.spec.input_keys import GenerateSpec, InputSpec, Spec, VarsSpec
 from judge.spec.scalars import (
@@ -57,6 +57,9 @@ class WorkspaceSpec(Spec):
     languages: dict[str, LanguageSpec] = {}
     libraries: str | list[str] = []
     problems: str | list[str] = []
+    solutions: str | list[str] = []
+    archives: str | list[str] = []
+    exclude: str | list[str] = []
 
 
 class FilesSpec(Spec):
@@ -65,7 +68,7 @@ class FilesSpec(Spec):
 
 
 class CheckerSpec(Spec):
-    type: Literal[BuiltInChecker, Protocol] | None = None
+    type: Literal[BuiltInChecker, StatedProtocol] | None = None
     ignore_case: bool = False
     tolerance: ErrorBound | None = None
     run: CommandLine | None = None
@@ -74,7 +77,7 @@ class CheckerSpec(Spec):
 
 
 class InteractorSpec(Spec):
-    type: Protocol
+    type: StatedProtocol
     run: CommandLine
     score: StatedScale | None = None
     passes: int | None = None

@@ -49,23 +49,30 @@ def load_workspace(root: Path | None = None) -> Workspace:
         jobs=int(spec.jobs or 0) or None,
         sandbox=spec.sandbox,
         libraries=tuple(_libraries(spec.libraries, root, document)),
-        problem_globs=tuple(_problem_globs(spec.problems, document)),
+        problem_globs=tuple(_globs(spec.problems, "problems", document)),
+        solution_globs=tuple(_globs(spec.solutions, "solutions", document)),
+        archives=tuple((root / os.path.expanduser(n)).resolve() for n in _as_list(spec.archives)),
+        excluded_globs=tuple(_globs(spec.exclude, "exclude", document)),
     )
 
 
-def _problem_globs(stated: str | list[str], document: Document) -> Iterator[str]:
-    for text in [stated] if isinstance(stated, str) else stated:
+def _as_list(stated: str | list[str]) -> list[str]:
+    return [stated] if isinstance(stated, str) else stated
+
+
+def _globs(stated: str | list[str], key: str, document: Document) -> Iterator[str]:
+    for text in _as_list(stated):
         path = PurePosixPath(text.replace("\\", "/"))
         if path.is_absolute() or ".." in path.parts or not path.parts:
-            raise document.error(("problems",), f"'{text}' does not lie below the workspace")
-        if "**" in text:
+            raise document.error((key,), f"'{text}' does not lie below the workspace")
+        if "**" in text and key == "problems":
             cause = f"'{text}': give one * for each level of folders, as in 'atcoder/*/*'"
             raise document.error(("problems",), cause)
         yield str(path)
 
 
 def _libraries(stated: str | list[str], root: Path, document: Document) -> Iterator[Path]:
-    for name in [stated] if isinstance(stated, str) else stated:
+    for name in _as_list(stated):
         folder = root / os.path.expanduser(name)
         if not folder.is_dir():
             raise document.error(("libraries",), f"'{name}' is not a folder")
@@ -124,7 +131,7 @@ def is_listed(folder: Path, workspace: Workspace) -> bool:
     parts = folder.parts[len(root.parts) :]
     if any(map(is_litter, parts)):
         return False
-    reserved = (*(root / name for name in _OWN_FOLDERS), *workspace.libraries)
+    reserved = (*(root / n for n in _OWN_FOLDERS), *workspace.libraries, *workspace.archives)
     around = [place for place in reserved if folder.is_relative_to(place)]
     return any(
         len(parts) == pattern.count("/") + 1

@@ -1,3 +1,5 @@
+import os
+import shlex
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -13,6 +15,7 @@ from judge.cli.parameters import read_input, runner_options
 from judge.display import KIB, counted, head, listed, printable
 from judge.errors import UsageError
 from judge.files.places import shown
+from judge.files.roles import ZIPS
 from judge.model.options import Options
 from judge.model.program import Solution
 from judge.model.report import SolutionResult
@@ -42,6 +45,10 @@ def command(
 
     INPUT is a file, or stdin. It is tidied and validated; a duplicate is refused.
     """
+    if os.path.isfile(word) and Path(word).suffix.lower() not in ZIPS:
+        folder = shlex.quote(os.path.dirname(word) or ".")
+        usage = f"use: judge add PROBLEM [INPUT], as in: judge add {folder} input.txt --answer FILE"
+        raise UsageError(f"{word}: a file is no problem; {usage}")
     problem = subject_of(load_problem(word, root), "add")
     require_writable(problem)
     if sample and problem.origin.naming and not problem.origin.is_plain:

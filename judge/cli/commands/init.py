@@ -5,18 +5,33 @@ import click
 
 from judge.cli import console
 from judge.display import printable
-from judge.intake.init import create_workspace, repository_above, set_up_ci, why_ci_would_fail
+from judge.files.places import shown
+from judge.intake.init import (
+    create_workspace,
+    missing_archive,
+    repository_above,
+    set_up_ci,
+    why_ci_would_fail,
+)
+from judge.intake.survey import ARCHIVE_REPOSITORY, survey
 
 
 @click.command("init")
 @click.argument("folder", metavar="[DIR]", type=click.Path(path_type=Path), default=".")
-@click.option("--ci", is_flag=True, help="Only set up GitHub Actions, or update its judge.")
+@click.option(
+    "--ci", is_flag=True, help="Only set up GitHub Actions for what is here, or update its judge."
+)
 def command(folder: Path, ci: bool) -> None:
     """Start a workspace.
 
     It gets one working problem and a GitHub workflow. No file of yours is overwritten.
     """
-    created, kept = set_up_ci(folder) if ci else create_workspace(folder)
+    if ci:
+        found = survey(folder)
+        console.say(found.findings)
+        created, kept = set_up_ci(folder, found.config)
+    else:
+        created, kept = create_workspace(folder)
     console.say(f"wrote {printable(name)}" for name in created)
     for name in kept:
         console.say(f"kept your {printable(name)}")
@@ -30,8 +45,15 @@ def command(folder: Path, ci: bool) -> None:
     if not ci:
         enter = "" if folder.resolve() == Path.cwd() else f"cd {shlex.quote(str(folder))} && "
         console.say(f"\nNext: {printable(enter)}judge run")
+    elif archive := missing_archive(folder):
+        address, place = f"https://github.com/{ARCHIVE_REPOSITORY}", shlex.quote(shown(archive))
+        console.say(
+            "\nNext: commit judge.yaml and .github. To judge here too, keep this out of git:"
+        )
+        console.say(f"  git clone {address} {place}")
     elif cause := why_ci_would_fail(folder):
         console.remark("warning", "yellow", f"the workflow would fail here: {cause}")
-        console.say("\nNext: get 'judge verify' to pass, or give the action a 'root'")
+        console.say("\nNext: get 'judge run' to pass, or give the action a 'root'")
     else:
-        console.say("\nNext: commit .github and push to main or master, or open a pull request")
+        new = "judge.yaml and .github" if found.config else ".github"
+        console.say(f"\nNext: commit {new} and push to main or master, or open a pull request")

@@ -12,7 +12,7 @@ from judge.grading.scoring import describe
 from judge.model.problem import Problem
 from judge.model.report import ProblemSummary
 from judge.reports.wording import problem_facts
-from judge.running.selection import load_problems
+from judge.running.selection import problems_to_judge
 
 
 @click.command("list")
@@ -23,7 +23,7 @@ def command(words: tuple[str, ...], root: Path | None) -> None:
 
     Name a problem to see each of its cases.
     """
-    for problem in load_problems(words, root):
+    for problem in problems_to_judge(words, root):
         for warning in problem.warnings:
             console.remark("warning", "yellow", warning)
         for note in problem.notes:

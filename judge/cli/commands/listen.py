@@ -1,3 +1,5 @@
+import contextlib
+import signal
 from pathlib import Path
 
 import click
@@ -19,7 +21,7 @@ from judge.spec.workspace import load_workspace
     help="Default: 27121, which the extension tries by itself. 0 takes any free port.",
 )
 @root_option
-def command(port: int, root: Path | None) -> None:
+def command(port: int, root: Path | None) -> int:
     """Receive problems from the browser.
 
     Press the button of the extension Competitive Companion on the page of a problem or a
@@ -34,11 +36,14 @@ def command(port: int, root: Path | None) -> None:
         console.remark("warning", "yellow", f"refused a request: {cause}")
 
     with Listener(root, port, arrived, refused) as listener:
-        console.say(f"listening on {ADDRESS}:{listener.server_address[1]}; Ctrl-C stops")
-        console.say(
-            f"Put solutions in {shown(root / 'solutions')}/ID/, and judge them with: judge run ID"
-        )
-        listener.serve_forever()
+        # Ctrl-C is the usual way to end it, and no error.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        with contextlib.suppress(KeyboardInterrupt):
+            console.say(f"listening on {ADDRESS}:{listener.server_address[1]}; Ctrl-C stops")
+            place = f"{shown(root / 'solutions')}/ID/"
+            console.say(f"Put solutions in {place}, and judge them with: judge run ID")
+            listener.serve_forever()
+    return 128 + signal.SIGINT
 
 
 def _summary(arrival: Arrival, root: Path) -> str:

@@ -3,14 +3,28 @@ from pathlib import Path
 from typing import Any
 
 import click
+from msgspec.structs import replace
 
+from judge.cli import console
 from judge.cli.completion import complete_words
 from judge.cli.console import progress
 from judge.cli.outputs import Outputs, output_options
-from judge.cli.parameters import debug_option, judging_options, language_option, watch_option
+from judge.cli.parameters import (
+    checker_option,
+    debug_option,
+    judging_options,
+    language_option,
+    watch_option,
+)
+from judge.display import printable
+from judge.errors import UsageError
+from judge.files.places import shown
 from judge.model.options import Options
+from judge.model.report import Finding
+from judge.reports.wording import block
 from judge.running.selection import Selection, select
 from judge.running.session import judge_selections
+from judge.running.unanswered import Unanswered, outputs_on, set_aside
 
 
 @click.command("run")
@@ -18,6 +32,7 @@ from judge.running.session import judge_selections
 @debug_option
 @watch_option
 @language_option
+@checker_option
 @judging_options
 @output_options
 def command(words: tuple[str, ...], watch: bool, root: Path | None, **arguments: Any) -> int:
@@ -29,6 +44,7 @@ def command(words: tuple[str, ...], watch: bool, root: Path | None, **arguments:
     \b
     judge run main.cpp                on the cases in test/, or beside it
     judge run                         every solution in the workspace
+    judge run test/dsu.test.cpp       a library's file, which names its problem
     judge run sum                     every solution of one problem
     judge run sum ~/try.cpp           one submission
     judge run solutions/sum/add.py    the problem follows from the path
@@ -48,6 +64,30 @@ def command(words: tuple[str, ...], watch: bool, root: Path | None, **arguments:
             load, options, lambda rounds, *now: partial(outputs.publish, rounds.judge(*now))
         )
     selections = load()
+    # A shard or a change may not reach the folder at all, and is left to say so if it does.
+    if not options.shard and options.changed_since is None:
+        selections, unanswered = set_aside(selections, options)
+        if unanswered:
+            return _judge_the_rest(selections, unanswered, options, outputs)
     with progress() as observer:
         report = judge_selections(selections, options, observer)
     return outputs.publish(report)
+
+
+def _judge_the_rest(
+    rest: list[Selection], unanswered: list[Unanswered], options: Options, outputs: Outputs
+) -> int:
+    cause = "an input with no answer; add one, or leave the case out with --case"
+    faults = tuple(
+        Finding(selection.problem.id, "fault", f"{shown(given)}: {cause}")
+        for selection, given in unanswered
+    )
+    with progress() as observer:
+        report = judge_selections(rest, options, observer) if rest else None
+        printed = list(outputs_on(unanswered, options, observer))
+    for name, given, text in printed:
+        label = printable(f"output of {name} on {shown(given)}")
+        console.say([*block(label, text), ""], err=outputs.text_to_stderr)
+    if report is None:
+        raise UsageError(faults[0].message)
+    return max(2, outputs.publish(replace(report, ok=False, findings=faults)))

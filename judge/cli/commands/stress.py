@@ -10,10 +10,17 @@ from judge.cases.add import NewCase, add_case, case_name, require_writable
 from judge.cases.stress import Counterexample, Search, SearchResult, stress
 from judge.cases.subject import subject_of
 from judge.cli import console
-from judge.cli.completion import complete_words
+from judge.cli.completion import complete_files, complete_words
 from judge.cli.console import progress
 from judge.cli.outputs import Outputs, json_option
-from judge.cli.parameters import Parsed, block_option, debug_option, limit_options, runner_options
+from judge.cli.parameters import (
+    Parsed,
+    block_option,
+    checker_option,
+    debug_option,
+    limit_options,
+    runner_options,
+)
 from judge.display import KIB, counted, head, printable, size
 from judge.errors import UsageError
 from judge.files.places import shown
@@ -39,7 +46,12 @@ def positive(_: object, __: object, seconds: float) -> float:
 @click.argument(
     "words", nargs=-1, required=True, metavar="[PROBLEM] SOLUTION", shell_complete=complete_words
 )
-@click.option("--against", metavar="SOLUTION", help="The one to trust. Default: the reference.")
+@click.option(
+    "--against",
+    metavar="SOLUTION",
+    shell_complete=complete_files,
+    help="The one to trust. Default: the reference.",
+)
 @click.option(
     "--seconds",
     type=float,
@@ -52,6 +64,7 @@ def positive(_: object, __: object, seconds: float) -> float:
 @click.option(
     "--generator",
     type=Parsed(CommandLine, str, "COMMAND"),
+    shell_complete=complete_files,
     help="A program that prints inputs, such as 'gen.py 10 {seed}'.",
 )
 @click.option("--group", metavar="NAME", help="Keep to the bounds of this group.")
@@ -64,6 +77,7 @@ def positive(_: object, __: object, seconds: float) -> float:
 )
 @click.option("--save", is_flag=True, help="Keep the input as a case.")
 @block_option
+@checker_option
 @debug_option
 @json_option
 @limit_options

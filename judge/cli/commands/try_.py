@@ -46,7 +46,8 @@ def command(word: str, input_file: str, watch: bool, root: Path | None, **argume
     """Show what a solution prints for an input.
 
     INPUT is a file, or stdin. The solution is confined, and has its problem's limits if it has a
-    problem. Its stdout and stderr pass through; its time and memory follow on stderr.
+    problem. Its stdout and stderr pass through; its time and memory follow on stderr. In an
+    interactive problem the interactor gets the input, and the dialogue is shown.
     """
     options = Options(**arguments)
 

@@ -11,7 +11,7 @@ from judge.cli.parameters import judging_options
 from judge.model.options import Options
 from judge.model.report import Finding
 from judge.prepare.problem import PreparedProblem
-from judge.running.selection import Selection, as_judged, load_problems
+from judge.running.selection import Selection, as_judged, problems_to_judge
 from judge.running.session import Checks, judge_selections
 from judge.verify.inspection import inspect_problem
 from judge.verify.strength import review
@@ -31,7 +31,7 @@ def command(words: tuple[str, ...], root: Path | None, **arguments: Any) -> int:
     """
     outputs = Outputs(arguments)
     selections = as_judged(
-        [Selection(problem, problem.solutions) for problem in load_problems(words, root)]
+        [Selection(problem, problem.solutions) for problem in problems_to_judge(words, root)]
     )
     outputs.keep_clear_of(path for selection in selections for path in selection.paths())
     with progress() as observer:

@@ -6,14 +6,12 @@ from msgspec.structs import replace
 
 from judge.errors import did_you_mean
 from judge.files.names import children
-from judge.model.checking import Comparison, Protocol, Referee, Scale, Tolerance
+from judge.model.checking import DEFAULT_TOLERANCE, Comparison, Protocol, Referee, Scale, within
 from judge.model.problem import MAX_PASSES
 from judge.model.program import Program
 from judge.spec.document import Document, Keys
 from judge.spec.keys import CheckerSpec, ProblemSpec
 from judge.spec.scalars import CommandLine
-
-_DEFAULT_TOLERANCE = 1e-6
 
 
 def own_program(command: CommandLine, folder: Path, document: Document, keys: Keys) -> Program:
@@ -38,8 +36,8 @@ def comparison(spec: ProblemSpec, document: Document) -> Comparison:
 def _comparison(checker: CheckerSpec, document: Document) -> Comparison:
     kind = checker.type or ("tokens" if checker.tolerance is None else "float")
     if kind == "float":
-        tolerance = _DEFAULT_TOLERANCE if checker.tolerance is None else float(checker.tolerance)
-        return Comparison("tokens", checker.ignore_case, Tolerance(tolerance, tolerance, "decimal"))
+        tolerance = DEFAULT_TOLERANCE if checker.tolerance is None else float(checker.tolerance)
+        return within(tolerance, ignore_case=checker.ignore_case)
     if checker.tolerance is not None:
         raise document.error(("checker", "tolerance"), "a tolerance needs 'type: float'")
     if kind == "testlib" or kind == "icpc":

@@ -9,6 +9,7 @@ import os
 import select
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 from judge.display import KIB, ends
@@ -82,20 +83,20 @@ class Channel:
 
 class Transcript:
     def __init__(self) -> None:
-        self._text = b""
+        self.text = b""
         self._speaker = b""
 
     def record(self, mark: bytes, data: bytes) -> None:
         start = mark
-        if self._text and not self._text.endswith(b"\n"):
+        if self.text and not self.text.endswith(b"\n"):
             start = b"" if mark == self._speaker else b"\n" + mark
         marked = data[:-1].replace(b"\n", b"\n" + mark) + data[-1:]
-        self._text, self._speaker = self._text + start + marked, mark
-        if len(self._text) > 3 * _KEPT_BYTES:
-            self._text = self._text[:_KEPT_BYTES] + "\n…\n…".encode() + self._text[-_KEPT_BYTES:]
+        self.text, self._speaker = self.text + start + marked, mark
+        if len(self.text) > 3 * _KEPT_BYTES:
+            self.text = self.text[:_KEPT_BYTES] + "\n…\n…".encode() + self.text[-_KEPT_BYTES:]
 
     def end(self) -> str:
-        return ends(self._text, first=15, last=15) or "(nothing was said)"
+        return ends(self.text, first=15, last=15) or "(nothing was said)"
 
 
 class RecordedChannel(Channel):
@@ -150,11 +151,20 @@ def _log_of(interactor: RunResult) -> str:
     return interactor.files.written(OUTPUT) or os.devnull
 
 
+def overheard(
+    slot: Slot, solution: BuiltSolution, case: ReadyCase
+) -> tuple[Execution, Outcome, bytes]:
+    """One run, with its dialogue."""
+    heard = Transcript()
+    execution, outcome, _ = _converse(slot, solution, case, partial(RecordedChannel, heard))
+    return execution, outcome, heard.text
+
+
 def transcript(slot: Slot, solution: BuiltSolution, case: ReadyCase, verdict: Verdict) -> str:
     """Listening in would slow every run down, so a failed case is run once more for it."""
     heard = Transcript()
     try:
-        again = _converse(slot, solution, case, lambda mark: RecordedChannel(heard, mark))[1]
+        again = _converse(slot, solution, case, partial(RecordedChannel, heard))[1]
     except JudgeError:
         again = Outcome(Verdict.JE)
     if again.verdict != verdict:

@@ -101,7 +101,7 @@ def _ruling(protocol: str, status: int, said: str, feedback: Path) -> Ruling:
         path = feedback / name
         return path.read_text("utf-8", "replace") if path.exists() else None
 
-    if protocol == "testlib":
+    if protocol != "icpc":
         (feedback / MESSAGE).write_text(said, "utf-8")
     print(said, end="", file=sys.stderr)
     ruling = read_ruling(protocol, status, said, read)

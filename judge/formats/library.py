@@ -1,0 +1,175 @@
+"""An algorithm library: test files that each name their problem, and archives that hold those."""
+
+import os
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from judge.display import MIB, listed, printable, shortened
+from judge.errors import UsageError
+from judge.files.names import entries, natural_key
+from judge.files.places import shown
+from judge.files.roles import is_litter
+from judge.files.text import clean_text
+from judge.formats.plain import NoCasesError
+from judge.formats.table import load_path
+from judge.model.language import Language, language_of
+from judge.model.problem import Origin, Problem, Workspace
+from judge.model.program import OwnRules, Program, Solution
+from judge.sources.marks import Marks, last_word, marks_in
+from judge.spec.exclusions import paths_matching
+from judge.spec.scalars import ByteCount, ErrorBound, Seconds
+from judge.spec.workspace import CONFIG_FILE, spec_document
+
+# The id of the problem that the skipped files are listed under.
+SKIPPED = "(skipped)"
+_MOST_DEPTH = 5
+# A folder with one of these is a problem, so no other is sought inside it.
+_PROBLEM_FILES = frozenset(("info.toml", "problem.yaml", "problem.xml", "init.yml", "config.yaml"))
+_NEED_NO_PROBLEM = ("STANDALONE", "UNITTEST", "LOCALCASE")
+_USED_MARKS = ("PROBLEM", "IGNORE", "IGNORE_IF_GCC", "IGNORE_IF_CLANG", "ERROR", "TLE", "MLE")
+# These are for the pages that those tools draw.
+_OTHER_MARKS = ("TITLE", "DISPLAY", "document_title")
+
+
+def marks_of(path: Path, workspace: Workspace) -> Marks:
+    language = language_of(path.name, workspace.languages)
+    with path.open("rb") as file:
+        text = clean_text(file.read(MIB)).decode(errors="replace")
+    return marks_in(text, has_macros=bool(language and language.headers))
+
+
+class Library:
+    def __init__(self, workspace: Workspace) -> None:
+        self._root = workspace.root
+        # Both tools put the top of the repository on the path of includes and imports.
+        libraries = dict.fromkeys((*workspace.libraries, workspace.root))
+        self.workspace = replace(workspace, libraries=tuple(libraries))
+        self._loaded: dict[str, Problem | None] = {}
+
+    def _error(self, key: str, cause: str) -> UsageError:
+        return spec_document(self._root / CONFIG_FILE).error((key,), cause)
+
+    @cached_property
+    def files(self) -> list[Path]:
+        """Those that the key `solutions` lists."""
+        found = set[Path]()
+        for pattern in self.workspace.solution_globs:
+            if not (paths := list(filter(self._is_own, paths_matching(pattern, self._root)))):
+                raise self._error("solutions", f"'{pattern}' matches no file")
+            found.update(paths)
+        return sorted(found, key=lambda path: natural_key(str(path)))
+
+    def _is_own(self, path: Path) -> bool:
+        is_archived = any(map(path.is_relative_to, self.workspace.archives))
+        return path.is_file() and not is_archived and not is_litter(path.name)
+
+    def problems_of(self, files: Iterable[Path]) -> list[Problem]:
+        """Each has these files as its solutions. The last lists those that are skipped, if any."""
+        by_id: dict[str, Problem] = {}
+        for path in files:
+            problem, solution, warnings = self._placed(path)
+            problem = by_id.get(problem.id) or replace(problem, solutions=())
+            problem = replace(problem, solutions=(*problem.solutions, solution))
+            by_id[problem.id] = problem.with_warnings(*warnings).with_origin(is_implied=True)
+        return sorted(by_id.values(), key=lambda problem: problem.id == SKIPPED)
+
+    def _placed(self, path: Path) -> tuple[Problem, Solution, list[str]]:
+        marks, name = marks_of(path, self.workspace), shown(path, self._root)
+        solution = Solution(name, Program(path))
+        obstacle = _obstacle(marks, path, language_of(path.name, self.workspace.languages))
+        if not obstacle:
+            word = last_word(marks.values["PROBLEM"][0])
+            if problem := self.problem(word):
+                solution = replace(solution, own_rules=_own_rules(marks, name))
+                return problem, solution, list(_warnings(marks, name, problem))
+            obstacle = printable(f"no archive has its problem: {shortened(word, 80)}")
+        nowhere = Problem(
+            SKIPPED, SKIPPED, self._root / SKIPPED, self.workspace, self.workspace.limits, ()
+        )
+        skipped = replace(solution, unsupported=obstacle)
+        return replace(nowhere, origin=Origin(is_archived=True)), skipped, []
+
+    def problem(self, word: str) -> Problem | None:
+        """The one of that name in the archives, with its jury's solutions."""
+        if word not in self._loaded:
+            found = list(filter(None, map(self._load, self._folders.get(word, ()))))
+            if len(found) > 1:
+                places = listed(shown(problem.folder) for problem in found)
+                raise self._error("archives", f"several problems are called '{word}': {places}")
+            self._loaded[word] = found[0] if found else None
+        return self._loaded[word]
+
+    def _load(self, folder: Path) -> Problem | None:
+        try:
+            problem = load_path(folder, self.workspace)
+        except NoCasesError:
+            return None
+        return replace(problem, id=printable(folder.name), notes=()).with_origin(is_archived=True)
+
+    @cached_property
+    def _folders(self) -> dict[str, list[Path]]:
+        found: dict[str, list[Path]] = {}
+        for archive in dict.fromkeys(self.workspace.archives):
+            if not entries(archive):
+                cause = "is missing or empty; clone it there, as the judge downloads nothing"
+                raise self._error("archives", f"{shown(archive)} {cause}")
+            for folder in _folders_below(archive, _MOST_DEPTH):
+                found.setdefault(folder.name, []).append(folder)
+        return found
+
+
+def _folders_below(folder: Path, depth: int) -> Iterator[Path]:
+    found = entries(folder)
+    if depth and _PROBLEM_FILES.isdisjoint(entry.name for entry in found):
+        for inner in (folder / entry.name for entry in found if entry.is_dir()):
+            yield inner
+            yield from _folders_below(inner, depth - 1)
+
+
+def _obstacle(marks: Marks, path: Path, language: Language | None) -> str:
+    """Why a file is skipped. What follows a colon is left out where reasons are counted."""
+    values = marks.values
+    compiler = os.path.basename(language.build[0]) if language and language.build else ""
+    for_compiler = "IGNORE_IF_CLANG" if "clang" in compiler else "IGNORE_IF_GCC"
+    if "IGNORE" in values or (language and language.headers and for_compiler in values):
+        return "it is marked IGNORE"
+    if "PROBLEM" not in values:
+        others = [key for key in _NEED_NO_PROBLEM if key in values]
+        return f"{others[0]} is not supported" if others else "it names no problem"
+    if len(values["PROBLEM"]) > 1:
+        return printable(f"it names several problems: {listed(values['PROBLEM'])}")
+    if language is None:
+        return printable(f"no language has the extension {path.suffix}")
+    return ""
+
+
+def _own_rules(marks: Marks, name: str) -> OwnRules:
+    def number(key: str, kind: type[ErrorBound | Seconds | ByteCount], unit: str) -> float | None:
+        if key not in marks.values:
+            return None
+        if len(marks.values[key]) > 1:
+            raise UsageError(f"{name}: {key} is given twice: {listed(marks.values[key])}")
+        try:
+            return float(kind.parse(marks.values[key][0] + unit))
+        except ValueError as error:
+            raise UsageError(f"{name}: {key}: {error}") from None
+
+    memory = number("MLE", ByteCount, "MiB")
+    return OwnRules(
+        tolerance=number("ERROR", ErrorBound, ""),
+        time_s=number("TLE", Seconds, "s"),
+        memory_bytes=None if memory is None else int(memory),
+    )
+
+
+def _warnings(marks: Marks, name: str, problem: Problem) -> Iterator[str]:
+    if unknown := [key for key in marks.values if key not in (*_USED_MARKS, *_OTHER_MARKS)]:
+        yield f"{name}: these marks are not used: {listed(unknown)}"
+    if marks.has_doubtful_ignore:
+        cure = "use the comment 'verification-helper: IGNORE_IF_GCC' or 'IGNORE_IF_CLANG'"
+        yield f"{name} is judged, as its IGNORE is under an #if; {cure}"
+    if "ERROR" in marks.values and problem.rules.referees:
+        yield f"{name}: ERROR is not used, as {problem.id} has a checker of its own"

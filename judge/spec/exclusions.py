@@ -1,0 +1,44 @@
+"""The key `exclude` of `judge.yaml`: problems and solutions to leave out."""
+
+import glob
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from judge.model.problem import Problem, Workspace
+from judge.spec.workspace import CONFIG_FILE, spec_document
+
+
+def paths_matching(pattern: str, folder: Path) -> list[Path]:
+    """`**` stands for any folders. A name that exists is taken as it is, `[` and all."""
+    if (folder / pattern).exists():
+        return [folder / pattern]
+    return [folder / name for name in glob.iglob(pattern, root_dir=folder, recursive=True)]
+
+
+class Exclusions:
+    def __init__(self, workspace: Workspace) -> None:
+        self._root = root = workspace.root
+        # The id of a problem in `problems/` is not its path.
+        self._found = {
+            pattern: paths_matching(pattern, root) + paths_matching(pattern, root / "problems")
+            for pattern in workspace.excluded_globs
+        }
+        self._paths = {path for paths in self._found.values() for path in paths}
+
+    def cover(self, path: Path) -> bool:
+        return bool(self._paths) and not self._paths.isdisjoint((path, *path.parents))
+
+    def warnings(self) -> Iterator[str]:
+        for pattern, paths in self._found.items():
+            if not paths:
+                document = spec_document(self._root / CONFIG_FILE)
+                yield document.remark(("exclude",), f"'{pattern}' matches nothing")
+
+    def from_solutions_of(self, problem: Problem) -> Problem:
+        """An excluded problem that is named all the same keeps its solutions."""
+        if not self._paths or self.cover(problem.folder):
+            return problem
+        kept = (s for s in problem.solutions if not self.cover(s.program.path))
+        return replace(problem, solutions=tuple(kept))
