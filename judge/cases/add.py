@@ -14,7 +14,7 @@ from typing import IO, NamedTuple
 from msgspec.structs import replace
 
 from judge.display import KIB
-from judge.errors import UsageError
+from judge.errors import JudgeError, UsageError
 from judge.files.atomic import locked, replacing
 from judge.files.cache import write_partial
 from judge.files.names import saved_as
@@ -22,6 +22,7 @@ from judge.files.places import shown
 from judge.files.roles import is_litter
 from judge.formats.in_place import load_folder
 from judge.formats.pairing import pair_names
+from judge.grading.execution import Outcome
 from judge.grading.output_checker import OutputChecker
 from judge.model.case import Case, CaseNaming
 from judge.model.job import Blob, ReadyCase
@@ -138,7 +139,7 @@ def require_writable(problem: Problem) -> None:
         return
     cause = "the judge writes only into an ICPC package that is unzipped"
     if problem.origin.naming and not problem.origin.archive:
-        cause = "a new case in data/secret would change its scores; add it to a group by hand"
+        cause = "a new case in data/secret would change its scores; add it by hand"
     raise UsageError(f"{problem.id} is a package, and {cause}")
 
 
@@ -149,6 +150,9 @@ def add_case(prepared: PreparedProblem, new: NewCase) -> ReadyCase:
     """
     problem, runner = prepared.problem, prepared.runner
     require_writable(problem)
+    is_checked = problem.authoring.validators or problem.authoring.input_block
+    if problem.origin.new_case_settings and not is_checked:
+        runner.observer.warning(f"{new.name} is not validated: no validator of the package can run")
     _require_new(new, _inputs(prepared, is_for_sample=new.name.startswith("samples/")))
     with tempfile.TemporaryDirectory() as folder:
         given = write_partial(Path(folder), [new.input])
@@ -225,6 +229,10 @@ def _answer(prepared: PreparedProblem, slot: Slot, new: NewCase, given: Blob) ->
         spec = shown(problem.folder / "problem.yaml")
         raise UsageError(f"no answer: give --answer FILE, or set 'reference' in {spec}")
     written = write_partial(folder, prepared.maker.make_answer(slot, given, new.origin))
+    if problem.authoring.answers_may_be_hints and problem.rules.checkers:
+        answer = written if new.answer is None else stated
+        _require_usable_hint(prepared, slot, prepared.new_case(new.name, given, answer), written)
+        return answer
     if new.answer is None:
         return written
     case = prepared.new_case(new.name, given, written)
@@ -233,3 +241,19 @@ def _answer(prepared: PreparedProblem, slot: Slot, new: NewCase, given: Blob) ->
     if outcome.verdict is not Verdict.AC:
         raise UsageError(f"the given answer disagrees with the reference: {outcome.message}")
     return stated
+
+
+def _require_usable_hint(
+    prepared: PreparedProblem, slot: Slot, case: ReadyCase, output: Blob
+) -> None:
+    """A package's `.ans` may hold something other than an output, for its validator to read."""
+    checker = OutputChecker(prepared.runner, slot, prepared.tools.trial_suite(case))
+    try:
+        outcome = checker.check(slot, case, output.path)
+    except JudgeError as error:
+        outcome = Outcome(Verdict.JE, str(error))
+    if outcome.verdict is not Verdict.AC:
+        raise UsageError(
+            f"with this answer, the reference itself gets {outcome.verdict}: {outcome.message}\n"
+            "give what the output validator expects in an .ans file, with 'judge add --answer FILE'"
+        )

@@ -1,5 +1,6 @@
 """`judge stress`: search for an input on which a solution fails, and shrink it."""
 
+import contextlib
 import itertools
 import math
 import threading
@@ -23,6 +24,7 @@ from judge.model.verdict import Verdict
 from judge.prepare.problem import PreparedProblem
 
 _SHRINK_S = 15
+_MOST_CONFIRMATIONS = 20
 # A search in which more than this share of the inputs is invalid says little.
 _MOSTLY = 0.8
 
@@ -188,11 +190,18 @@ class _Stress:
             quick = trials.quick_verdict(bench, solution, case) if quickly else None
             trials.discard(case)
             has_failed = quick is verdict if quick else same_failure(bench, text)
+            if has_failed:
+                steps.append(text)
             return text if has_failed else None
 
+        steps, smallest = list[bytes](), None
         with trials.bench() as bench:
-            text = trials.shrunk(found.input, partial(if_it_fails, bench), _SHRINK_S)
-            smallest = same_failure(bench, text) if text is not None else None
+            trials.shrunk(found.input, partial(if_it_fails, bench), _SHRINK_S)
+            for text in steps[::-1][:_MOST_CONFIRMATIONS]:
+                with contextlib.suppress(JudgeError):
+                    if smallest := same_failure(bench, text):
+                        break
+                trials.was_cut_short = True
         if smallest and verdict is Verdict.TLE:
             # Its own message names the raised limit.
             return smallest._replace(result=replace(smallest.result, message=found.result.message))

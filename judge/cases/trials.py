@@ -95,7 +95,15 @@ class Trials:
     def edits_cases(self) -> bool:
         """Whether new inputs are edits of the problem's own, for want of any other source."""
         authoring = self.prepared.problem.authoring
-        return not (self.grammar or authoring.generators) and bool(authoring.validators)
+        has_other_source = self.grammar or authoring.generators
+        return not has_other_source and bool(authoring.validators and self._small_inputs)
+
+    @cached_property
+    def _small_inputs(self) -> list[bytes]:
+        """The shortest first."""
+        paths = (case.input for case in self.prepared.problem.cases if isinstance(case.input, Path))
+        small = (path for path in paths if path.stat().st_size <= _MOST_EDITED_BYTES)
+        return sorted((clean_text(path.read_bytes()) for path in small), key=len)
 
     def recipes(self, seed: int, most_size: int | None = None) -> Iterator[Recipe]:
         """Raises UsageError if the problem has no source of inputs."""
@@ -105,10 +113,8 @@ class Trials:
             return BlockInputs(self.grammar, seed, spec, self.literals).recipes(most_size)
         if generators := problem.authoring.generators:
             return program_recipes(self.prepared.maker, generators, seed)
-        paths = (case.input for case in problem.cases if isinstance(case.input, Path))
-        small = (path for path in paths if path.stat().st_size <= _MOST_EDITED_BYTES)
-        if self.edits_cases and (texts := [clean_text(path.read_bytes()) for path in small]):
-            return edit_recipes(sorted(texts, key=len), self.literals, seed)
+        if self.edits_cases:
+            return edit_recipes(self._small_inputs, self.literals, seed)
         raise UsageError(
             f"{problem.id} has no source of inputs; give it an 'input' block, a generator that "
             "takes {seed}, or a validator and a small case to edit; or use --block or --generator"

@@ -19,7 +19,6 @@ _MAX_TESTS = 1000
 _LONGEST_ID = 50
 _OPENING = re.compile(r'\s*+\{\s*+"')
 _OWN_KEY = re.compile(r'"(?:name|tests|timeLimit)"\s*+:')
-_CONTROL = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ufffe\uffff]")
 _MARKUP = re.compile(r"[\\`*_\[\]<>&$~#]")
 
 _Line = Annotated[str, Meta(max_length=2000)]
@@ -68,10 +67,9 @@ def read_task(text: str, name: str) -> Task:
         raise UsageError(f"{name}: not a problem from Competitive Companion: {error}") from None
     except RecursionError:
         raise UsageError(f"{name}: the JSON is nested too deeply") from None
-    # They go into the spec, where YAML allows none.
-    for line in (task.name, task.group, task.input.file_name, task.output.file_name):
-        if found := _CONTROL.search(line):
-            raise UsageError(f"{name}: a name holds the control character U+{ord(found[0]):04X}")
+    # With one, the spec would pass for a binary file.
+    if "\0" in task.name + task.group + task.input.file_name + task.output.file_name:
+        raise UsageError(f"{name}: a name holds a NUL character")
     return task
 
 

@@ -8,7 +8,15 @@ from typing import Any, Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from judge.model.case import Case, CaseNaming, Group, ProgramOutput, ValidatorTest, matches_any
+from judge.model.case import (
+    Case,
+    CaseNaming,
+    CaseSettings,
+    Group,
+    ProgramOutput,
+    ValidatorTest,
+    matches_any,
+)
 from judge.model.checking import Comparison, Referee
 from judge.model.input_block import InputBlock
 from judge.model.language import Language
@@ -67,6 +75,8 @@ class Origin(Struct, frozen=True):
     bare_neighbours: tuple[Path, ...] = ()
     # How a new case is named, where that is not `cases/NAME.in`.
     naming: CaseNaming | None = None
+    # What a new case gets, where that is not what the last case has.
+    new_case_settings: CaseSettings | None = None
     # The zip that the folder was unpacked from.
     archive: Path | None = None
     # Each zip that some of its files come from, with its entry in the cache.

@@ -119,9 +119,10 @@ class PreparedProblem:
         return tuple(replace(c, input=ended(c.input), answer=ended(c.answer)) for c in ready)
 
     def new_case(self, name: str, given: Blob, answer: Blob = NOTHING) -> ReadyCase:
-        """One that is not the problem's own. It has the arguments of the last of those."""
+        """One that is not the problem's own. By default it is set up as the last of those is."""
         own = self.problem.cases_with_inputs
-        settings = own[-1].settings if own else CaseSettings()
+        last = own[-1].settings if own else CaseSettings()
+        settings = self.problem.origin.new_case_settings or last
         case = ReadyCase(name, given, answer, replace(settings, points=None))
         if self.problem.rules.harness.function:
             _require_json(self.problem, case)

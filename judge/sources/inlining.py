@@ -14,7 +14,7 @@ from judge.display import MIB, size
 from judge.errors import NotAProgramError
 
 MOST_BYTES = 16 * MIB
-_MOST_DEPTH = 200
+_MOST_DEPTH = 150
 # What looks like a directive inside a comment or a literal is none.
 _COMMENT = r"/\*(?s:.*?)(?:\*/|\Z)|//(?:\\\n|.)*"
 _STRING = r'"(?:\\(?s:.)|[^"\\\n])*"'
@@ -122,7 +122,7 @@ class _Inliner:
 
     def _spend(self, name: str, above: tuple[str, ...]) -> None:
         self._room -= len(self._files[name].text)
-        if above.count(name) > 1 or len(above) > _MOST_DEPTH:
+        if len(above) > _MOST_DEPTH:
             raise NotAProgramError(f"{os.path.basename(name)} includes itself, and has no guard")
         if self._room < 0:
             raise NotAProgramError(f"as one file it is over the limit of {size(MOST_BYTES)}")

@@ -1,6 +1,7 @@
 """The file `generated.lock`: the digests that pin generated cases, which stay out of git."""
 
 import contextlib
+import re
 from pathlib import Path
 
 import msgspec
@@ -12,6 +13,7 @@ from judge.files.text import read_text
 from judge.model.input_block import NEWEST_GENERATOR
 
 LOCK_FORMAT = 1
+_STATED_VERSION = re.compile(r'"generator_version"\s*:\s*([0-9]{1,9})')
 
 
 class Pin(msgspec.Struct):
@@ -39,8 +41,12 @@ def generator_version(path: Path | None) -> int:
     """The version that makes a problem's cases: its lock's, if this release has that one.
 
     A lock that cannot be read is reported when it is compared, so that `generate` can replace it.
+    One with a merge conflict still shows its version.
     """
+    if path is None:
+        return NEWEST_GENERATOR
+    stated = set[int]()
     with contextlib.suppress(UsageError, OSError):
-        if path and 1 <= (version := read_lock(path).generator_version) <= NEWEST_GENERATOR:
-            return version
-    return NEWEST_GENERATOR
+        stated = set(map(int, _STATED_VERSION.findall(read_text(path, 64 * MIB))))
+        stated = stated or {read_lock(path).generator_version}
+    return max((n for n in stated if 1 <= n <= NEWEST_GENERATOR), default=NEWEST_GENERATOR)

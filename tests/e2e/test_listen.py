@@ -94,7 +94,9 @@ def test_names_are_text(ws, listener):
         problem = load_problem(problem_id, ws.root)
         assert problem.folder.parent == ws.root / "problems"
         assert problem.title == (" ".join(name.split()) or problem_id)
-    assert "\x1b" not in listener.stop().text
+    said = listener.stop().text
+    assert "\x1b" not in said
+    assert "interrupted" not in said
 
 
 def test_bad_requests_are_refused_and_it_goes_on(ws, listener):
@@ -111,6 +113,7 @@ def test_bad_requests_are_refused_and_it_goes_on(ws, listener):
         (501, {"body": "", "method": "OPTIONS"}),
         *((400, {"body": body}) for body in ("", "[]", "{", b"\xff", deep)),
         (400, {"name": "\ud800"}),
+        (400, {"name": "a\0b"}),
         (400, {"tests": [{"input": 1}]}),
         (400, {"input": {"type": "file", "fileName": "../in"}}),
     ]

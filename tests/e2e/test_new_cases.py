@@ -45,7 +45,10 @@ def test_a_lock_keeps_its_version_until_it_is_upgraded(ws):
     assert json.loads(lock.read_text())["generator_version"] == 2
     lock.write_text(json.dumps(json.loads(lock.read_text()) | {"generator_version": 1}))
     ws.judge("generate").says(0, "--upgrade")
-    assert inputs(ws, "generated/*") != newest
+    assert (first := inputs(ws, "generated/*")) != newest
+    lock.write_text("<<<<<<< HEAD\n" + lock.read_text())
+    ws.judge("generate").says(0, "not a valid lock", "with version 1")
+    assert inputs(ws, "generated/*") == first
     assert "--upgrade" not in ws.judge("generate", "--upgrade").says(0).text
     assert inputs(ws, "generated/*") == newest
 
@@ -60,6 +63,8 @@ generate: [{name: e, count: 4, group: equal}, {name: w, count: 4, where: [a > b]
     ws.solution("a.py", READ + "print(a + b)")
     assert ws.result("b.py", READ + "print(2 * a)")["score"] == 40
     assert all(int(a) > int(b) for a, b in map(str.split, inputs(ws, "generated/w-*")))
+    ws.spec(PAIRS + rest.replace('cases: "*"', "where: a > b"))
+    ws.judge("add", "p", stdin=b"1 5\n").says(0, "in no group")
     ws.spec(PAIRS + rest.replace("a > b", "a > c"))
     ws.judge("generate").says(2, "problem.yaml:5: generate[1].where[0]")
 
@@ -144,6 +149,10 @@ def test_a_block_serves_a_package_and_its_validator_still_holds(package):
     words = ("--block=b.yaml", "--seed=1", "--seconds=6", "--save")
     package.judge("strengthen", "pk", *words).says(0, "once.py")
     package.judge("verify", "pk").says(0)
+    package.write("b.yaml", 'format: "N\\na[N]"\nvars: {N: 1..3, a: 100..200}')
+    package.judge("strengthen", "pk", "--block=b.yaml", "--seconds=2").says(
+        0, "no new input was valid"
+    )
     package.write("b.yaml", "format: N\nvars: {M: 1}")
     package.judge("strengthen", "pk", *words).says(2, "b.yaml:")
 
@@ -153,3 +162,38 @@ def test_add_writes_a_secret_case_of_a_package(package):
     package.judge("add", "pk", "--sample", stdin=b"1\n7\n").says(2)
     package.judge("add", "pk", "--name=seven", stdin=b"1\n7\n").says(0)
     assert (package.root / "pk/data/secret/seven.ans").read_text() == "7\n"
+
+
+def test_an_accepted_solution_that_is_wrong_writes_no_answer(package):
+    accepted = "pk/submissions/accepted"
+    package.write(f"{accepted}/a.py", SUM + "print(sum(a) if len(a) > 2 else 0)")
+    package.judge("strengthen", "pk", "--seed=1", "--seconds=5", "--save").says(0, "disagree")
+    package.judge("run", "pk", "right.py").says(0)
+    package.judge("stress", "pk", "a.py", "--seed=1", "--save").says(1, "is " + accepted + "/right")
+    assert package.run("pk", "a.py", "right.py").verdicts == {"a.py": "WA", "right.py": "AC"}
+
+
+def test_a_new_case_must_suit_the_packages_own_checks(package):
+    check = "import sys\nsys.exit(42 if open(sys.argv[2]).read().split()[1] == input() else 43)"
+    files = {"problem.yaml": "validation: custom", "output_validators/c.py": check}
+    package.files(files | {"data/secret/a.ans": "best 6\n", "../hint": "best 7\n"}, "pk")
+    package.judge("add", "pk", stdin=b"1\n7\n").says(2, "--answer")
+    package.judge("add", "pk", "--answer=hint", stdin=b"1\n7\n").says(0)
+    package.judge("run", "pk", "right.py").says(0)
+    package.write("pk/problem.yaml", "type: scoring")
+    package.judge("add", "pk", stdin=b"1\n8\n").says(2, "would change its scores")
+
+
+def test_a_new_case_gets_the_flags_of_secret_and_not_of_a_group(package):
+    most = "import sys\nsys.exit(42 + (int(input()) > int(sys.argv[1])))"
+    files = {"b/testdata.yaml": "input_validator_flags: '9'", "b/1.in": "1\n1\n", "b/1.ans": "1\n"}
+    package.files(files | {"testdata.yaml": "input_validator_flags: '3'"}, "pk/data/secret")
+    package.write("pk/input_validators/v.py", most)
+    package.judge("add", "pk", stdin=b"4\n1 1 1 1\n").says(2, "v.py")
+
+
+def test_with_no_validator_a_block_must_fit_some_case(package):
+    (package.root / "pk/input_validators/v.py").unlink()
+    package.write("b.yaml", "format: N M\nvars: {N: 1..9, M: 1..9}")
+    package.judge("stress", "pk", "once.py", "--block=b.yaml").says(2, "fits no small case")
+    package.judge("add", "pk", stdin=b"1\n7\n").says(0, "is not validated")

@@ -34,6 +34,9 @@ class Lab:
         self._lock = threading.Lock()
         self._seen = {case.input.digest for case in self.cases}
         self._warned_of: set[str] = set()
+        self.has_had_a_valid_input = False
+        # What was said of the first invalid one.
+        self.refusal = ""
 
     def is_new(self, text: bytes) -> bool:
         """True only once for each input, and never for one of the problem's own."""
@@ -61,7 +64,7 @@ class Lab:
 
     def is_valid(self, bench: Bench, text: bytes) -> bool:
         try:
-            return not self.trials.complaint(bench, text)
+            return self._is_accepted(bench, text)
         except JudgeError as error:
             self._warn_once("validating", str(error))
             return False
@@ -70,7 +73,7 @@ class Lab:
         """With its answer. None if it is invalid, or if the problem's programs fail on it."""
         trials = self.trials
         try:
-            if trials.complaint(bench, text):
+            if not self._is_accepted(bench, text):
                 return None
             return trials.answered(bench, trials.new_case(text, name), warm=True)
         except JudgeError as error:
@@ -78,6 +81,12 @@ class Lab:
                 where = f"on this input, which is kept in {trials.runner.cache.store([text]).path}"
                 self._warn_once("answering", f"{error}\n{where}:\n{head(text[: 4 * KIB])}")
             return None
+
+    def _is_accepted(self, bench: Bench, text: bytes) -> bool:
+        complaint = self.trials.complaint(bench, text)
+        self.has_had_a_valid_input |= not complaint
+        self.refusal = self.refusal or complaint
+        return not complaint
 
     def _warn_once(self, activity: str, message: str) -> None:
         if self._is_first(activity, self._warned_of):

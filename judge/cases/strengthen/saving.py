@@ -10,7 +10,7 @@ import yaml
 from msgspec.structs import replace
 
 from judge.cases.add import NewCase, add_case, case_name
-from judge.cases.groups import ungrouped_warning
+from judge.cases.groups import warn_if_ungrouped
 from judge.cases.strengthen.search import NewCaseFound
 from judge.errors import UsageError
 from judge.files.atomic import locked, write_file
@@ -30,11 +30,8 @@ _PLAIN_WORD = re.compile(r"[A-Za-z][\w -]*")
 
 def save(session: Session, prepared: PreparedProblem, found: Sequence[NewCaseFound]) -> list[str]:
     """The name of each case; empty for one that could not be saved, with a warning."""
-    problem, names = prepared.problem, _stored(session, prepared, found)
-    if problem.rules.groups and any(names):
-        extended = session.prepare(load_path(problem.folder, problem.workspace))
-        if warning := ungrouped_warning(extended, filter(None, names)):
-            prepared.runner.observer.warning(f"{problem.id}: {warning}")
+    names = _stored(session, prepared, found)
+    warn_if_ungrouped(session, prepared.problem, list(filter(None, names)))
     return names
 
 

@@ -15,7 +15,7 @@ from judge.cases.strengthen.neighbours import neighbour
 from judge.cases.strengthen.steps import find_step, movable
 from judge.cases.strengthen.targets import MutantTest, Original, Target, originals
 from judge.cases.trials import SMALL_BYTES, Bench, open_trials, size_of
-from judge.display import listed
+from judge.display import KIB, counted, head, listed
 from judge.errors import UsageError
 from judge.grading.case import BuiltSolution
 from judge.inputs.errors import GenerationError
@@ -27,6 +27,7 @@ from judge.inputs.stable_random import StableRandom
 from judge.inputs.validate import is_valid
 from judge.model.job import ReadyCase
 from judge.model.program import Solution
+from judge.model.verdict import Verdict
 from judge.prepare.cases import answering_limits
 from judge.prepare.problem import PreparedProblem
 from judge.programs.runner import Slot
@@ -59,6 +60,8 @@ class Outcome(NamedTuple):
     # Mutants, and wrong solutions, that not even the new cases catch.
     survivors: list[Target]
     cases: list[NewCaseFound]
+    # The search for inputs that catch them ended by itself, and not for lack of time.
+    is_exhausted: bool
 
 
 def strengthen(
@@ -115,17 +118,42 @@ class _Search:
             self._search(passing)
         if test.untried and not obstacle:
             self._use_what_is_left(test)
+        self._drop_disputed(accepted)
         survivors = [self._targets[number] for number in self._uncaught()]
+        if self._lab.refusal and not self._lab.has_had_a_valid_input:
+            self._trials.runner.observer.warning(f"no new input was valid: {self._lab.refusal}")
         caught = len(test.caught)
+        is_exhausted = bool(obstacle) or self._inputs_in_vain >= _MOST_INPUTS_IN_VAIN
         return Outcome(
-            caught + len(test.survivors), caught, test.untried, survivors, list(self._fewest())
+            caught + len(test.survivors),
+            caught,
+            test.untried,
+            survivors,
+            list(self._fewest()),
+            is_exhausted,
         )
+
+    def _drop_disputed(self, accepted: list[Original]) -> None:
+        """Where an accepted solution gives another answer, the reference may be the wrong one."""
+        disputed: dict[str, tuple[ReadyCase, str]] = {}
+        with self._trials.bench() as bench:
+            for (find, _), original in itertools.product(self._finds, accepted):
+                if self._lab.result(bench, original.built, find.case).verdict is Verdict.WA:
+                    disputed[find.case.input.digest] = find.case, original.solution.name
+        self._finds = [pair for pair in self._finds if pair[0].case.input.digest not in disputed]
+        if disputed:
+            case, name = min(disputed.values(), key=lambda pair: size_of(pair[0]))
+            kept = self._trials.runner.cache.store([text := Path(case.input.path).read_bytes()])
+            self._trials.runner.observer.warning(
+                f"{name} and the reference disagree, so one of them is wrong; left out "
+                f"{counted(len(disputed), 'input')}, such as {kept.path}:\n{head(text[:KIB])}"
+            )
 
     def _obstacle(self) -> str:
         problem = self._problem
         if not (self._grammar or problem.authoring.generators or self._trials.edits_cases):
-            cause = "has no 'input' block, nor a generator that takes {seed}, nor a validator"
-            return f"{problem.id} {cause}; try --block"
+            cause = "has no 'input' block, nor a generator that takes {seed}"
+            return f"{problem.id} {cause}, nor a validator and a small case to edit; try --block"
         if problem.authoring.reference is None and self._trials.prepared.kind.needs_answers(
             problem
         ):

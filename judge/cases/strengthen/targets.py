@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from judge.cases.strengthen.lab import Lab
 from judge.cases.strengthen.mutations import Mutation, mutations_of
 from judge.cases.trials import SMALL_BYTES, Bench, size_of
-from judge.display import head
+from judge.display import head, listed
 from judge.errors import JudgeError
 from judge.grading.case import BuiltSolution
 from judge.model.job import Job, ReadyCase, Source
@@ -90,11 +90,16 @@ def originals(lab: Lab) -> list[Original]:
         trials.runner.observer.status(f"{problem.id}: judging {solution.name}")
         if original := _measured(lab, bench, solution, is_needed=solution is solutions[0]):
             found.append(original)
+        if original or trials.has_time():
+            reached.append(solution)
 
+    reached = list[Solution]()
     with trials.bench() as bench:
         for solution in solutions[:1]:
             measure(bench, solution)
     trials.in_turn(measure, solutions[1:])
+    if late := [solution.name for solution in solutions[1:] if solution not in reached]:
+        trials.runner.observer.warning(f"left out, for lack of time: {listed(late)}")
     return sorted(found, key=lambda original: solutions.index(original.solution))
 
 

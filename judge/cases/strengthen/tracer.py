@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 MARK = "steps taken:"
+_JUDGES_FILES = ("__tracer__.py", "__start__.py", "__prelude__.py")
 # Tracing is slow, and a long run shows little more.
 _MOST_STEPS = 20_000
 
@@ -24,7 +25,7 @@ def trace(script: str) -> None:
 
     def enter(frame: "FrameType", *_: object) -> "Any":
         name = frame.f_code.co_filename
-        if not name.startswith(folder) or name.endswith("__.py") or left < 0:
+        if not name.startswith(folder) or name.endswith(_JUDGES_FILES) or left < 0:
             return None
         before = -frame.f_lineno
 

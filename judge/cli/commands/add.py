@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from judge.cases.add import NewCase, add_case, case_files, case_name, require_writable, tidy
+from judge.cases.groups import warn_if_ungrouped
 from judge.cases.subject import subject_of
 from judge.cli import console
 from judge.cli.completion import complete_files, complete_problems
@@ -65,6 +66,7 @@ def command(
     with progress() as observer, Session(problem.workspace, options, observer) as session:
         prepared = session.prepare(problem)
         case = add_case(prepared, NewCase(full_name, given, stated, origin, name is not None))
+        warn_if_ungrouped(session, problem, [case.name])
         suite = prepared.tools.trial_suite(case)
         results = session.judge([prepared.job(solution, suite) for solution in problem.solutions])
     input_path, answer_path = case_files(problem, case.name)

@@ -10,6 +10,7 @@ from judge.cli.completion import complete_problems
 from judge.cli.console import progress
 from judge.cli.parameters import runner_options
 from judge.display import counted, printable
+from judge.errors import UsageError
 from judge.files.places import shown
 from judge.formats.in_place import load_folder
 from judge.model.input_block import NEWEST_GENERATOR, BlockOutput
@@ -18,6 +19,7 @@ from judge.model.problem import Problem
 from judge.prepare.lock import write_lock
 from judge.running.selection import load_problems
 from judge.running.session import Session
+from judge.spec.lock import generator_version, read_lock
 
 
 @click.command("generate")
@@ -52,6 +54,8 @@ def _generate(session: Session, problem: Problem) -> str:
     if not wanted and lock is None:
         return "nothing to generate, as its cases are stored; 'judge strengthen --save' adds more"
     cases = prepared.cases(wanted, afresh=True)
+    if lock and lock.exists() and (doubt := _doubt_about(lock)):
+        session.runner.observer.warning(doubt)
     write_lock(problem, cases)
     stored = prepared.cases([case for case in problem.cases if case.answer])
     if warning := dominance_warning(prepared, (*cases, *stored)):
@@ -61,3 +65,14 @@ def _generate(session: Session, problem: Problem) -> str:
     if any(origin.version < NEWEST_GENERATOR for origin in origins):
         pinned += "; --upgrade moves it to a generator that catches more"
     return f"generated {counted(len(cases), 'case')}{pinned}"
+
+
+def _doubt_about(lock: Path) -> str:
+    outcome = f"it is replaced, with version {generator_version(lock)} of the generator"
+    try:
+        version = read_lock(lock, outcome).generator_version
+    except UsageError as error:
+        return str(error)
+    if version > NEWEST_GENERATOR:
+        return f"{shown(lock)} is from a newer release of the judge; {outcome}"
+    return ""

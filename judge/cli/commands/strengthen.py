@@ -124,7 +124,8 @@ def _cases(outcome: Outcome, names: list[str] | None, seed: int) -> Iterator[str
 def _survivors(outcome: Outcome) -> Iterator[str]:
     ordered = sorted(outcome.survivors, key=lambda target: (target.file, target.line))
     if mutants := [target for target in ordered if target.change]:
-        yield f"no input caught {counted(len(mutants), 'mutant')}, possibly equivalent:"
+        doubt = ", possibly equivalent" if outcome.is_exhausted else " in time; raise --seconds"
+        yield f"no input caught {counted(len(mutants), 'mutant')}{doubt}:"
         yield from (
             f"  {mutant.file}:{mutant.line}: {mutant.change}" for mutant in mutants[:_MOST_LISTED]
         )

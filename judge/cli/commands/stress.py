@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from judge.cases.add import NewCase, add_case, case_name, require_writable
+from judge.cases.groups import warn_if_ungrouped
 from judge.cases.stress import Counterexample, Search, SearchResult, stress
 from judge.cases.subject import subject_of
 from judge.cli import console
@@ -106,13 +107,14 @@ def command(
     """
     outputs = Outputs(arguments)
     problem, (solution,) = select_one(words, root)
-    problem = subject_of(problem, "stress", block_file)
+    trusted = find_solutions(problem, [against])[0] if against else None
+    problem = subject_of(problem, "stress", block_file, doubted=solution, trusted=trusted)
     if save:
         require_writable(problem)
     options = Options(**arguments)
     search = Search(
         solution=solution,
-        oracle=_oracle(problem, against),
+        oracle=_oracle(problem, trusted),
         seconds=seconds,
         seed=int.from_bytes(os.urandom(3)) if seed is None else seed,
         generator=_generator(problem, generator) if generator else None,
@@ -124,7 +126,8 @@ def command(
         prepared = session.prepare(problem)
         outcome = stress(prepared, search)
         found = outcome.counterexample
-        saved = _save(prepared, found) if found and save else None
+        saved = _save(prepared, found, bool(against)) if found and save else None
+        warn_if_ungrouped(session, problem, [saved] if saved else [])
     console.say(_story(search, outcome, saved, save), err=outputs.text_to_stderr)
     outputs.save_json(
         {
@@ -143,7 +146,7 @@ def command(
     return 1 if found else 0
 
 
-def _oracle(problem: Problem, against: str | None) -> Solution | None:
+def _oracle(problem: Problem, against: Solution | None) -> Solution | None:
     if not KINDS[problem.rules.kind].COMPARES_OUTPUTS:
         if against:
             raise UsageError(
@@ -151,7 +154,7 @@ def _oracle(problem: Problem, against: str | None) -> Solution | None:
             )
         return None
     if against:
-        return find_solutions(problem, [against])[0]
+        return against
     if problem.authoring.reference is None:
         raise UsageError(f"{problem.id} has no reference; give --against SOLUTION")
     return Solution(shown(problem.authoring.reference.path), problem.authoring.reference)
@@ -165,11 +168,13 @@ def _generator(problem: Problem, command_line: str) -> Program:
     raise UsageError(f"--generator: no file '{name}', here or in {shown(problem.folder)}")
 
 
-def _save(prepared: PreparedProblem, found: Counterexample) -> str | None:
+def _save(prepared: PreparedProblem, found: Counterexample, has_opponent: bool) -> str | None:
     name = case_name(prepared.problem, "cases", None, "stress")
-    answer = None if prepared.problem.authoring.reference else found.answer
+    # A reference that disagrees with `--against` must not have the last word unseen.
+    is_own = prepared.problem.authoring.reference and not has_opponent
     try:
-        return add_case(prepared, NewCase(name, found.input, answer, "the input")).name
+        new = NewCase(name, found.input, None if is_own else found.answer, "the input")
+        return add_case(prepared, new).name
     except UsageError as error:
         prepared.runner.observer.warning(f"not saved: {error}")
         return None
@@ -199,7 +204,7 @@ def _story(search: Search, outcome: SearchResult, saved: str | None, saves: bool
         yield from block("transcript (> solution, < interactor)", evidence.transcript)
         yield from block("stderr", evidence.stderr)
     if outcome.is_cut_short:
-        yield "shrinking ran out of time, so a smaller input may fail too; try narrower --vars"
+        yield "shrinking was cut short, so a smaller input may fail too; try narrower --vars"
     if saved:
         yield f"saved as {saved}"
     elif not saves:

@@ -128,6 +128,21 @@ class DataReader:
             _existing(answer)
         if (settings_file := _sibling(given, ".yaml")).exists():
             settings = laid_over(self._settings(settings_file), settings)
+        inside = self._package.inside
+        return Case(
+            name,
+            inside(given),
+            inside(answer) if answer.exists() else None,
+            self._case_settings(settings, shown(given)),
+            self._package.files(given.with_suffix(".files")),
+        )
+
+    def settings_of_a_new_case(self, data: Folder) -> CaseSettings:
+        """Those of `secret/` itself, and not of a group in it."""
+        secret = next((folder for folder in data.folders if folder.name == "secret"), data)
+        return self._case_settings(secret.settings, "data/secret")
+
+    def _case_settings(self, settings: GroupSettings, where: str) -> CaseSettings:
         flags = settings.output_validator_flags
         flags = flags.get("flags") if isinstance(flags, dict) else flags
         checker_args = (
@@ -135,21 +150,12 @@ class DataReader:
             *words(settings.output_validator_args or flags),
         )
         if not self._is_custom and not self._spec.is_legacy:
-            _require_single_tolerances(checker_args, shown(given))
-        inside = self._package.inside
-        return Case(
-            name,
-            inside(given),
-            inside(answer) if answer.exists() else None,
-            CaseSettings(
-                args=words(settings.args),
-                comparison=None
-                if self._is_custom
-                else default_validator(checker_args, shown(given)),
-                checker_args=checker_args if self._is_custom else (),
-                validator_args=_validator_args(settings),
-            ),
-            self._package.files(given.with_suffix(".files")),
+            _require_single_tolerances(checker_args, where)
+        return CaseSettings(
+            args=words(settings.args),
+            comparison=None if self._is_custom else default_validator(checker_args, where),
+            checker_args=checker_args if self._is_custom else (),
+            validator_args=_validator_args(settings),
         )
 
 

@@ -1,7 +1,6 @@
 """An ICPC or Kattis package, in the legacy or the 2025-09 format."""
 
 import re
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -78,7 +77,11 @@ def load_icpc(folder: Path, workspace: Workspace) -> Problem:
         solutions=solutions,
         points=scheme.points if scheme else 100.0,
         warnings=tuple(package.warnings),
-        origin=Origin(is_writable=not (scheme and _has_subgroups(cases)), naming=_NEW_CASES),
+        origin=Origin(
+            is_writable=not scheme,
+            naming=_NEW_CASES,
+            new_case_settings=reader.settings_of_a_new_case(data),
+        ),
         rules=Rules(
             comparison=next((case.settings.comparison for case in cases), None) or Comparison(),
             checkers=() if is_interactive else referees,
@@ -107,10 +110,6 @@ def load_icpc(folder: Path, workspace: Workspace) -> Problem:
             validator_tests=validator_tests,
         ),
     )
-
-
-def _has_subgroups(cases: Sequence[Case]) -> bool:
-    return any(case.name.count("/") > 1 for case in cases if case.name.startswith("secret/"))
 
 
 def _constants(spec: IcpcSpec) -> dict[str, str]:

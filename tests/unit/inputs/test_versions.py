@@ -62,3 +62,12 @@ def test_rows_that_share_a_long_sum_still_spend_it():
     block = grammar("N/repeat N:/  m a[m]", "sum(m) <= 2000", N="900", m="0..50", a="1..9")
     rows = Generator(block).generate(shaped_plan("max", {}), 1).splitlines()[1:]
     assert sum(int(row.split()[0]) for row in rows) == 2000
+
+
+def test_a_long_list_of_matches_is_at_full_length_and_nearly_all_different():
+    def words(count, **keys):
+        block = grammar("N/repeat N:/  s", N=count, s=keys)
+        return Generator(block).generate(shaped_plan("max", {}), 1).split()[1:]
+
+    assert sum(map(len, words("50", pattern="[a-z]+[0-9]?", length="1..1000"))) > 40_000
+    assert len(set(words("9000", pattern="[A-Z][a-z]{7}"))) > 8900

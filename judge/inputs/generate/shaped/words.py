@@ -15,7 +15,7 @@ from judge.inputs.shapes.strings import STRINGS
 _WORD_LENGTH = 6
 # So many codes divide evenly among up to 16 options, and the last code picks the last option.
 _PATTERN_CODES = 720_720
-# A match is slow to make, so a list has only so many of each length, and then repeats them.
+# A match is slow to make. A list gets so many of each length, and the rest from their halves.
 _MOST_ALIKE = 2000
 
 
@@ -33,6 +33,8 @@ class WordMaker:
         # No rule speaks of its length, so a word may have another than the one that was planned.
         self._is_free = not context.roles.analysis.constraints[variable.name]
         self._may_repeat = not context.roles.kinds_of(variable.name) & UNIQUE
+        self._tails: dict[tuple[int, int], list[str]] = {}
+        self._tails_for: dict[str, list[str]] = {}
         self._options: dict[tuple[int, frozenset[int]], list[tuple[str, int]]] = {}
 
     def words(self, lengths: list[int], low: Bound, high: Bound) -> list[str]:
@@ -41,14 +43,27 @@ class WordMaker:
         if not (reuses and isinstance(low, int) and isinstance(high, int)):
             return list(map(self.word, lengths, each_of(low), each_of(high)))
         words, by_length = [], dict[int, list[str]]()
-        for length, fraction in zip(lengths, self._random.fractions(len(lengths)), strict=True):
+        fractions = iter(self._random.fractions(2 * len(lengths)))
+        for length, first, second in zip(lengths, fractions, fractions, strict=True):
             alike = by_length.setdefault(length, [])
             if len(alike) < _MOST_ALIKE:
-                alike.append(self.word(length, low, high))
-                words.append(alike[-1])
+                alike.append(word := self.word(length, low, high))
+                self._note_halves(word)
             else:
-                words.append(alike[int(fraction * _MOST_ALIKE)])
+                word = alike[int(first * _MOST_ALIKE)]
+                if tails := self._tails_for.get(word):
+                    word = word[: len(word) // 2] + tails[int(second * len(tails))]
+            words.append(word)
         return words
+
+    def _note_halves(self, word: str) -> None:
+        """Two matches that are in one state at their middles can swap ends, and still match."""
+        if isinstance(self._domain, Matches) and not self._plan.recurs:
+            state, middle = 0, len(word) // 2
+            for letter in word[:middle]:
+                state = self._domain.automaton.moves[state][letter]
+            tails = self._tails_for[word] = self._tails.setdefault((len(word), state), [])
+            tails.append(word[middle:])
 
     def word(self, length: int, low: int, high: int, *, is_random: bool = False) -> str:
         """A pattern may need another length, within the bounds."""
@@ -89,7 +104,11 @@ class WordMaker:
         )
         word = ""
         has_few_letters = len(self._letters) < len(automaton.alphabet.replace(" ", ""))
-        if (automaton.has_branches or has_few_letters) and self._is_free and not keeps_length:
+        # A walk seldom goes far, so it makes only a part of the words, and few of the longest.
+        walks = has_few_letters or (
+            automaton.has_branches and not self._random.between(0, 9 if is_longest else 1)
+        )
+        if walks and self._is_free and not keeps_length:
             word = automaton.walk(wish, self._random.choice, self._letters)
         if not word or not low <= len(word) <= high or word != word.strip():
             word = self._match(automaton, wish, low, high, is_random)
