@@ -18,6 +18,7 @@ NAMES = (
     "batch",
     "daily",
     "grading",
+    "library",
 )
 
 
