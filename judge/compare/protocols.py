@@ -66,7 +66,8 @@ def share_of(ruling: Ruling, scale: str, worth: float) -> float:
         return 1.0 if ruling.fraction is None else ruling.fraction
     if scale == "none":
         raise ProtocolError("it gives a score, but the problem does not ask for one")
-    most = {"fraction": 1, "percent": 100, "share": 1 if score <= 1 else 100}.get(scale, worth)
+    either = 1 if score <= 1 else 100
+    most = {"fraction": 1, "percent": 100, "share": either, "hydro": either}.get(scale, worth)
     if not most:
         return 1.0
     share = round(score / most, 9)

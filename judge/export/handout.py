@@ -16,13 +16,13 @@ from markdown_it.tree import SyntaxTreeNode
 
 from judge.display import counted, listed, printable
 from judge.errors import UsageError
-from judge.export.statement import parse_statement, statement_file
+from judge.export.statement import parse_statement, statement_file, statement_files
 from judge.files.atomic import write_file
 from judge.files.cache import blob_at
-from judge.files.names import children
 from judge.files.places import shown
-from judge.files.text import clean_text
+from judge.files.text import clean_text, read_text
 from judge.formats.native.tests import sample_tests
+from judge.formats.pairs import files_under
 from judge.grading.scoring import tidy
 from judge.model.checking import Referee, Tolerance
 from judge.model.job import Tool
@@ -32,6 +32,8 @@ from judge.model.problem import Problem
 from judge.prepare.problem import PreparedProblem
 from judge.running.session import Session
 from judge.spec.workspace import CONFIG_FILE, SPEC_FILE, STATEMENT_FILE
+from judge.statement.markup import without_comments
+from judge.statement.reading import MAX_STATEMENT_BYTES
 from judge.statement.samples import Sample
 
 Keys = dict[str, object]
@@ -108,6 +110,13 @@ class _Handout:
         self._require_expressible()
         self.sample_count = self._add_samples()
         self._add_statement()
+        for dialogue in problem.about.dialogues:
+            self.files[f"samples/{dialogue.name}"] = dialogue.read_bytes()
+        for name, path in files_under(problem.folder / "attachments", "attachments/"):
+            if path.resolve().is_relative_to(problem.folder.resolve()):
+                self._add_program_file(name, path.read_bytes())
+            else:
+                self._warn(f"{name} is left out: it leads outside the problem's folder")
         rules = problem.rules
         named = rules.implied_files or rules.files
         keys: Keys = {"title": problem.title, **_limit_keys(prepared.limits)}
@@ -165,14 +174,16 @@ class _Handout:
             self._warn(f"it has no {STATEMENT_FILE}")
             return
         statement = parse_statement(self._prepared)
-        self.files[STATEMENT_FILE] = path.read_bytes()
+        self.files[STATEMENT_FILE] = without_comments(read_text(path, MAX_STATEMENT_BYTES)).encode()
         trees = (SyntaxTreeNode(part) for part in statement.parts if not isinstance(part, Sample))
         for node in (node for tree in trees for node in tree.walk() if node.type == "image"):
             image = statement.image(str(node.attrs["src"]))
             if image and image.is_relative_to(path.parent.resolve()):
                 self.files[str(image.relative_to(path.parent.resolve()))] = image.read_bytes()
-        if children(self._problem.folder / "attachments"):
-            self._warn("its attachments are left out")
+        for language, other in statement_files(self._problem, ".md").items():
+            if other != path:
+                text = without_comments(read_text(other, MAX_STATEMENT_BYTES))
+                self.files[f"statement.{language}.md"] = text.encode()
 
     def _add_sample_tests(self) -> str:
         tests = self._problem.rules.tests

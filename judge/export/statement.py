@@ -12,10 +12,11 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from markdown_it.token import Token
+from msgspec.structs import replace
 
 from judge.display import KIB, MIB, listed, shortened, size
 from judge.errors import UsageError
-from judge.files.names import saved_as
+from judge.files.names import children
 from judge.files.places import shown
 from judge.files.text import read_text
 from judge.model.limits import Limits
@@ -24,7 +25,7 @@ from judge.prepare.problem import PreparedProblem
 from judge.spec.scalars import ByteCount, Seconds
 from judge.spec.workspace import STATEMENT_FILE
 from judge.statement import facts
-from judge.statement.markup import Markup
+from judge.statement.markup import Markup, has_open_comment, without_comments
 from judge.statement.placing import with_samples
 from judge.statement.reading import MAX_STATEMENT_BYTES
 from judge.statement.samples import Sample
@@ -42,7 +43,8 @@ IMAGE_TYPES = {
     ".svg": "svg+xml",
 }
 _MAX_SAMPLE_BYTES = 256 * KIB
-_PACKAGE_STATEMENTS = ("*statement/problem.en.md", "*statement/problem*.md")
+_LANGUAGE = r"(?:\.([a-z]{2,3}(?:[-_][a-z]{2,4})?))?"
+_PACKAGE_FOLDERS = ("statement", "problem_statement")
 _TITLE = re.compile(r"\s*+(?:# +(.*)|(.+)\n=++ *+)(?:\n|$)")
 
 
@@ -55,6 +57,8 @@ class ParsedStatement(NamedTuple):
     heading: list[Token]
     # The text, with the real samples where it had copies of them.
     parts: list[list[Token] | Sample]
+    # The lines of each sample dialogue, each with its `<` or `>`, or `---` between two passes.
+    dialogues: list[list[str]]
     # Its messages name the file.
     warn: Warn
 
@@ -76,9 +80,12 @@ class ParsedStatement(NamedTuple):
         return None
 
 
-def parse_statement(prepared: PreparedProblem) -> ParsedStatement:
+def parse_statement(prepared: PreparedProblem, translation: Path | None = None) -> ParsedStatement:
     problem, observer = prepared.problem, prepared.runner.observer
-    if (path := statement_file(problem)) is None:
+    if translation:
+        # Its own heading is its title.
+        problem = replace(problem, title=problem.id)
+    if (path := translation or statement_file(problem)) is None:
         place = shown(problem.origin.archive or problem.folder)
         raise UsageError(f"{place}: it has no {STATEMENT_FILE}")
 
@@ -87,9 +94,16 @@ def parse_statement(prepared: PreparedProblem) -> ParsedStatement:
         observer.warning(f"{shown(path)}: {message}")
 
     text = read_text(path, MAX_STATEMENT_BYTES)
+    if has_open_comment(text):
+        warn_once("a comment is opened with <!-- and never closed, so it is shown")
+    text = without_comments(text)
     for difference in _other_limits(text, prepared.limits):
         warn_once(difference)
     markup = Markup(text)
+    if unused := markup.unused_definitions():
+        warn_once(
+            f"these lines define links that nothing uses, and are not shown: {listed(unused)}"
+        )
     title, text = _take_title(text, problem)
     heading = markup.inline(title) if title else [Token("text", "", 0, content=problem.title)]
     samples = _printed_samples(prepared)
@@ -100,13 +114,40 @@ def parse_statement(prepared: PreparedProblem) -> ParsedStatement:
         for part in with_samples(text, samples, warn_once)
     ]
     title = title or problem.title
-    return ParsedStatement(problem, prepared.limits, path, title, heading, parts, warn_once)
+    dialogues = list(map(dialogue_lines, problem.about.dialogues))
+    return ParsedStatement(
+        problem, prepared.limits, path, title, heading, parts, dialogues, warn_once
+    )
+
+
+def dialogue_lines(path: Path) -> list[str]:
+    lines = read_text(path, _MAX_SAMPLE_BYTES).rstrip("\n").split("\n")
+    for number, line in enumerate(lines, 1):
+        if not line.startswith(("<", ">")) and line.strip() != "---":
+            cause = "start a line with < if the solution reads it, or with > if it writes it"
+            raise UsageError(f"{shown(path)}:{number}: {cause}")
+    return lines
 
 
 def statement_file(problem: Problem) -> Path | None:
-    native = saved_as(problem.folder / STATEMENT_FILE)
-    others = (path for glob in _PACKAGE_STATEMENTS for path in sorted(problem.folder.glob(glob)))
-    return next(filter(Path.is_file, (native, *others)), None)
+    """The one to print: in English, if there is one."""
+    return next(iter(statement_files(problem, ".md").values()), None)
+
+
+def statement_files(problem: Problem, suffix: str) -> dict[str, Path]:
+    """By their languages, English first. A name that states none is taken to be English."""
+    folder, found = problem.folder, dict[str, Path]()
+    places = [(folder / name, "problem") for name in _PACKAGE_FOLDERS]
+    if suffix == ".md":
+        places.insert(0, (folder, "statement"))
+    for place, stem in places:
+        pattern = re.compile(stem + _LANGUAGE + re.escape(suffix) + r"(?:\.txt)?", re.IGNORECASE)
+        named = ((path, pattern.fullmatch(path.name)) for path in children(place))
+        # Of two in English, `statement.md` is the one.
+        for path, match in sorted(named, key=lambda pair: bool(pair[1] and pair[1][1])):
+            if match and path.is_file():
+                found.setdefault(match[1] or "en", path)
+    return dict(sorted(found.items(), key=lambda pair: pair[0] != "en"))
 
 
 def _take_title(text: str, problem: Problem) -> tuple[str, str]:

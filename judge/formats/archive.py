@@ -8,13 +8,15 @@ from judge.files.names import children
 from judge.files.places import shown
 from judge.files.roles import ZIPS
 from judge.files.zips import Unpacked, UnpackError, unpacked_package
+from judge.formats.foreign import foreign_format
 from judge.formats.table import is_plain, load_path
 from judge.model.problem import Problem, Workspace
 
 
 def load_archive(path: Path, workspace: Workspace) -> Problem:
     if path.suffix.lower() not in ZIPS:
-        raise UsageError(f"{shown(path)}: not a problem; use: judge run PROBLEM SOLUTION")
+        cause = foreign_format(path) or "not a problem; use: judge run PROBLEM SOLUTION"
+        raise UsageError(f"{shown(path)}: {cause}")
     entry, folder = unpacked(path)
     # A zip of a single folder counts as that folder.
     inner = children(folder)

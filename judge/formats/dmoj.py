@@ -11,11 +11,12 @@ from typing import Literal
 from msgspec import Struct, field
 from msgspec.structs import fields, replace
 
-from judge.display import printable
+from judge.display import listed, printable
 from judge.files.names import natural_key, saved_as
+from judge.files.roles import is_archive
 from judge.formats.archive import unpacked
 from judge.formats.package import Package
-from judge.formats.pairs import files_under, paired_folder, unused_name
+from judge.formats.pairs import data_names, files_under, paired_folder, unused_name
 from judge.model.case import Case, CaseSettings, Group
 from judge.model.checking import Comparison, Referee, Tolerance
 from judge.model.problem import Authoring, Origin, Problem, Rules, Workspace
@@ -40,8 +41,9 @@ _COMPARISONS = {
     "unordered": Comparison("unordered", unit="tokens"),
 }
 _ERROR_MODES = {"floats": "", "floatsabs": "absolute", "floatsrel": "relative"}
-# As in p.2.5.in, which is case 5 of batch 2.
-_BATCH_NUMBER = re.compile(r"(?:^|\W)(\d+)[^\d\s]+\d+[^\d\s]*$")
+# DMOJ's default patterns. The last number is the case, and one before it the batch: p.2.5.in.
+_PLACE = r".*?(?:(?:^|\W)(?P<batch>\d+)[^\d\s]+)?(?P<case>\d+)[^\d\s]*$"
+_INPUT_FORMAT, _OUTPUT_FORMAT = (rf"(?=.*?\.{word}|{word}){_PLACE}" for word in ("in", "out"))
 
 
 class _Arguments(Struct):
@@ -86,7 +88,8 @@ class _Init(_Entry):
 
 def load_dmoj(folder: Path, workspace: Workspace) -> Problem:
     folder = folder.resolve()
-    return _Reader(Package(folder, workspace), Document(saved_as(folder / "init.yml"))).problem()
+    document = Document(saved_as(folder / "init.yml"), as_python_does=True)
+    return _Reader(Package(folder, workspace), document).problem()
 
 
 class _Reader:
@@ -108,9 +111,9 @@ class _Reader:
 
     def problem(self) -> Problem:
         init, package = self._init, self._package
-        listed = init.test_cases if isinstance(init.test_cases, list) else self._guessed()
+        stated_cases = init.test_cases if isinstance(init.test_cases, list) else self._guessed()
         pretests = [replace(case, points=Points(0)) for case in init.pretest_test_cases]
-        groups = self._groups([*pretests, *listed], len(pretests))
+        groups = self._groups([*pretests, *stated_cases], len(pretests))
         if not self._cases:
             raise self._document.error(("test_cases",), "there are no cases")
         if any(referee != self._checkers[0] for referee in self._checkers):
@@ -190,32 +193,51 @@ class _Reader:
 
     def _found(self, stated: _Patterns) -> Iterator[tuple[str | None, _Entry]]:
         """Each case in order, after the name of its batch."""
-        if not stated.input_format and not stated.output_format:
-            paired = paired_folder(self._data, self._package.workspace)
-            self._notes.append(paired.summary())
-            self._package.warnings += paired.warnings
-            for _, given, wanted in paired.pairs:
-                if wanted is None and not self._init.interactive:
-                    raise self._document.error((), f"{given.name}: an input with no answer")
-                batch = _BATCH_NUMBER.search(given.name)
-                yield batch and batch[1], _Entry(given.name, wanted and wanted.name)
+        inputs = self._matching(stated.input_format or _INPUT_FORMAT)
+        answers = self._matching(stated.output_format or _OUTPUT_FORMAT)
+        has_cases = inputs and (answers or self._init.interactive)
+        if not (has_cases or stated.input_format or stated.output_format):
+            yield from self._paired()
             return
-        if not stated.input_format or not stated.output_format:
-            raise self._document.error(("test_cases",), "give 'input_format' and 'output_format'")
-        names = [name for name, _ in files_under(self._data)]
-        inputs, answers = (
-            {
-                (found.groupdict().get("batch"), found.groupdict().get("case") or name): name
-                for name in names
-                if (found := re.match(pattern, name, re.IGNORECASE))
-            }
-            for pattern in (stated.input_format, stated.output_format)
-        )
+        used = {*inputs.values(), *answers.values()}
+        names = data_names(self._data, self._package.workspace, ["init.yml"])
+        if left := [name for name in names if name not in used and not is_archive(name)]:
+            cause = "not judged, as they do not match DMOJ's patterns for cases"
+            self._package.warn(f"{self._document.name}: {cause}: {listed(sorted(left))}")
         places = {*inputs, *answers}
-        for place in sorted(
-            places, key=lambda key: natural_key(f"{key[0] or ''}/{key[1]}".lstrip("/"))
-        ):
-            yield place[0], _Entry(inputs.get(place), answers.get(place))
+        batches = {batch for batch, _ in places if batch}
+        # A case that is in no batch stands where a batch of its number would.
+        for place in sorted(places, key=lambda key: natural_key(f"{key[0] or key[1]}/{key[1]}")):
+            if place not in answers and not self._init.interactive and not stated.output_format:
+                raise self._document.error((), f"{inputs[place]}: an input with no answer")
+            batch = place[0] or (place[1] if place[1] in batches else None)
+            yield batch, _Entry(inputs.get(place), answers.get(place))
+
+    def _matching(self, pattern: str) -> dict[tuple[str, str], str]:
+        """The files by their batch and their case. `01` is the same number as `1`."""
+        found: dict[tuple[str, str], str] = {}
+        for name, _ in files_under(self._data):
+            if (match := re.match(pattern, name, re.IGNORECASE)) and not is_archive(name):
+                parts = (
+                    match.groupdict().get("batch") or "",
+                    match.groupdict().get("case") or name,
+                )
+                batch, case = (str(int(part)) if part.isdecimal() else part for part in parts)
+                if (other := found.setdefault((batch, case), name)) != name:
+                    cause = f"{other} and {name} would be one case; list the cases, or rename one"
+                    raise self._document.error((), cause)
+        return found
+
+    def _paired(self) -> Iterator[tuple[None, _Entry]]:
+        paired = paired_folder(self._data, self._package.workspace)
+        if paired.pairs:
+            cause = f"DMOJ's patterns would find no cases here; {paired.summary()}"
+            self._package.warn(f"{self._document.name}: {cause}")
+        self._package.warnings += paired.warnings
+        for _, given, wanted in paired.pairs:
+            if wanted is None and not self._init.interactive:
+                raise self._document.error((), f"{given.name}: an input with no answer")
+            yield None, _Entry(given.name, wanted and wanted.name)
 
     def _groups(self, entries: list[_Entry], pretest_count: int) -> tuple[Group, ...]:
         groups: list[Group] = []

@@ -11,9 +11,10 @@ from typing import Literal
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from judge.display import printable
+from judge.display import listed, printable
 from judge.errors import UsageError
 from judge.files.names import saved_as
+from judge.files.places import shown
 from judge.formats.package import Package
 from judge.formats.pairs import paired_folder, unused_name
 from judge.formats.plain import load_plain
@@ -35,6 +36,10 @@ _UNSUPPORTED = (
 )
 # These bear on no verdict of a kind of problem that is judged.
 _IGNORED = ("detail", "score", "subType", "target", "num_processes")
+# These take the place of a language's own commands.
+_SCRIPTS = ("compile.sh", "execute.sh")
+# Hydro finds only inputs such as a1.in, a.in1 and 1-a.in.
+_NUMBERED = re.compile(r"(?i)[\w.-]*\d\.(in|txt|in\.txt)|[^\d/]*\.in\d+|\d+[-_][^/]*\.in")
 # As in a2-3.in, which is case 3 of subtask 2.
 _SUBTASK_NUMBER = re.compile(r"(\d+)[-_]\d+\.[A-Za-z.]+$")
 
@@ -107,10 +112,12 @@ def load_hydro(folder: Path, workspace: Workspace) -> Problem:
         for place in ("", "testdata")
         for end in ("yaml", "yml")
     )
-    path = next(filter(Path.exists, paths))
+    data = folder / "testdata" if (folder / "testdata").is_dir() else folder
+    path = next(filter(Path.exists, paths), data / "config.yaml")
     document = Document(path)
     stated = document.root.value if isinstance(document.root.value, dict) else {}
-    if stated.keys().isdisjoint((*_Config.__struct_fields__, *_UNSUPPORTED)):
+    is_an_export = path.parent != folder
+    if stated.keys().isdisjoint((*_Config.__struct_fields__, *_UNSUPPORTED)) and not is_an_export:
         # Other judges and tools have a file of this name too.
         return load_plain(path.parent, workspace)
     problem = _Reader(Package(path.parent, workspace), document, stated).problem()
@@ -126,6 +133,9 @@ class _Reader:
         for key in _UNSUPPORTED:
             if key in stated and stated[key].value not in ("", "0", "null", [], {}):
                 raise package.unsupported(document.name, f"'{key}'")
+        for name in (*_SCRIPTS, *(() if stated else ["config.ini"])):
+            if (package.folder / name).exists():
+                raise package.unsupported(shown(package.folder), name)
         package.warn_of_keys(document, (), (*_Config.__struct_fields__, *_UNSUPPORTED, *_IGNORED))
         self._config = document.read(_Config)
         self._cases: dict[str, Case] = {}
@@ -161,7 +171,9 @@ class _Reader:
                 files=IoFiles(f"{stem}.in", f"{stem}.out") if stem else IoFiles(),
                 comparison=check if isinstance(check, Comparison) else Comparison(),
                 checkers=(check,) if isinstance(check, Referee) else (),
-                interactor=Referee("testlib", self._tool("interactor")) if is_interactive else None,
+                interactor=Referee("testlib", self._tool("interactor"), "hydro")
+                if is_interactive
+                else None,
                 kind="interactive" if is_interactive else "batch",
                 overlays={"": extras},
                 places_submission=bool(extras),
@@ -195,7 +207,9 @@ class _Reader:
         if kind not in ("testlib", "kattis"):
             raise self._package.unsupported(where, f"the checker_type '{kind}'")
         if "." in (name := self._name("checker")):
-            return Referee("testlib" if kind == "testlib" else "icpc", self._tool("checker"))
+            return Referee(
+                "testlib" if kind == "testlib" else "icpc", self._tool("checker"), "hydro"
+            )
         if name not in _STANDARD:
             raise self._package.unsupported(where, f"the standard checker '{name}'")
         return _STANDARD[name]
@@ -206,7 +220,12 @@ class _Reader:
         self._package.warnings += paired.warnings
         self._notes.append(f"{self._document.name} lists no cases: {paired.summary()}")
         by_id = {subtask.id: subtask for subtask in stated}
-        for _, given, wanted in paired.pairs:
+        pairs = [pair for pair in paired.pairs if _NUMBERED.fullmatch(pair.input.name)]
+        if others := [pair.input.name for pair in paired.pairs if pair not in pairs]:
+            outcome = "these are not judged" if pairs else "it would not find these"
+            cause = f"Hydro takes only numbered cases, so {outcome}: {listed(others)}"
+            self._package.warn(f"{self._document.name}: {cause}")
+        for _, given, wanted in pairs or paired.pairs:
             if wanted is None and self._config.type != "interactive":
                 raise self._document.error((), f"{given.name}: an input with no answer")
             found = _SUBTASK_NUMBER.search(given.name)
@@ -235,13 +254,13 @@ class _Reader:
                 if subtask.type == "sum"
                 else [one or score for one in scores]
             )
+            most = combine(subtask.type, worth)
+            if subtask.type == "min":
+                # It starts from the subtask's own score, and can only fall.
+                most = min(most, score)
             names = tuple(map(self._case, subtask.cases, worth))
             requires = tuple(f"subtask {required}" for required in subtask.requires)
-            groups.append(
-                Group(
-                    f"subtask {number}", combine(subtask.type, worth), names, subtask.type, requires
-                )
-            )
+            groups.append(Group(f"subtask {number}", most, names, subtask.type, requires))
         try:
             return with_indirect_requirements(groups)
         except CycleError as error:

@@ -41,6 +41,10 @@ def marks_of(path: Path, workspace: Workspace) -> Marks:
     return marks_in(text, has_macros=bool(language and language.headers))
 
 
+def problem_named_by(marks: Marks) -> str:
+    return last_word(marks.values.get("PROBLEM", [""])[0])
+
+
 class Library:
     def __init__(self, workspace: Workspace) -> None:
         self._root = workspace.root
@@ -81,10 +85,11 @@ class Library:
         solution = Solution(name, Program(path))
         obstacle = _obstacle(marks, path, language_of(path.name, self.workspace.languages))
         if not obstacle:
-            word = last_word(marks.values["PROBLEM"][0])
+            word = problem_named_by(marks)
             if problem := self.problem(word):
-                solution = replace(solution, own_rules=_own_rules(marks, name))
-                return problem, solution, list(_warnings(marks, name, problem))
+                warnings = list(_warnings(marks, name, problem))
+                own_rules = _own_rules(marks, name, warnings)
+                return problem, replace(solution, own_rules=own_rules), warnings
             obstacle = printable(f"no archive has its problem: {shortened(word, 80)}")
         nowhere = Problem(
             SKIPPED, SKIPPED, self._root / SKIPPED, self.workspace, self.workspace.limits, ()
@@ -146,16 +151,19 @@ def _obstacle(marks: Marks, path: Path, language: Language | None) -> str:
     return ""
 
 
-def _own_rules(marks: Marks, name: str) -> OwnRules:
+def _own_rules(marks: Marks, name: str, warnings: list[str]) -> OwnRules:
+    """A program may use `ERROR` for something else, so a mark that cannot be read stops nothing."""
+
     def number(key: str, kind: type[ErrorBound | Seconds | ByteCount], unit: str) -> float | None:
         if key not in marks.values:
             return None
-        if len(marks.values[key]) > 1:
-            raise UsageError(f"{name}: {key} is given twice: {listed(marks.values[key])}")
         try:
-            return float(kind.parse(marks.values[key][0] + unit))
-        except ValueError as error:
-            raise UsageError(f"{name}: {key}: {error}") from None
+            (stated,) = marks.values[key]
+            return float(kind.parse(stated + unit))
+        except ValueError:
+            cause = "is not used, as it is not one number in the range of that mark"
+            warnings.append(printable(f"{name}: {key} {listed(marks.values[key])} {cause}"))
+            return None
 
     memory = number("MLE", ByteCount, "MiB")
     return OwnRules(

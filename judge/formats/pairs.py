@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from judge.display import counted, listed, printable
 from judge.errors import UsageError
-from judge.files.names import entries, natural_key, saved_as
+from judge.files.names import children, entries, natural_key, saved_as
 from judge.files.places import shown
 from judge.files.roles import Role, is_archive, is_built, is_litter, is_tool_folder, role_of
 from judge.files.text import clean_chunks
@@ -80,6 +80,10 @@ def _specs_among(folder: Path, names: Sequence[str], *, with_top: bool) -> list[
     places = {place for path in inner for place in (path, *path.parents) if with_top or place.parts}
     specs = (saved_as(folder / place / name) for place in sorted(places) for name in _SPECS)
     return list(filter(os.path.isfile, specs))
+
+
+def dialogues_in(folder: Path) -> tuple[Path, ...]:
+    return tuple(path for path in children(folder) if path.suffix.lower() == ".interaction")
 
 
 def unused_name(name: str, taken: Collection[str]) -> str:

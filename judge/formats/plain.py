@@ -11,6 +11,7 @@ from judge.errors import UsageError
 from judge.files.names import children
 from judge.files.places import shown
 from judge.files.roles import is_judges_config, is_named_like_a_referee
+from judge.formats.foreign import foreign_format
 from judge.formats.pairing import Marked, pair_names
 from judge.formats.pairs import paired_folder
 from judge.model.case import Case, CaseNaming
@@ -28,7 +29,11 @@ class NoCasesError(UsageError):
 def load_plain(folder: Path, workspace: Workspace, skipped: Collection[str] = ()) -> Problem:
     """The `skipped` entries of the folder are not looked at."""
     folder = folder.resolve()
+    said = foreign_format(folder)
+    foreign = [f"{shown(folder)}: {said}"] if said else []
     paired = paired_folder(folder, workspace, skipped=skipped)
+    if foreign and not paired.pairs:
+        raise NoCasesError("\n".join((f"{shown(folder)}: no cases", *foreign)))
     if not paired.pairs:
         cause = (
             "no cases; expected names that differ only in a word such as 'in' and 'out', "
@@ -36,7 +41,7 @@ def load_plain(folder: Path, workspace: Workspace, skipped: Collection[str] = ()
         )
         raise NoCasesError("\n".join((f"{shown(folder)}: {cause}", *paired.warnings)))
     whole = [(pair.input, pair.answer) for pair in paired.pairs if pair.answer]
-    name = printable(folder.name)
+    name, unused = printable(folder.name), list(_unused(folder, workspace))
     return Problem(
         id=name,
         title=name,
@@ -44,9 +49,11 @@ def load_plain(folder: Path, workspace: Workspace, skipped: Collection[str] = ()
         workspace=workspace,
         limits=workspace.limits,
         cases=tuple(paired.cases),
-        warnings=(*paired.warnings, *_unused(folder, workspace)),
+        warnings=(*foreign, *paired.warnings, *unused),
         notes=(f"{name}: {paired.summary()}",) if whole else (),
-        origin=Origin(is_writable=True, is_plain=True, naming=_naming(whole)),
+        origin=Origin(
+            is_writable=True, is_plain=True, naming=_naming(whole), checker_warning="".join(unused)
+        ),
         rules=Rules(implied_files=_implied_files(whole)),
     )
 

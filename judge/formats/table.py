@@ -8,7 +8,9 @@ from typing import NamedTuple
 from judge.files.names import saved_as
 from judge.formats.pairs import cases_outside
 from judge.model.problem import Problem, Workspace
-from judge.spec.workspace import CASE_FOLDERS, SPEC_FILE, is_listed
+from judge.spec.workspace import CASE_FOLDERS, SPEC_FILE, is_listed, spec_document
+
+_HYDRO_KEYS = frozenset(("pid", "owner", "nSubmit", "tag"))
 
 
 class Format(NamedTuple):
@@ -28,6 +30,9 @@ def _holds(*names: str) -> Callable[[Path, Workspace], bool]:
 def _is_hydro_export(folder: Path, workspace: Workspace) -> bool:
     """It has a `problem.yaml` of its own kind."""
     has_config = _holds("testdata/config.yaml", "testdata/config.yml")(folder, workspace)
+    if not has_config and _holds("testdata/")(folder, workspace):
+        stated = spec_document(folder / SPEC_FILE).root.value
+        has_config = isinstance(stated, dict) and not _HYDRO_KEYS.isdisjoint(stated)
     return has_config and not _holds("samples/", "cases/")(folder, workspace)
 
 
@@ -46,11 +51,11 @@ FORMATS = (
     Format(lambda path, _: not path.is_dir(), "judge.formats.archive:load_archive"),
     Format(_holds("problem.xml"), "judge.formats.polygon:load_polygon"),
     Format(_holds("data/secret/", "data/sample/"), "judge.formats.icpc.problem:load_icpc"),
-    Format(_holds("info.toml"), "judge.formats.library_checker:load_library_checker"),
     Format(_holds("init.yml"), "judge.formats.dmoj:load_dmoj"),
     Format(_is_hydro_export, "judge.formats.hydro:load_hydro"),
     Format(_is_native, "judge.formats.native.problem:load_native"),
     Format(_holds("config.yaml", "config.yml"), "judge.formats.hydro:load_hydro"),
+    Format(_holds("info.toml"), "judge.formats.library_checker:load_library_checker"),
     Format(lambda *_: True, "judge.formats.plain:load_plain"),
 )
 

@@ -13,6 +13,7 @@ from judge.compare.checkers import compare
 from judge.compare.protocols import ProtocolError, arguments, read_ruling, share_of
 from judge.display import KIB, head, tail
 from judge.grading.execution import Execution, Outcome, breach_of, execute, tool_launch
+from judge.grading.hydro import as_hydro_reads
 from judge.model.checking import Difference, Referee
 from judge.model.job import ReadyCase, Suite, Tool
 from judge.model.limits import Limits
@@ -87,12 +88,16 @@ class BuiltReferee(NamedTuple):
                 raise ProtocolError("it asks for another pass, but the problem is not multi-pass")
             if ruling.goes_on:
                 return Outcome(Verdict.AC, handover=run)
-            share = share_of(ruling, self.referee.scale, worth)
+            if self.referee.scale == "hydro":
+                is_accepted, share = as_hydro_reads(self.referee.protocol, ruling, worth, feedback)
+            else:
+                is_accepted, share = ruling.accepted, share_of(ruling, self.referee.scale, worth)
         except ProtocolError as error:
             raise execution.error(who, str(error)) from None
         message = tail(ruling.message.encode())
-        if not ruling.accepted:
-            return Outcome(Verdict.WA, message or f"rejected by the {self.role}")
+        if not is_accepted:
+            kept = share if share and self.referee.scale == "hydro" else None
+            return Outcome(Verdict.WA, message or f"rejected by the {self.role}", share=kept)
         return Outcome(Verdict.AC, message, share=None if share == 1 else share)
 
 

@@ -128,13 +128,17 @@ def _group_result(
         earned.append(_share(case) * (group.points_per_case if points is None else points))
         if group.ends_at_failure and case.verdict is not Verdict.AC:
             break
-    return GroupResult(group.name, verdict, tidy(combine(group.scoring, earned)), most)
+    total = combine(group.scoring, earned)
+    # One of Hydro's cases may be worth more than the group whose least it is.
+    is_capped = group.scoring == "min" and any((own_points[c.name] or 0) > most > 1 for c in cases)
+    return GroupResult(group.name, verdict, tidy(min(total, most) if is_capped else total), most)
 
 
 def _share(case: CaseResult) -> float:
-    if case.verdict is not Verdict.AC:
-        return 0.0
-    return 1.0 if case.share is None else case.share
+    """Only Hydro's checkers give a case that has failed a share."""
+    if case.share is not None:
+        return case.share
+    return 1.0 if case.verdict is Verdict.AC else 0.0
 
 
 def tidy(points: float) -> float:

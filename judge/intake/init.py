@@ -13,6 +13,7 @@ import zipfile
 from importlib import metadata
 from pathlib import Path
 
+from judge.display import listed
 from judge.errors import UsageError
 from judge.files.atomic import write_file
 from judge.formats.pairs import files_under
@@ -20,6 +21,7 @@ from judge.intake.survey import ARCHIVE, fitted_workflow
 from judge.model.options import Options
 from judge.running.scope import scope_of
 from judge.running.selection import select
+from judge.running.unanswered import set_aside
 from judge.spec.workspace import CONFIG_FILE, load_workspace
 from judge.version import __version__
 
@@ -55,9 +57,20 @@ def set_up_ci(folder: Path, config: str) -> Changes:
     return configured + written, kept
 
 
+def workflow_advice(folder: Path) -> str:
+    """For a workflow that was kept, though it lacks what this repository needs."""
+    fitted = fitted_workflow(_template()[_WORKFLOW].decode(), folder)
+    if ARCHIVE in fitted and ARCHIVE.encode() not in (folder / _WORKFLOW).read_bytes():
+        return f"your {_WORKFLOW} does not check out {ARCHIVE}; remove it, and run this again"
+    return ""
+
+
 def missing_archive(folder: Path) -> Path | None:
     """Where Library Checker's problems should be, if they are not. The workflow brings its own."""
-    archives = load_workspace(folder).archives
+    try:
+        archives = load_workspace(folder).archives
+    except UsageError:
+        return None
     return next((path for path in archives if path.name == ARCHIVE and not path.exists()), None)
 
 
@@ -67,6 +80,9 @@ def why_ci_would_fail(folder: Path) -> str:
         selections = scope_of(select((), folder), Options()).selections
     except UsageError as error:
         return str(error)
+    if unanswered := set_aside(selections, Options())[1]:
+        ids = dict.fromkeys(selection.problem.id for selection, _ in unanswered)
+        return f"an input has no answer in {listed(ids)}; add it, or list these under 'exclude'"
     if not (solutions := [one for selection in selections for one in selection.solutions]):
         return "no problem has a solution"
     return "every file would be skipped" if all(one.unsupported for one in solutions) else ""

@@ -28,6 +28,7 @@ ARCHIVE_REPOSITORY = f"yosupo06/{ARCHIVE}"
 _ARCHIVE_COMMIT = "04c8de378bab67be926325de2871f0babb8e6451"
 _ARCHIVE_SITE = "judge.yosupo.jp"
 _MOST_DEPTH = 6
+_THEIR_CONFIG = ".verify-helper/config.toml"
 _PYTHON_FACTOR = """\
 # Those tools allow any program 60 s, whereas each problem's own limit is meant for C++.
 languages: {python: {time_factor: 6}}
@@ -41,27 +42,37 @@ class Survey(NamedTuple):
 
 
 def survey(root: Path) -> Survey:
-    workspace = load_workspace(root)
     if saved_as(root / CONFIG_FILE).exists():
         return Survey("", [f"found {CONFIG_FILE}, and left it as it is"])
     config, findings = "", []
+    try:
+        workspace = load_workspace(root)
+    except UsageError:
+        return Survey("", ["found nothing to judge"])
     folders = list(_folders(workspace.root, workspace, _MOST_DEPTH))
     if marked := dict(_marked_files(folders, workspace)):
         known = sum(_ARCHIVE_SITE in url for url in marked.values())
-        findings.append(
-            f"found {counted(len(marked), 'test file')} with a PROBLEM mark; {known:,} name "
-            "Library Checker, and the rest are skipped until an archive has their problems"
-        )
-        globs = sorted({_glob_for(path.relative_to(workspace.root)) for path in marked})
-        config += f"solutions: {_listed(globs)}\narchives: {_listed([ARCHIVE] if known else [])}\n"
+        findings.append(f"found {counted(len(marked), 'test file')} with a PROBLEM mark")
+        if others := len(marked) - known:
+            findings.append(f"{others:,} name no problem of Library Checker, so will be skipped")
+        globs = {_glob_for(path.relative_to(workspace.root)) for path in marked}
+        globs -= {
+            glob for glob in globs if ".test." in glob and glob.replace(".test.", ".") in globs
+        }
+        config += f"solutions: {_listed(sorted(globs))}\n"
+        config += f"archives: {_listed([ARCHIVE] if known else [])}\n"
         if any(path.suffix == ".py" for path in marked):
             config += _PYTHON_FACTOR
-    elif problems := _problems_among(folders, workspace):
+        if (root / _THEIR_CONFIG).exists():
+            findings.append(f"{_THEIR_CONFIG} is not read; put its flags under 'languages'")
+    if problems := _problems_among(folders, workspace):
         findings.append(f"found {counted(len(problems), 'folder')} with cases and solutions")
         config += f"problems: {_listed(_patterns_for(problems))}\n"
+    if own := problem_folders(workspace):
+        findings.append(f"found {counted(len(own), 'folder')} in problems/")
     if config:
         config += "# Problems and solutions to leave out, such as unfinished ones.\nexclude: []\n"
-    return Survey(config, findings)
+    return Survey(config, findings or ["found nothing to judge"])
 
 
 def _listed(names: list[str]) -> str:
@@ -133,7 +144,10 @@ def _pattern_for(paths: list[Path]) -> str:
 
 def fitted_workflow(template: str, root: Path) -> str:
     """The template ends with the judge's own step, which runs `verify`."""
-    workspace = load_workspace(root)
+    try:
+        workspace = load_workspace(root)
+    except UsageError:
+        return template
     checkout, _, step = template.rstrip("\n").rpartition("\n")
     lines = [checkout]
     if (root / ".gitmodules").exists():

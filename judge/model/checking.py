@@ -11,7 +11,8 @@ StatedProtocol = Literal["testlib", "icpc"]
 Protocol = Literal[StatedProtocol, "status"]
 # What a number from a checker means. A "share" of the case's points is a fraction, or a percentage
 # if it is above 1. "open" points have no maximum. With "none" a number is an error.
-Scale = Literal["share", "fraction", "percent", "points", "open", "none"]
+# "hydro" is a share, under the rules in `grading/hydro.py`.
+Scale = Literal["share", "fraction", "percent", "points", "open", "none", "hydro"]
 P = TypeVar("P")
 
 

@@ -73,6 +73,10 @@ class Origin(Struct, frozen=True):
     is_archived: bool = False
     # Listed folders that were left out of its workspace's run, as they have no cases.
     bare_neighbours: tuple[Path, ...] = ()
+    # Its solutions that `exclude` leaves out. They stay as private as the rest.
+    excluded: tuple[Path, ...] = ()
+    # That one of its warnings which `--checker` answers.
+    checker_warning: str = ""
     # How a new case is named, where that is not `cases/NAME.in`.
     naming: CaseNaming | None = None
     # What a new case gets, where that is not what the last case has.
@@ -159,6 +163,21 @@ class Authoring(Struct, frozen=True):
     answers_may_be_hints: bool = False
 
 
+class About(Struct, frozen=True):
+    """What a problem says of itself. None of it bears on a verdict."""
+
+    author: str = ""
+    source: str = ""
+    license: str = ""
+    uuid: str = ""
+    # An ICPC package's own keys of this kind, as they were stated.
+    package_keys: dict[str, Any] = {}
+    # Its keys that no export can carry.
+    other_keys: tuple[str, ...] = ()
+    # Sample dialogues, in the ICPC format's `.interaction`.
+    dialogues: tuple[Path, ...] = ()
+
+
 class Problem(Struct, frozen=True):
     id: str
     title: str
@@ -171,6 +190,7 @@ class Problem(Struct, frozen=True):
     origin: Origin = Origin()
     rules: Rules = Rules()
     authoring: Authoring = Authoring()
+    about: About = About()
     warnings: tuple[str, ...] = ()
     # How its files were read, where that was not stated.
     notes: tuple[str, ...] = ()

@@ -62,8 +62,8 @@ def _with_checker(problem: Problem, stated: str) -> Problem:
 
 
 def _checker_program(stated: str) -> Referee[Program]:
-    path = Path(stated.removeprefix("icpc:").removeprefix("testlib:"))
-    if not path.exists():
+    path = Path(name := stated.removeprefix("icpc:").removeprefix("testlib:"))
+    if not name or not path.exists():
         names = (*get_args(ComparisonKind), "float")
         hint = did_you_mean(stated, names)
         raise UsageError(f"--checker: '{stated}' is neither a file nor a built-in checker{hint}")
@@ -113,13 +113,18 @@ def reach_of(problem: Problem) -> Reach:
     """What a solution may include or import."""
     root = problem.workspace.root
     # A plain folder may be all that the user has, with the solution and its helpers in it.
-    private = () if problem.origin.is_plain else (problem.folder,)
+    private = (
+        () if problem.origin.is_plain and not problem.origin.is_archived else (problem.folder,)
+    )
     # An archive that is also listed under `libraries` is shared on purpose.
     archives = [
         path for path in problem.workspace.archives if path not in problem.workspace.libraries
     ]
+    # A library's test files are all by one hand, and its jury's lie in the private folder.
+    rivals = () if problem.origin.is_archived else problem.solutions
     paths = [
-        *(solution.program.path for solution in problem.solutions),
+        *(solution.program.path for solution in rivals),
+        *problem.origin.excluded,
         *(referee.program.path for referee in problem.rules.referees),
         *(validator.program.path for validator in problem.authoring.validators),
         *problem.case_files,

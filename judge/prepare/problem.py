@@ -115,7 +115,7 @@ class PreparedProblem:
                     _require_json(self.problem, ready_case)
         if not self.problem.origin.adds_final_newlines:
             return ready
-        ended = partial(_with_final_newline, self.runner.cache)
+        ended = partial(with_final_newline, self.runner.cache)
         return tuple(replace(c, input=ended(c.input), answer=ended(c.answer)) for c in ready)
 
     def new_case(self, name: str, given: Blob, answer: Blob = NOTHING) -> ReadyCase:
@@ -237,7 +237,7 @@ def _require_json(problem: Problem, case: ReadyCase) -> None:
             ) from None
 
 
-def _with_final_newline(cache: Cache, text: Blob) -> Blob:
+def with_final_newline(cache: Cache, text: Blob) -> Blob:
     with open(text.path, "rb") as file:
         size_bytes = os.fstat(file.fileno()).st_size
         if not size_bytes or os.pread(file.fileno(), 1, size_bytes - 1) == b"\n":

@@ -99,7 +99,9 @@ class Companions:
                 self._add_module(wanted, name, root)
         # From the end, so that a change moves no span that is yet to come.
         for wanted in reversed(imports):
-            if wanted.span and (place := self._add_spelled(wanted, name)):
+            if wanted.span and (
+                place := self._add_spelled(wanted, name, text[wanted.span[1]] == ">")
+            ):
                 # A header that includes a source often does so only under an `#ifdef`.
                 is_in_doubt = self._language.is_source(place) and not self._language.is_source(name)
                 if not (is_in_doubt and self._files.is_folder):
@@ -134,7 +136,7 @@ class Companions:
         path = os.path.relpath(f"/{place}", "/" if is_in_brackets else f"/{here}")
         return f"{text[:start]}./{path}{text[end:]}"
 
-    def _add_spelled(self, wanted: Import, importer: str) -> str | None:
+    def _add_spelled(self, wanted: Import, importer: str, is_in_brackets: bool) -> str | None:
         """The file's name in the build, if it was found."""
         files, passed = self._files, list[Path]()
         paths: list[Path] = []
@@ -147,6 +149,11 @@ class Companions:
         around = self._program.surroundings
         roots = (*(around.include_path if around else ()), *self._library_roots())
         paths += (path for root in roots for path in paths_meant(root, wanted.paths))
+        if around:
+            # `<x>` is not sought all around, and a header is one header by whatever link.
+            allowed = (*around.include_path, *self._reach.libraries)
+            inside = (path for path in paths if any(map(path.is_relative_to, allowed)))
+            paths = [path.resolve() for path in (inside if is_in_brackets else paths)]
         for path in paths:
             files.sought.add(path)
             if path not in self._names and (name := self._name_for(path)):
@@ -180,7 +187,7 @@ class Companions:
         around = self._program.surroundings
         if around is None or not path.resolve().is_relative_to(around.top):
             return None
-        if path in around.made or (path.suffix in self._code and is_code(path)):
+        if path in around.made or is_code(path):
             return f"around/{path.resolve().relative_to(around.top)}"
         return None
 

@@ -37,7 +37,9 @@ def _fitting(pieces: Iterable[str], room: int) -> bytes:
 def _tables(report: Report) -> Iterator[str]:
     yield from (f"\n- {plain(reason)}\n" for reason in wording.reasons_for_skipping(report))
     for problem, results in wording.by_problem(report):
-        facts = f"{plain(wording.problem_facts(problem))}: " if problem else ""
+        facts = (
+            f"{plain(wording.problem_facts(problem))}: " if problem and problem.case_count else ""
+        )
         yield f"\n### {plain(results[0].problem)}\n\n{facts}{wording.tally(results)}\n"
         yield _TABLE_HEAD
         names = distinct_names(results, _NAME_WIDTH)

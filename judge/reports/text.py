@@ -47,7 +47,7 @@ def render_text(report: Report, terminal_width: int | None) -> Iterator[str]:
 
 def heading(problem: ProblemSummary | None, results: Sequence[SolutionResult]) -> str:
     name = style(printable(results[0].problem), bold=True)
-    return f"{name}: {wording.problem_facts(problem)}" if problem else name
+    return f"{name}: {wording.problem_facts(problem)}" if problem and problem.case_count else name
 
 
 def problem_lines(results: Sequence[SolutionResult], terminal_width: int | None) -> Iterator[str]:

@@ -10,6 +10,7 @@ from judge.errors import UsageError
 from judge.files.names import children, saved_as
 from judge.files.places import shown
 from judge.files.roles import Role, role_of
+from judge.formats.library import SKIPPED, marks_of, problem_named_by
 from judge.model.options import Options
 from judge.model.problem import Problem
 from judge.running.needs import Needs
@@ -19,8 +20,9 @@ from judge.spec.workspace import CONFIG_FILE
 
 def affected(selections: Sequence[Selection], options: Options) -> Iterator[tuple[Selection, bool]]:
     """Each selection with just the solutions to judge again, and whether the problem changed."""
-    root = selections[0].problem.workspace.root
-    changed = _changed_paths(root, options.changed_since or "")
+    workspace = selections[0].problem.workspace
+    root = workspace.root
+    changed = _changed_paths(root, options.changed_since or "", workspace.archives)
     for problem, solutions in selections:
         _require_cases(changed, problem)
         needs = Needs(problem, options)
@@ -30,7 +32,7 @@ def affected(selections: Sequence[Selection], options: Options) -> Iterator[tupl
             kept = (
                 solution
                 for solution in solutions
-                if _any_in(changed, _real(needs.of_solution(solution.program)))
+                if _touches(changed, needs.of_solution(solution.program))
             )
             yield Selection(problem, tuple(kept)), False
 
@@ -45,6 +47,15 @@ def _require_cases(changed: set[Path], problem: Problem) -> None:
         if _any_in(gone, _real({folder})):
             cause = "its cases were deleted; put them back, or list it under 'exclude'"
             raise UsageError(f"{shown(folder)}: {cause}")
+    if problem.id == SKIPPED:
+        archives = set(problem.workspace.archives)
+        folders = {up.name for path in gone if _any_in({path}, archives) for up in path.parents}
+        for solution in problem.solutions:
+            if problem_named_by(marks_of(solution.program.path, problem.workspace)) in folders:
+                cause = (
+                    "its problem's cases were deleted; put them back, or list it under 'exclude'"
+                )
+                raise UsageError(f"{solution.name}: {cause}")
 
 
 def _changes_problem(changed: set[Path], problem: Problem, needs: Needs) -> bool:
@@ -54,8 +65,7 @@ def _changes_problem(changed: set[Path], problem: Problem, needs: Needs) -> bool
     places = _real({config, *folders, *children(problem.folder)})
     solutions = {solution.program.path for solution in problem.solutions}
     others = {path for path in changed if not _any_in({path}, solutions)}
-    # A submodule that has moved on shows only as its own folder.
-    if not changed.isdisjoint(problem.folder.parents):
+    if problem.cases and not changed.isdisjoint(problem.folder.parents):
         return True
     # An archive's programs take nothing from outside it, and are slow to read.
     if problem.origin.is_archived and not _any_in(changed, set(problem.workspace.archives)):
@@ -67,7 +77,13 @@ def _changes_problem(changed: set[Path], problem: Problem, needs: Needs) -> bool
     # Even where every answer is stored, `verify` sets each against the reference.
     if reference := problem.authoring.reference:
         needed |= needs.of_solution(reference)
-    return _any_in(others, places) or _any_in(changed, _real(needed))
+    return _any_in(others, places) or _touches(changed, needed)
+
+
+def _touches(changed: set[Path], needed: set[Path]) -> bool:
+    """A submodule that has moved on shows only as its own folder, above what is needed of it."""
+    places = _real(needed)
+    return _any_in(changed, places) or _any_in(places, changed)
 
 
 def _real(paths: set[Path]) -> set[Path]:
@@ -79,7 +95,7 @@ def _any_in(paths: set[Path], places: set[Path]) -> bool:
     return any(path in places or not places.isdisjoint(path.parents) for path in paths)
 
 
-def _changed_paths(root: Path, reference: str) -> set[Path]:
+def _changed_paths(root: Path, reference: str, archives: Sequence[Path]) -> set[Path]:
     """The files changed since this branch left `reference`, committed or not."""
     top = Path(_git(root, "rev-parse", "--show-toplevel").rstrip("\n"))
     try:
@@ -89,8 +105,10 @@ def _changed_paths(root: Path, reference: str) -> set[Path]:
         raise UsageError(f"--changed {reference}: {_why_unknown(top, reference)}") from None
     listing = _git(top, "diff", "--name-only", "--no-renames", "-z", base, "--")
     listing += _git(top, "ls-files", "--others", "--exclude-standard", "-z")
-    # Another repository that merely lies in this one ends in a slash.
-    return {top / name for name in listing.split("\0") if name and not name.endswith("/")}
+    # An archive that is merely cloned here is listed as a new folder, though nothing has changed.
+    cloned = {top / name for name in listing.split("\0") if name.endswith("/")}
+    cloned = {folder for folder in cloned if any(a.is_relative_to(folder) for a in archives)}
+    return {top / name for name in listing.split("\0") if name} - cloned
 
 
 def _why_unknown(top: Path, reference: str) -> str:

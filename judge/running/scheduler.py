@@ -92,7 +92,12 @@ class CaseQueue:
         if result.verdict in _COSTLY:
             bisect.insort(self._costly, index)
         is_failure = result.verdict is not Verdict.AC and not self._all_cases
-        if is_failure and not self._expectation.is_undecided_after(result.verdict):
+        # A failure that still earns a share leaves its group something to lose.
+        if (
+            is_failure
+            and not result.share
+            and not self._expectation.is_undecided_after(result.verdict)
+        ):
             for group in self._groups(index):
                 for closed in self._closed_by_failure_in[group]:
                     self._closed_at[closed] = min(index, self._closed_at.get(closed, index))

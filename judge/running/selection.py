@@ -1,5 +1,6 @@
 """Which problems and solutions the words of a command name."""
 
+import contextlib
 import os
 from collections.abc import Sequence
 from pathlib import Path
@@ -89,7 +90,9 @@ def _problems_named(word: str, root: Path | None) -> list[Problem]:
 def problems_to_judge(words: Sequence[str], root: Path | None = None) -> list[Problem]:
     """As `load_problems`, and also the problems that a library's test files name."""
     if words:
-        found = (problem for word in words for problem in _named_to_judge(word, root))
+        if marked := _by_their_marks(words, root):
+            return marked
+        found = (_with_test_files(problem, root) for problem in load_problems(words, root))
         return list({problem.folder: problem for problem in found}.values())
     workspace = load_workspace(root)
     if not workspace.solution_globs:
@@ -104,13 +107,11 @@ def problems_to_judge(words: Sequence[str], root: Path | None = None) -> list[Pr
     return [problems[0].with_warnings(*exclusions.warnings()), *problems[1:]]
 
 
-def _named_to_judge(word: str, root: Path | None) -> list[Problem]:
-    """An archive's problem that is named by its id stands for the test files that name it."""
-    problems = load_problems([word], root)
-    if not problems[0].origin.is_archived:
-        return problems
-    tested = problems_to_judge((), root) if problems[0].workspace.solution_globs else []
-    return [problem for problem in tested if problem.id == problems[0].id] or problems
+def _with_test_files(problem: Problem, root: Path | None) -> Problem:
+    """An archive's problem that is named by its id has the test files that name it."""
+    if not (problem.origin.is_archived and problem.workspace.solution_globs):
+        return problem
+    return next((other for other in problems_to_judge((), root) if other.id == problem.id), problem)
 
 
 def _by_their_marks(words: Sequence[str], root: Path | None) -> list[Problem]:
@@ -121,20 +122,42 @@ def _by_their_marks(words: Sequence[str], root: Path | None) -> list[Problem]:
     workspace = load_workspace(root or find_root(paths[0]))
     if not (workspace.solution_globs or workspace.archives):
         return []
-    library, exclusions, files = Library(workspace), Exclusions(workspace), list[Path]()
-    for word, path in zip(words, paths, strict=True):
-        if path.is_file():
-            is_marked = path in library.files or "PROBLEM" in marks_of(path, workspace).values
-            found = [path] if is_marked else []
-        else:
-            inside = (file for file in library.files if file.is_relative_to(path))
-            found = [file for file in inside if not exclusions.cover(file)]
-        if not found and not files:
-            return []
-        if not found:
-            raise UsageError(f"{word}: not one of the test files, as {words[0]} is")
-        files += found
-    return library.problems_of(dict.fromkeys(files))
+    library = Library(workspace)
+
+    def has_tests(path: Path) -> bool:
+        is_marked = path.is_file() and "PROBLEM" in marks_of(path, workspace).values
+        return is_marked or any(file.is_relative_to(path) for file in library.files)
+
+    if not has_tests(paths[0]):
+        return []
+    for word in (word for word, path in zip(words, paths, strict=True) if not has_tests(path)):
+        raise UsageError(f"{word}: not one of the test files, as {words[0]} is")
+    files, own = [path for path in paths if path.is_file()], []
+    # A folder stands for whatever a whole run would judge in it.
+    if folders := [path for path in paths if path.is_dir()]:
+        for problem in problems_to_judge((), workspace.root):
+            places = (solution.program.path for solution in problem.solutions)
+            inside = [path for path in places if any(map(path.is_relative_to, folders))]
+            if problem.origin.is_archived:
+                files += inside
+            elif inside:
+                own.append(problem)
+    if not (problems := [*own, *library.problems_of(dict.fromkeys(files))]):
+        raise UsageError(f"nothing to judge: 'exclude' in {CONFIG_FILE} leaves out every file")
+    return problems
+
+
+def _are_all_problems(words: Sequence[str], root: Path | None) -> bool:
+    """A folder with cases of its own is not meant as a solution to the first."""
+    with contextlib.suppress(UsageError):
+        for word in words[1:]:
+            if not _located(word).is_dir():
+                return False
+            problems = load_problems([word], root)
+            if not all(is_listed(problem.folder, problem.workspace) for problem in problems):
+                return False
+        return True
+    return False
 
 
 def _load_all(folders: Sequence[Path], workspace: Workspace) -> list[Problem]:
@@ -170,12 +193,12 @@ def select(words: Sequence[str], root: Path | None = None, language: str = "") -
         selections = _select_by_solutions(words, root, language)
     elif words and _is_source_file(words[0], root, language):
         selections = _select_by_places(words, root, language)
-    elif len(words) < 2:
+    elif _are_all_problems(words, root):
         selections = [
             Selection(problem, problem.solutions) for problem in problems_to_judge(words, root)
         ]
     else:
-        problem = load_problem(words[0], root)
+        problem = _with_test_files(load_problem(words[0], root), root)
         selections = [Selection(problem, find_solutions(problem, words[1:], language))]
     selections = as_judged(selections)
     return (

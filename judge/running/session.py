@@ -52,7 +52,8 @@ class Session:
         if stack < memory_bytes:
             self._warn(f"this host limits the stack to {size(stack)}, less than the memory limit")
         for warning in problem.warnings:
-            self._warn(warning)
+            if not (self.options.checker and warning == problem.origin.checker_warning):
+                self._warn(warning)
         # The runs that derive a time limit bypass the journal and the cluster.
         return PreparedProblem(
             problem,

@@ -8,9 +8,9 @@ from typing import Literal, NamedTuple
 
 from judge.model.language import Language
 from judge.sources import java, python
+from judge.sources.directives import headers_in
 
-_INCLUDE = r'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n\0]{1,200})[">]'
-_STANDARD_HEADER = re.compile(
+STANDARD_HEADER = re.compile(
     r"(assert|complex|ctype|errno|float|inttypes|limits|locale|math|memory|signal|std\w+"
     r"|strings?|time|unistd|wchar)\.h"
 )
@@ -58,15 +58,15 @@ def _matches(pattern: str, text: str, language: Language) -> Iterator[re.Match[s
 
 
 def _includes(text: str, language: Language) -> Iterator[Import]:
-    for match in _matches(_INCLUDE, text, language):
-        is_in_brackets = match[0].endswith(">")
-        if _STANDARD_HEADER.fullmatch(match[1]):
+    for span in headers_in(text):
+        name, is_in_brackets = text[slice(*span)], text[span[1]] == ">"
+        if STANDARD_HEADER.fullmatch(name):
             # The system's `math.h` is meant, and not a file of that name in just any folder.
-            yield Import((match[1],), match.span(1), "top" if is_in_brackets else "around")
+            yield Import((name,), span, "top" if is_in_brackets else "around")
         elif is_in_brackets:
-            yield Import((match[1], f"include/{match[1]}"), match.span(1))
+            yield Import((name, f"include/{name}"), span)
         else:
-            yield Import((match[1],), match.span(1), "anywhere")
+            yield Import((name,), span, "anywhere")
 
 
 def _javascript(text: str, language: Language) -> Iterator[Import]:

@@ -12,43 +12,25 @@ from typing import NamedTuple
 
 from judge.display import MIB, size
 from judge.errors import NotAProgramError
+from judge.sources.directives import COMMENT, HAS_INCLUDE, HEADER, Directive, directives_in
+from judge.sources.imports import STANDARD_HEADER
 
 MOST_BYTES = 16 * MIB
 _MOST_DEPTH = 150
-# What looks like a directive inside a comment or a literal is none.
-_COMMENT = r"/\*(?s:.*?)(?:\*/|\Z)|//(?:\\\n|.)*"
-_STRING = r'"(?:\\(?s:.)|[^"\\\n])*"'
-_PIECE = re.compile(
-    rf"(?P<directive>^(?:[ \t]|/\*.*?\*/)*+#(?:{_COMMENT}|{_STRING}|\\\n|.)*)"
-    rf"|(?P<comment>{_COMMENT})"
-    r'|\b(?:u8|[uUL])?R"(?P<fence>[^\s()\\]{0,16})\((?s:.*?)\)(?P=fence)"'
-    rf"|{_STRING}|\b\d[\w.']*|'(?:\\.|[^'\\\n])+'|\w+|\S",
-    re.MULTILINE,
-)
-_PARTS = re.compile(r"\s*#\s*(\w*)\s*(.*)", re.DOTALL)
-_HEADER = re.compile(r'"[^"\n]+"|<[^>\n]+>')
-_HAS_INCLUDE = re.compile(rf"__has_include\s*\(\s*({_HEADER.pattern})\s*\)")
+_ONCE_AS_AN_OPERATOR = '_Pragma("once")'
 _GUARD = re.compile(r"ifndef (\w+)|if !\s*defined\s*\(?\s*(\w+)\s*\)?")
-
-
-class _Directive(NamedTuple):
-    start: int
-    end: int
-    word: str
-    # Without comments.
-    rest: str
 
 
 class _File(NamedTuple):
     text: str
-    directives: list[_Directive]
+    directives: list[Directive]
     # The macro of an `#ifndef` that holds all of the file; empty if there is none.
     guard: str
 
 
 class OneFile(NamedTuple):
     text: str
-    # Includes in quotes, or by a macro, that name none of the program's files.
+    # What was not written in, such as an include in quotes that names none of the files.
     left: list[str]
 
 
@@ -61,17 +43,14 @@ def inlined(texts: Mapping[str, str], main: str) -> OneFile:
 
 def _parsed(text: str) -> _File:
     text += "" if text.endswith("\n") else "\n"
-    pieces = [piece for piece in _PIECE.finditer(text) if not piece["comment"]]
-    directives = []
-    for piece in (piece for piece in pieces if piece["directive"]):
-        bare = re.sub(rf"({_STRING}|<[^>\n]*>)|{_COMMENT}", lambda m: m[1] or " ", piece[0])
-        if parts := _PARTS.match(bare.replace("\\\n", "")):
-            directives.append(_Directive(*piece.span(), parts[1], parts[2].strip()))
-    is_all_inside = bool(pieces and pieces[0]["directive"] and pieces[-1]["directive"])
+    if not (directives := list(directives_in(text))):
+        return _File(text, [], "")
+    outside = text[: directives[0].start] + text[directives[-1].end :]
+    is_all_inside = not re.sub(COMMENT, "", outside).strip()
     return _File(text, directives, _guard_of(directives) if is_all_inside else "")
 
 
-def _guard_of(directives: list[_Directive]) -> str:
+def _guard_of(directives: list[Directive]) -> str:
     directives = [found for found in directives if not _is_once(found)]
     if len(directives) < 3:
         return ""
@@ -88,8 +67,17 @@ def _guard_of(directives: list[_Directive]) -> str:
     return guard
 
 
-def _is_once(directive: _Directive) -> bool:
+def _is_once(directive: Directive) -> bool:
     return (directive.word, directive.rest) == ("pragma", "once")
+
+
+def _is_always_once(file: _File) -> bool:
+    depth = 0
+    for directive in file.directives:
+        depth += directive.word.startswith("if") - (directive.word == "endif")
+        if depth == 0 and _is_once(directive):
+            return True
+    return False
 
 
 class _Inliner:
@@ -107,18 +95,22 @@ class _Inliner:
         file = self._files[name]
         # A guard that is also set elsewhere may be set, or unset, when the header is included.
         is_guarded = bool(file.guard) and self._times_set[file.guard] == 1
-        is_once = any(map(_is_once, file.directives))
-        if is_guarded or is_once:
+        if is_guarded or _is_always_once(file):
             if any(name in names for names in self._read):
                 return
             self._read[-1].add(name)
         elif name in above and file.guard:
             return
         self._spend(name, above)
-        macro = f"BUNDLED_HEADER_{list(self._files).index(name)}"
-        yield f"#ifndef {macro}\n#define {macro}\n" if is_once and above else ""
+        if _ONCE_AS_AN_OPERATOR in file.text:
+            self.left.append(_ONCE_AS_AN_OPERATOR)
+        has_pragma = any(map(_is_once, file.directives))
+        yield f"#ifndef {self._macro(name)}\n" if has_pragma else ""
         yield from self._body(name, (*above, name), is_guarded)
-        yield "#endif\n" if is_once and above else ""
+        yield "#endif\n" if has_pragma else ""
+
+    def _macro(self, name: str) -> str:
+        return f"BUNDLED_HEADER_{list(self._files).index(name)}"
 
     def _spend(self, name: str, above: tuple[str, ...]) -> None:
         self._room -= len(self._files[name].text)
@@ -140,12 +132,12 @@ class _Inliner:
                 at += 1
                 yield from self.pieces(header, above)
             elif _is_once(directive):
-                at += 1
+                yield f"#define {self._macro(name)}"
             else:
-                is_unknown = directive.word == "include" and not directive.rest.startswith("<")
-                if is_unknown and len(self._read) == 1:
+                if directive.word == "include" and not directive.rest.startswith("<"):
                     self.left.append(directive.rest)
-                yield _HAS_INCLUDE.sub(lambda m: "1" if self._header(m[1], name) else m[0], text)
+                text = re.sub(r"\b__INCLUDE_LEVEL__\b", str(len(above) - 1), text)
+                yield HAS_INCLUDE.sub(lambda m: "1" if self._header(m[1], name) else m[0], text)
         yield file.text[at:]
 
     def _note_condition(self, word: str) -> None:
@@ -155,7 +147,8 @@ class _Inliner:
             self._read.append(set())
 
     def _header(self, spelled: str, importer: str) -> str | None:
-        if not _HEADER.fullmatch(spelled):
+        is_the_systems = spelled.startswith("<") and STANDARD_HEADER.fullmatch(spelled[1:-1])
+        if is_the_systems or not re.fullmatch(HEADER, spelled):
             return None
         folders = (os.path.dirname(importer), "") if spelled.startswith('"') else ("",)
         names = (os.path.normpath(os.path.join(folder, spelled[1:-1])) for folder in folders)

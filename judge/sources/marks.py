@@ -7,15 +7,14 @@ import re
 from typing import NamedTuple
 from urllib.parse import parse_qs, unquote, urlsplit
 
+from judge.sources.directives import directives_in
+
 _COMMENT = re.compile(
     r"\b(?:verify-helper|verification-helper|competitive-verifier):[ \t]*(\w+)(?:[ \t](.*))?$",
     re.MULTILINE,
 )
-_DIRECTIVE = re.compile(r"^[ \t]*#[ \t]*(\w+)[ \t]*(\w*)(.*)", re.MULTILINE)
 _STRING = re.compile(r'"([^"\n]*)"')
-# A line comment is matched so that a `/*` in it opens nothing.
-_BLOCK_COMMENT = re.compile(r'("(?:\\.|[^"\\\n])*"|//.*)|/\*(?s:.*?)(?:\*/|\Z)')
-_MACROS = ("PROBLEM", "IGNORE", "ERROR", "STANDALONE")
+_MACRO = re.compile(r"(PROBLEM|IGNORE|ERROR|STANDALONE)(?:\s+(.*))?")
 
 
 class Marks(NamedTuple):
@@ -30,14 +29,17 @@ def marks_in(text: str, *, has_macros: bool) -> Marks:
     pairs = [(key, value.removesuffix("*/").strip()) for key, value in _comments_in(text)]
     is_doubtful = False
     if has_macros and all(key != "PROBLEM" for key, _ in pairs):
-        depth = 0
-        code = _BLOCK_COMMENT.sub(lambda match: match[1] or " ", text.replace("\\\n", " "))
-        for word, key, rest in _DIRECTIVE.findall(code):
-            depth += word.startswith("if") - (word == "endif")
-            if (word, key) == ("define", "IGNORE") and depth > 0:
+        conditions: list[str] = []
+        for _, _, word, rest in directives_in(text):
+            if word.startswith(("el", "endif")) and conditions:
+                conditions.pop()
+            if word.startswith(("if", "el")):
+                conditions.append(rest)
+            macro = _MACRO.fullmatch(rest) if word == "define" and "0" not in conditions else None
+            if macro and macro[1] == "IGNORE" and conditions:
                 is_doubtful = True
-            elif word == "define" and key in _MACROS and not rest.startswith("("):
-                pairs.append((key, _value_of(rest)))
+            elif macro:
+                pairs.append((macro[1], _value_of(macro[2] or "")))
     values: dict[str, list[str]] = {}
     for key, value in dict.fromkeys(pairs):
         values.setdefault(key, []).append(value)
@@ -52,7 +54,7 @@ def _value_of(rest: str) -> str:
     """Strings that stand side by side are one."""
     if strings := re.match(r'(?:\s*"[^"\n]*")+', rest):
         return "".join(_STRING.findall(strings[0]))
-    return rest.partition("//")[0].strip()
+    return rest.strip("() ").rstrip("fFlL")
 
 
 def last_word(url: str) -> str:

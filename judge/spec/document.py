@@ -36,12 +36,19 @@ class Node(NamedTuple):
     # A literal block starts on the line after its key.
     is_block: bool = False
 
+    def plain(self) -> Any:
+        """As strings, lists and dictionaries."""
+        if isinstance(self.value, dict):
+            return {key: item.plain() for key, item in self.value.items()}
+        return [item.plain() for item in self.value] if isinstance(self.value, list) else self.value
 
-def parse(text: str, name: str) -> Node:
+
+def parse(text: str, name: str, *, as_python_does: bool = False) -> Node:
     # Text copied from a web page has these where it shows spaces.
     text = text.replace("\N{NO-BREAK SPACE}", " ")
-    # The C parser is much faster; the other has the same events.
-    events = yaml.parse(text, Loader=getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+    # The C parser is much faster. Python's has the same events, but also takes `{key:[1]}`.
+    quickest = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+    events = yaml.parse(text, Loader=yaml.BaseLoader if as_python_does else quickest)
     try:
         return _Builder(events, name).document()
     except yaml.MarkedYAMLError as error:
@@ -135,12 +142,18 @@ class _Builder:
 class Document:
     """A missing file reads as an empty one."""
 
-    def __init__(self, path: Path, constants: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self,
+        path: Path,
+        constants: Mapping[str, str] | None = None,
+        *,
+        as_python_does: bool = False,
+    ) -> None:
         self.name = shown(path)
         text = read_text(path, MAX_SPEC_BYTES) if path.exists() else ""
         if constants:
             text = with_constants(text.encode(), constants).decode()
-        self.root = parse(text, self.name)
+        self.root = parse(text, self.name, as_python_does=as_python_does)
 
     def read(self, kind: type[T]) -> T:
         """The whole file as a `kind`. Each struct says whether it forbids unknown keys."""

@@ -1,6 +1,7 @@
 """The key `exclude` of `judge.yaml`: problems and solutions to leave out."""
 
 import glob
+import itertools
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -20,11 +21,17 @@ def paths_matching(pattern: str, folder: Path) -> list[Path]:
 class Exclusions:
     def __init__(self, workspace: Workspace) -> None:
         self._root = root = workspace.root
-        # The id of a problem in `problems/` is not its path.
+        # The id of a problem in `problems/`, or in an archive, is not its path.
         self._found = {
             pattern: paths_matching(pattern, root) + paths_matching(pattern, root / "problems")
             for pattern in workspace.excluded_globs
         }
+        for pattern, archive in itertools.product(self._found, workspace.archives):
+            if "/" not in pattern:
+                folders = paths_matching(f"{pattern}/", archive) + paths_matching(
+                    f"*/{pattern}/", archive
+                )
+                self._found[pattern] += (folder.resolve() for folder in folders)
         self._paths = {path for paths in self._found.values() for path in paths}
 
     def cover(self, path: Path) -> bool:
@@ -40,5 +47,7 @@ class Exclusions:
         """An excluded problem that is named all the same keeps its solutions."""
         if not self._paths or self.cover(problem.folder):
             return problem
-        kept = (s for s in problem.solutions if not self.cover(s.program.path))
-        return replace(problem, solutions=tuple(kept))
+        paths = (solution.program.path for solution in problem.solutions)
+        excluded = tuple(filter(self.cover, paths))
+        kept = (solution for solution in problem.solutions if solution.program.path not in excluded)
+        return replace(problem, solutions=tuple(kept)).with_origin(excluded=excluded)

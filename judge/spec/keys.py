@@ -100,6 +100,10 @@ class ExpectationSpec(Spec):
 
 class ProblemSpec(LimitsSpec):
     title: str = ""
+    author: str | list[str] = ""
+    source: str = ""
+    license: str = ""
+    uuid: str = ""
     points: Points | None = None
     scoring: Literal["sum"] | None = None
     files: str | FilesSpec | None = None

@@ -146,12 +146,22 @@ def title(sections: list[Section]) -> str:
         if section.heading.kind is HeadingKind.TITLE:
             return _as_title(section.text.strip().partition("\n")[0])
     rows = [row for section in sections[:2] for row in (section.label, *section.text.split("\n"))]
+    if stated := latex_title("\n".join(rows)):
+        return stated
     for row in rows:
         if named := re.match(r"title: ?(.+)", row):
             return _as_title(named[1])
         if letters(row) and not re.match(r"\W{0,9}https?://", row):
             return "" if read_heading(row) or is_program_text(row) else _as_title(row)
     return ""
+
+
+def latex_title(text: str) -> str:
+    """The argument of `\\problemname`, as in the statement of an ICPC package."""
+    if plain := re.search(r"(?m)^%% *plainproblemname: *(.+)", text):
+        return plain[1].strip()
+    found = re.search(r"(?m)^[^%\n]{0,80}\\problemname\{(.{1,300})\}", text)
+    return re.sub(r"\\([#$%&_{}])", r"\1", found[1]).strip() if found else ""
 
 
 def _as_title(row: str) -> str:

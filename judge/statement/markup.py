@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock
+from markdown_it.rules_block import StateBlock, paragraph
 from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
@@ -13,13 +13,15 @@ from judge.statement.fences import stretches
 from judge.statement.sections import read_heading
 
 # Each judge has its own marks, which no one plugin reads side by side. The spaces and digits
-# around a mark tell it from a price, as in "$5 or $10", and from a range, as in "1~5".
+# around a mark tell it from a price, as in "$5 or $10", and from a range, as in "1~5". With
+# no sign of TeX in it, `\[1, 2\]` is Markdown for "[1, 2]".
 _FORMULA = re.compile(
     r"""\$\$\$ ([^$]{1,5000}+) \$\$\$
     | \$\$ (?P<display>[^$]{1,5000}+) \$\$
     | \$ ( (?!\s) (?:\\.|[^$\\]){1,5000}+ (?<!\s) | [ ] [^$\n]{1,500}+ (?<=[ ]) ) \$ (?![0-9])
     | (?<![A-Za-z0-9~가-힣]) ~ ( (?!\s) [^~]{1,500}+ (?<!\s) ) ~ (?![0-9~])
-    | \\\( (.{1,500}?) \\\)""",
+    | \\\( (.{1,500}?) \\\)
+    | (?<![\w\]]) \\\[ (?=\s|[^\]]{0,500}?(?:[\^_=]|\\[A-Za-z])) (?P<bracketed>.{1,5000}?) \\\]""",
     re.VERBOSE | re.DOTALL,
 )
 _MOST_FORMULA_LINES = 100
@@ -30,6 +32,14 @@ _UNDER_A_HEADER = re.compile(r"(?=.*\|)(?=.*-)[-:|>\s]+")
 _HIDDEN_BAR = "\0"
 # The only HTML that is not shown as text. Markdown has no other way to say these.
 _PLAIN_TAGS = re.compile(r"<(su[bp])>([^<]{1,200})</\1>|<br ?/?>")
+_FOOTNOTE = re.compile(r"\[\^([^\]\s]{1,50})\]")
+_CODE_OR_COMMENT = re.compile(
+    r"^[ >]{0,8}(`{3,}+(?=[^`\n]*$)|~{3,}+(?=[a-z]*$)).*?^[ >]*\1|(?<!`)(`{1,2})[^`\n]{1,500}+\2"
+    r"|<!--.*?(?P<closing>-->|\Z)",
+    re.DOTALL | re.MULTILINE,
+)
+# `[//]: # (words)` is how a comment is written in Markdown itself.
+_COMMENT_LABELS = ("//", "COMMENT", "_")
 _HEADING = re.compile(r"(?m)^(?:#{1,6}[ \t]+[^\s#.]|={3,}$)")
 
 
@@ -45,10 +55,38 @@ class Markup:
         parser.core.ruler.after("block", "restore_bars", _restore_bars)
         parser.inline.ruler.before("escape", "formula", _formula_inline)
         parser.inline.ruler.push("plain_tags", _plain_tag)
+        parser.core.ruler.after("block", "math_fences", _math_fences)
+        parser.block.ruler.before("reference", "footnote", _footnote)
+        parser.inline.ruler.before("link", "footnote_mark", self._footnote_mark)
+        self._footnotes = set(re.findall(rf"(?m)^ *{_FOOTNOTE.pattern}:", text))
         self._parser = parser
         # A link may be defined in another part than the one that uses it.
         self._links: dict[str, Any] = {}
-        parser.parse(text, self._links)
+        tokens = parser.parse(text, self._links)
+        inner = (child for token in tokens for child in token.children or ())
+        self._addresses = {child.attrs.get("href") or child.attrs.get("src") for child in inner}
+
+    def unused_definitions(self) -> list[str]:
+        """A line such as `[Note]: beware` defines a link, and so is not shown."""
+        defined = self._links.get("references", {}).items()
+        unused = (label for label, link in defined if link["href"] not in self._addresses)
+        return [f"[{label.lower()}]" for label in unused if label not in _COMMENT_LABELS]
+
+    def _footnote_mark(self, state: StateInline, silent: bool) -> bool:
+        """A footnote's text stays where it is written, after the same raised label."""
+        found = _FOOTNOTE.match(state.src, state.pos, state.posMax)
+        if not found or found[1] not in self._footnotes:
+            return False
+        starts_line = state.src[state.pos - 1 : state.pos] in ("", "\n")
+        is_definition = starts_line and state.src.startswith(":", found.end())
+        if not silent:
+            if is_definition and state.tokens and state.tokens[-1].type == "softbreak":
+                state.tokens[-1].type = "hardbreak"
+            state.push("sup_open", "sup", 1)
+            state.push("text", "", 0).content = f"[{found[1]}]"
+            state.push("sup_close", "sup", -1)
+        state.pos = found.end() + is_definition
+        return True
 
     def blocks(self, part: str) -> list[Token]:
         if not self._is_plain:
@@ -61,6 +99,27 @@ class Markup:
 
     def inline(self, line: str) -> list[Token]:
         return self._parser.parseInline(line, self._links)
+
+
+def without_comments(text: str) -> str:
+    """`<!-- … -->` is for the jury alone, unless it is in code."""
+    return _CODE_OR_COMMENT.sub(lambda found: "" if found["closing"] else found[0], text)
+
+
+def has_open_comment(text: str) -> bool:
+    return any(found["closing"] == "" for found in _CODE_OR_COMMENT.finditer(text))
+
+
+def _math_fences(state: StateCore) -> None:
+    for token in state.tokens:
+        if token.type == "fence" and token.info.strip() == "math":
+            token.type, token.tag, token.markup = "formula", "", "$$"
+
+
+def _footnote(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """It would pass for the definition of a link."""
+    is_one = _FOOTNOTE.match(state.src, state.bMarks[start] + state.tShift[start])
+    return bool(is_one) and paragraph(state, start, end, silent)
 
 
 def _hide_bars(state: StateCore) -> None:
@@ -103,15 +162,16 @@ def _with_surplus_in_last_cell(row: str, columns: int) -> str:
 def _formula_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """Between two lines of `$$`, a line that starts with a minus is no item of a list."""
 
-    def is_mark(line: int) -> bool:
-        return state.getLines(line, line + 1, 0, False).strip() == "$$"
+    def text_of(line: int) -> str:
+        return state.getLines(line, line + 1, 0, False).strip()
 
-    if state.is_code_block(start) or not is_mark(start):
+    closing = {"$$": "$$", "\\[": "\\]"}.get(text_of(start))
+    if state.is_code_block(start) or not closing:
         return False
     for line in range(start + 1, min(end, start + _MOST_FORMULA_LINES)):
         if state.isEmpty(line):
             break
-        if is_mark(line):
+        if text_of(line) == closing:
             if not silent:
                 token = state.push("formula", "", 0)
                 token.content, token.markup = state.getLines(start + 1, line, 0, False), "$$"
@@ -124,7 +184,8 @@ def _formula_inline(state: StateInline, silent: bool) -> bool:
     found = _FORMULA.match(state.src, state.pos, state.posMax)
     if found and not silent:
         token = state.push("formula", "", 0)
-        token.content, token.markup = found[found.lastindex or 0], "$$" if found["display"] else "$"
+        is_display = found["display"] or found["bracketed"]
+        token.content, token.markup = found[found.lastindex or 0], "$$" if is_display else "$"
     state.pos = found.end() if found else state.pos
     return bool(found)
 

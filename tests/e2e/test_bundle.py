@@ -81,3 +81,29 @@ def test_what_cannot_be_written_in_is_named(ws):
     ws.judge("bundle", ws.write("a.py", "")).says(2, "only C and C++")
     ws.write("gone.h", '#include "gone.h"')
     ws.judge("bundle", "a.cpp").says(2, "gone.h includes itself")
+
+
+@needs("gcc")
+@pytest.mark.parametrize(
+    "main",
+    [
+        '#if __has_include("a.h")\nyes\n#endif',
+        '#include "a.h"\nR"x(\n#include "a.h"\n)x"',
+        '/* c */ #include \\\n "a.h"',
+        '#include "a.h"\n#include "link.h"',
+        '#include "sometimes.h"\n#include "sometimes.h"',
+        '#include "level.h"',
+        '#include "bounds.h"\nCHAR_BIT',
+    ],
+)
+def test_what_the_preprocessor_could_tell_apart(ws, main):
+    files = {
+        "a.h": "#pragma once\na",
+        "sometimes.h": "#ifdef NEVER\n#pragma once\n#endif\nb",
+        "level.h": "#if __INCLUDE_LEVEL__ == 0\nalone\n#endif",
+        "bounds.h": "#include <limits.h>",
+    }
+    ws.files(files | {"../limits.h": "#define CHAR_BIT 99", "../src/m.c": main}, "lib")
+    (ws.root / "lib/link.h").symlink_to("a.h")
+    ws.judge("bundle", "src/m.c", "--library=lib", "--out=alone/m.c").says(0)
+    assert preprocessed(ws.root / "alone", "m.c") == preprocessed(ws.root, "src/m.c", "-Ilib")

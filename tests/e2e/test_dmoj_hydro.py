@@ -165,3 +165,72 @@ def test_what_is_not_supported_is_refused_by_name(ws, name, text, message):
 def test_a_case_that_names_no_answer_is_warned_of(ws, name, text):
     ws.files(data("1") | {name: text}, "pk")
     ws.judge("list", "pk").says(0, "only an empty output passes: 1")
+
+
+def test_dmoj_goes_by_its_own_patterns(ws):
+    with zipfile.ZipFile(ws.write("pk/d.zip", b""), "w") as archive:
+        for name, text in data("p.1 p.2 sample").items():
+            archive.writestr(name, text)
+    ws.write("pk/init.yml", "archive: d.zip\npoints: 50")
+    assert scores(ws, 0, 1, 3) == [100, 50, 100]
+    ws.judge("list", "pk").says(0, "do not match DMOJ's patterns for cases: sample.in")
+    ws.write("pk/init.yml", "archive: d.zip\ntest_cases: {input_format: 'p.(?P<case>\\d).in'}")
+    assert scores(ws, 0, 1) == [2, 1]
+    ws.write(
+        "pk/init.yml",
+        "archive: d.zip\ntest_cases:\n- {points: 5, batched:[{in: p.1.in, out: p.1.out}]}",
+    )
+    assert scores(ws, 0) == [5]
+
+
+def test_hydro_with_no_config_scores_only_numbered_cases(ws):
+    ws.files(data("1 2 sample"), "pk/testdata")
+    ws.write("pk/problem.yaml", "pid: P1\ntitle: Adding")
+    assert scores(ws, 1, 3) == [50, 100]
+    ws.write("pk/testdata/compile.sh", "")
+    ws.judge("list", "pk").says(2, "compile.sh is not supported")
+
+
+def test_a_hydro_subtask_pays_no_more_than_its_own_score(ws):
+    case = "{{input: {0}.in, output: {0}.out, score: 100}}".format
+    config = f"subtasks: [{{score: 40, cases: [{case(1)}]}}, {{score: 60, cases: [{case(2)}]}}]"
+    ws.files(data("1 2") | {"config.yaml": config}, "pk")
+    assert scores(ws, 0, 1) == [100, 60]
+
+
+@pytest.mark.parametrize(
+    ("kind", "said", "status", "result"),
+    [
+        ("testlib", "points 0.55", 7, ("WA", 3)),
+        ("testlib", "points 1", 7, ("AC", 7)),
+        ("testlib", "wrong answer score(5) nearly", 1, ("WA", 5)),
+        ("kattis", "", 43, ("WA", 2)),
+        ("kattis", "", 42, ("AC", 7)),
+    ],
+)
+def test_hydros_partial_results(ws, kind, said, status, result):
+    cases = "[{input: 1.in, output: 1.out}, {input: 2.in, output: 2.out}]"
+    config = f"checker_type: {kind}\nchecker: c.py\nsubtasks: [{{score: 7, cases: {cases}}}]"
+    checker = f"import sys\nprint({said!r}, file=sys.stderr)\n"
+    if kind == "kattis":
+        checker += "open(sys.argv[3] + 'score.txt', 'w').write('2')\n"
+    ws.files(data("1 2") | {"config.yaml": config, "c.py": f"{checker}exit({status})"}, "pk")
+    (found,) = ws.run("pk", ws.write("a.py", ADD)).results.values()
+    assert (found["verdict"], found["score"]) == result
+
+
+@pytest.mark.parametrize(
+    ("files", "name"),
+    [
+        ({"task.yaml": "name: a"}, "a CMS"),
+        ({"problem.json": "{}", "subtasks.json": "{}"}, "a TPS"),
+        ({"config.yml": "title: a", "prog/a.cpp": ""}, "a sinol"),
+        ({"a.xml": '<fps version="1.2">'}, "an FPS"),
+        ({"a.xml": '<quiz><question type="coderunner">'}, "a CodeRunner"),
+    ],
+)
+def test_another_format_is_named(ws, files, name):
+    ws.files(files, "pk")
+    ws.judge("list", "pk/a.xml" if "a.xml" in files else "pk").says(2, f"{name} problem")
+    ws.files(data("1"), "pk/tests")
+    ws.judge("list", "pk").says(0, f"{name} problem", "its limits")

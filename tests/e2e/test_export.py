@@ -47,19 +47,21 @@ def four_cases(ws):
 @BOTH
 def test_a_plain_problem_is_whole_and_the_same_each_time(ws, target):
     ws.spec(f"title: Añadir\ntime_limit: 1.5s\nmemory_limit: 100MiB\n{BLOCK}solutions: {{w*: WA}}")
-    ws.case("cases/my case", "100 1\n", "101\n")
+    ws.case("cases/my case", "100 1", "101")
+    ws.judge("export", "--to", target, "--out", "out").says(2, "my case is invalid", "maximum 99")
+    ws.case("cases/my case", "99 1", "100")
     ws.write("problems/p/statement.md", "# Sum\n\nAdd ~a~ and b.\n")
     ws.files({"right.py": ADD, "wrong.py": "print(3)", "two/go.py": "import sum"}, "solutions/p")
     ws.solution("two/sum.py", ADD)
     files = export(ws, target)
     assert files["data/sample/1-1.ans"] == "3\n"
-    assert files["data/secret/2-my-case.in"] == "100 1\n"
+    assert files["data/secret/2-my-case.in"] == "99 1\n"
     assert {"submissions/wrong_answer/wrong.py", "submissions/accepted/two/main.py"} < set(files)
     assert "case_sensitive" in files.get("data/secret/test_group.yaml", files["problem.yaml"])
     assert yaml.safe_load(files["problem.yaml"].encode("latin-1"))["name"] == "Añadir"
     assert any("Add $a$ and b." in text for name, text in files.items() if name.endswith(".tex"))
     assert ("problem.html" in files) == (target == "domjudge")
-    verified = ws.judge("verify", "out/p.zip", "--json", "-").says(1, "above the maximum 99")
+    verified = ws.judge("verify", "out/p.zip", "--json", "-").says(0)
     assert verified.verdicts == {"right.py": "AC", "two": "AC", "wrong.py": "WA"}
     limits = verified.results["right.py"]["limits"]
     assert (limits["time_s"], limits["memory_bytes"]) == (1.5, 100 << 20)
@@ -104,7 +106,7 @@ def test_a_testlib_checker_and_its_partial_scores_are_adapted(ws, target):
           - {name: each, points: 40, cases: ["50", "60"], scoring: sum}
         solutions: {near.py: {verdict: AC, score: 20}, far.py: WA}
     """)
-    programs = {"check.py": TESTLIB_CHECKER, "share.txt": "25", "main.py": "assert input() < '6'"}
+    programs = {"check.py": TESTLIB_CHECKER, "share.txt": "25", "main.py": "assert input() < '7'"}
     ws.files(programs, "problems/p")
     four_cases(ws)
     ws.files({"near.py": READ + "print(a + b + 1)", "far.py": "print(0)"}, "solutions/p")
@@ -113,7 +115,7 @@ def test_a_testlib_checker_and_its_partial_scores_are_adapted(ws, target):
     with zipfile.ZipFile(ws.root / "out/p.zip") as archive:
         archive.extractall(ws.root / "unpacked")
     validator = ["sh", *(ws.root / "unpacked").rglob("input_validators/main/run")]
-    runs = (subprocess.run(validator, input=text, env=ws.env) for text in (b"50 1", b"60 1"))
+    runs = (subprocess.run(validator, input=text, env=ws.env) for text in (b"50 1", b"70 1"))
     assert [run.returncode for run in runs] == [42, 43]
 
 
@@ -191,11 +193,13 @@ def test_a_tolerance_still_spares_integers(ws):
 
 def test_a_score_that_the_source_hides_is_a_judge_error(ws):
     ws.spec("checker: {type: testlib, run: check.py share.txt}")
-    hidden = TESTLIB_CHECKER.replace('"points"', '"poi" + "nts"')
+    hidden = TESTLIB_CHECKER.replace("exit(7)", "exit(3 + 4)")
     ws.files({"check.py": hidden, "share.txt": "0.5"}, "problems/p")
     ws.solution("near.py", "print(4)")
     export(ws, "icpc", "pass-fail")
     ws.run("out/p.zip").says(3, "a partial score")
+    ws.spec("checker: {type: testlib, run: check.py share.txt}\nsolutions: {near.py: {score: 50}}")
+    export(ws, "domjudge", "scored out of 100", "partial scores need DOMjudge 10.0")
 
 
 def test_what_is_left_out_is_named(ws):

@@ -194,7 +194,9 @@ def test_init_fits_a_library_and_its_workflow_runs(library, tmp_path):
     ws.write("test/a.test.py", marked("sum", ADD))
     ws.write("test/b.test.py", marked("sum", ADD).replace(URL, "https://x.example/other-"))
     git(ws.root, "init")
-    ws.judge("init", "--ci").says(0, "found 2 test files", "1 name Library Checker", "git clone")
+    ws.judge("init", "--ci").says(
+        0, "found 2 test files", "1 name no problem of Library", "git clone"
+    )
     subprocess.run(["actionlint"], cwd=ws.root, check=True)
     workflow = yaml.safe_load((ws.root / ".github/workflows/judge.yml").read_text())
     steps = workflow["jobs"]["judge"]["steps"]
@@ -217,3 +219,47 @@ def test_init_fits_a_repository_of_solutions(ws):
     assert yaml.safe_load((ws.root / "judge.yaml").read_text())["problems"] == ["*/*"]
     assert "command: run" in (ws.root / ".github/workflows/judge.yml").read_text()
     ws.judge("run").says(0, "3 solutions judged")
+
+
+def test_a_folder_stands_for_all_that_a_whole_run_judges_in_it(library):
+    library.case("samples/1", "1 2\n", "3\n")
+    library.solution("bad.py", "print(0)")
+    library.write("test/b.test.py", marked("DIV_1_A", "print(0)", "ERROR -1"))
+    assert len(library.run(".").says(1, "ERROR -1 is not used").results) == 3
+    library.write("judge.yaml", CONFIG + "exclude: [DIV_1_A]")
+    assert library.judge("verify", "test", "--json=-").verdicts == {"a.test.py": "AC"}
+
+
+def test_a_test_file_imports_its_like_but_no_jurys_solution(library):
+    library.files({"1.in": "", "1.out": "3\n", "jury.py": "print(3)"}, "store/linked")
+    (library.root / "archive/linked").symlink_to("../store/linked")
+    library.write("test/b.test.py", marked("linked", "import store.linked.jury"))
+    library.write("judge.yaml", CONFIG.replace('"]', '", "v/*.py"]'))
+    library.files({"c.py": marked("add", "import v.d"), "d.py": marked("add", "print(3)")}, "v")
+    assert library.run().verdicts == {
+        "a.test.py": "AC",
+        "b.test.py": "RE",
+        "c.py": "AC",
+        "d.py": "AC",
+    }
+
+
+@needs("git")
+def test_changed_notices_a_submodule_a_clone_and_a_deleted_problem(library):
+    root = library.root
+    git(root / "maths", "init", "add .", "commit -m start")
+    library.case("samples/1", "1 2\n", "3\n")
+    git(root, "init", "add .", "commit -m start")
+    library.write("maths/adding.py", "def add(a, b): return 0")
+    git(root / "maths", "commit -am break")
+    git(library.solution("clone/main.py", ADD).parent, "init", "add .", "commit -m start")
+    assert library.run("--changed=HEAD").verdicts == {"clone": "AC", "a.test.py": "WA"}
+    shutil.rmtree(root / "archive/easy")
+    library.judge("run", "--changed=HEAD").says(2, "a.test.py: its problem's cases were deleted")
+
+
+def test_several_listed_problems_may_be_named(ws):
+    ws.write("judge.yaml", 'problems: "*/*"')
+    for name in "ab":
+        ws.files({"test/1.in": "1 2\n", "test/1.out": "3\n", f"{name}.py": ADD}, f"abc/{name}")
+    assert ws.run("abc/a", "abc/b").verdicts == {"a.py": "AC", "b.py": "AC"}

@@ -55,7 +55,7 @@ def command(path: Path, out: str, libraries: tuple[Path, ...], root: Path | None
         if any(other.exists() and other.samefile(out) for other in used):
             raise UsageError(f"--out {out}: this would replace an input; name another file")
     if one.left:
-        cure = "unless they are the system's, name their folder with --library"
+        cure = "if the other compiler may lack a header, name its folder with --library"
         console.remark(
             "warning", "yellow", printable(f"not written in: {listed(one.left)}; {cure}")
         )

@@ -9,6 +9,7 @@ from judge.cli.console import progress
 from judge.cli.parameters import runner_options
 from judge.display import printable
 from judge.export.handout import write_handout
+from judge.export.package.identity import keep_uuid
 from judge.export.package.targets import TARGETS, destinations, package_of
 from judge.model.options import Options
 from judge.running.selection import load_problems
@@ -56,6 +57,7 @@ def command(
         packages = [package_of(session, problem, target) for problem in problems]
         for package, path in zip(packages, paths, strict=True):
             package.write(path)
+            keep_uuid(package)
     console.say(
         [
             f"wrote {printable(str(path))}: {package.summary}"

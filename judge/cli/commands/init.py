@@ -12,6 +12,7 @@ from judge.intake.init import (
     repository_above,
     set_up_ci,
     why_ci_would_fail,
+    workflow_advice,
 )
 from judge.intake.survey import ARCHIVE_REPOSITORY, survey
 
@@ -35,6 +36,8 @@ def command(folder: Path, ci: bool) -> None:
     console.say(f"wrote {printable(name)}" for name in created)
     for name in kept:
         console.say(f"kept your {printable(name)}")
+    if ci and (advice := workflow_advice(folder)):
+        console.remark("warning", "yellow", advice)
     if top := repository_above(folder):
         console.remark(
             "warning",

@@ -4,6 +4,7 @@ import base64
 import re
 from collections.abc import Iterator, Sequence
 from html import escape
+from itertools import groupby
 from pathlib import Path
 from string import ascii_uppercase
 from urllib.parse import unquote
@@ -17,8 +18,10 @@ from judge.export.statement import IMAGE_TYPES, ParsedStatement
 from judge.statement.samples import Sample
 
 # A longer line would wrap in a box of half the page's width, and a longer sample spans pages.
-_WIDEST_BESIDE = 40
+_WIDEST_BESIDE = 38
 _MOST_LINES_UNBROKEN = 30
+# What fits across a printed page.
+_WIDEST = 80
 _OWN_LETTER = re.compile(r"^(?:Problem )?[A-Z][0-9]?(?:\.|:| -) +(?=\S)")
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 
@@ -54,6 +57,7 @@ def _article(statement: ParsedStatement, label: str) -> str:
             body.append(_sample(part, number))
         else:
             body.append(html_of(part, statement))
+    body += (_dialogue(lines, number) for number, lines in enumerate(statement.dialogues, 1))
     rows = "".join(
         f"<div><dt>{name}</dt> <dd>{escape(value)}</dd></div>" for name, value in _facts(statement)
     )
@@ -112,8 +116,30 @@ def _sample(sample: Sample, number: int) -> str:
     is_long = max(map(len, lines)) > _MOST_LINES_UNBROKEN
     # A parser drops one line break after <pre>, which must not be the sample's own.
     boxes = "".join(
-        f"<div><h3>Sample {name} {number}</h3><pre>\n{escape(text)}</pre></div>"
+        f"<div><h3>Sample {name} {number}</h3><pre>\n{_with_marked_wraps(text)}</pre></div>"
         for name, text in zip(("input", "output"), sample, strict=True)
     )
     layout = "stacked" if is_wide or is_long else "beside"
     return f'<section class="sample {layout}">{boxes}</section>\n'
+
+
+def _with_marked_wraps(text: str, width: int = _WIDEST) -> str:
+    """On paper, a mark shows where a long line goes on. On a screen it scrolls instead."""
+    lines = (
+        '<span class="wrap"></span>'.join(
+            escape(line[start : start + width]) for start in range(0, len(line), width)
+        )
+        for line in text.split("\n")
+    )
+    return "\n".join(lines)
+
+
+def _dialogue(lines: list[str], number: int) -> str:
+    html = f"<h3><span>Read</span><span>Sample interaction {number}</span><span>Write</span></h3>"
+    for mark, turn in groupby(lines, lambda line: line[0]):
+        text = _with_marked_wraps("\n".join(line[1:] for line in turn), _WIDEST * 2 // 3)
+        if mark == "-":
+            html += "<p>The next pass</p>"
+        else:
+            html += f'<pre class="{"read" if mark == "<" else "write"}">\n{text}</pre>'
+    return f'<section class="sample dialogue">{html}</section>\n'

@@ -14,6 +14,7 @@ import yaml
 from judge.display import printable
 from judge.errors import UsageError
 from judge.files.atomic import replacing
+from judge.files.cache import blob_at
 from judge.model.job import Blob
 from judge.prepare.problem import PreparedProblem
 
@@ -43,8 +44,29 @@ class Package:
         self.problem = prepared.problem
         self.is_legacy = is_legacy
         self.summary = ""
+        # The one that it was given, as it stated none.
+        self.new_uuid = ""
+        # The names that the statements' images have, in whichever language.
+        self.images: dict[Path, str] = {}
         self._target = target
         self._files: dict[str, bytes | Blob] = {}
+        # The problem's own files that are carried over, in whatever form, or have been warned of.
+        self._accounted = set[Path]()
+
+    def account_for(self, *paths: Path) -> None:
+        self._accounted.update(path.resolve() for path in paths)
+
+    def is_accounted_for(self, path: Path) -> bool:
+        """A folder accounts for all that is in it."""
+        real = path.resolve()
+        return not self._accounted.isdisjoint((real, *real.parents))
+
+    def copy(self, name: str, path: Path) -> None:
+        """As it is. One that cannot be is left unaccounted for, and so is named in the end."""
+        is_inside = path.resolve().is_relative_to(self.problem.folder.resolve())
+        if is_inside and all(map(_VALID_NAME.fullmatch, name.split("/"))):
+            self.add(name, blob_at(path))
+            self.account_for(path)
 
     def add(self, name: str, content: str | bytes | Blob) -> None:
         if not all(map(_VALID_NAME.fullmatch, name.split("/"))):

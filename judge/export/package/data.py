@@ -10,8 +10,11 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from judge.export.package.contents import Package, safe_name
+from judge.export.statement import dialogue_lines
 from judge.grading.scoring import tidy
 from judge.model.case import Group
+from judge.model.job import ReadyCase
+from judge.prepare.problem import with_final_newline
 
 # What a package is worth when it does not say.
 PASS_FAIL_POINTS = 100
@@ -31,13 +34,36 @@ class Data:
         self._package = package
         self._has_scores = has_scores
         self._suite = suite = package.prepared.suite
-        self._cases = {case.name: case for case in suite.cases}
+        self._cases = {case.name: self._ended(case) for case in suite.cases}
+        self._numbers = {name: number for number, name in enumerate(self._cases, 1)}
+        self._generated = {case.name for case in package.problem.cases if case.is_generated}
+        # The names of the cases that are in the package.
+        self.written = set[str]()
         self.is_scoring = bool(suite.groups) or has_scores or suite.points != PASS_FAIL_POINTS
         public = package.problem.samples
         self._samples = [name for name in self._cases if name in public]
         if suite.interactor and self._samples:
             package.warn("its samples go to data/secret, as only the interactor may see an input")
             self._samples = []
+
+    def _ended(self, case: ReadyCase) -> ReadyCase:
+        """The formats want a final newline. Where spacing counts, one could change the answer."""
+        comparison, cache = (
+            case.settings.comparison or self._suite.comparison,
+            self._package.prepared.runner.cache,
+        )
+        ended = replace(
+            case,
+            input=with_final_newline(cache, case.input),
+            answer=with_final_newline(cache, case.answer),
+        )
+        is_exact = comparison.space_sensitive or (
+            comparison.kind == "exact" and not comparison.unit
+        )
+        if is_exact and (ended.input, ended.answer) != (case.input, case.answer):
+            self._package.warn(f"{case.name} lacks a final newline, and its checker is exact")
+            return case
+        return ended
 
     def add(self, input_args: list[str], output_args: list[str]) -> None:
         """The newer format keeps the validators' arguments with the cases."""
@@ -47,15 +73,37 @@ class Data:
         if any(case.settings.args or case.files for case in self._cases.values()):
             package.refuse("the arguments or the files that its cases give to a solution")
         self._add_cases("sample", self._samples)
+        self._add_dialogues()
         if not self.is_scoring:
             secret = [name for name in self._cases if name not in self._samples]
             if not secret:
                 package.warn("it has only samples, so they serve as the secret cases too")
-            self._add_cases("secret", secret or self._samples)
+            self._add_cases("secret", self._distinct(secret or self._samples))
         if not package.is_legacy:
             self._add_groups(input_args, output_args)
         elif self.is_scoring:
             self._add_legacy_groups()
+
+    def _distinct(self, names: Sequence[str]) -> list[str]:
+        """Without generated cases that repeat an earlier one. Only where no case pays by itself."""
+        first: dict[tuple[str, str], str] = {}
+        for name in names:
+            first.setdefault(
+                (self._cases[name].input.digest, self._cases[name].answer.digest), name
+            )
+        kept = set(first.values())
+        return [name for name in names if name in kept or name not in self._generated]
+
+    def _add_dialogues(self) -> None:
+        """One that is named like a sample belongs to it."""
+        stems = {name.partition("/")[2]: self._stem(name) for name in self._samples}
+        taken = list(stems.values())
+        for path in self._package.problem.about.dialogues:
+            taken.append(stem := stems.get(path.stem) or safe_name(path.stem, taken))
+            self._package.add(
+                f"data/sample/{stem}.interaction", "\n".join([*dialogue_lines(path), ""])
+            )
+            self._package.account_for(path)
 
     def _add_groups(self, input_args: list[str], output_args: list[str]) -> None:
         def settle(folder: str, own_args: list[str], **keys: object) -> None:
@@ -82,7 +130,7 @@ class Data:
             aggregation = "sum" if group.scoring == "sum" else "min"
             if aggregation == "min" and not self._has_scores:
                 aggregation, pass_fail[group.name] = "pass-fail", folder
-            self._add_cases(folder, group.cases)
+            self._add_cases(folder, self._members(group))
             settle(
                 folder,
                 self._score_args(group, 1),
@@ -94,9 +142,13 @@ class Data:
     def _add_legacy_groups(self) -> None:
         def settle(folder: str, group: Group, *, goes_on: bool) -> None:
             pays = group.points_per_case
+            flags = ["first_error", "sum" if group.scoring == "sum" else "min"]
+            if goes_on:
+                # The format gives a result that is not AC no score at all.
+                flags.append("accept_if_any_accepted" if folder else "ignore_sample")
             keys = {
                 "on_reject": "continue" if goes_on else "break",
-                "grader_flags": "first_error " + ("sum" if group.scoring == "sum" else "min"),
+                "grader_flags": " ".join(flags),
                 "accept_score": pays,
                 "range": f"0 {tidy(group.points)}",
                 "output_validator_flags": " ".join(self._score_args(group, pays)),
@@ -116,18 +168,34 @@ class Data:
                 settle(f"{folder}/1-required/", Group("", 0, ()), goes_on=False)
                 self._add_cases(f"{folder}/1-required", required_cases)
                 folder += "/2-scored"
-            self._add_cases(folder, group.cases)
             settle(f"{folder}/", group, goes_on=group.scoring == "sum")
+            # In one folder, DOMjudge sums only scores that are written, and takes the least of
+            # only those: a failed case writes none. It scores a folder of one case rightly.
+            if len(group.cases) == 1 or (group.scoring == "sum") == self._has_scores:
+                self._add_cases(folder, self._members(group))
+                continue
+            for name in self._members(group):
+                alone = replace(group, points=group.points_per_case, cases=(name,))
+                settle(f"{folder}/{self._stem(name)}/", alone, goes_on=False)
+                self._add_cases(f"{folder}/{self._stem(name)}", [name])
+
+    def _members(self, group: Group) -> Sequence[str]:
+        return (
+            group.cases
+            if group.scoring == "sum"
+            else self._distinct(list(dict.fromkeys(group.cases)))
+        )
+
+    def _stem(self, name: str) -> str:
+        """A case keeps its number in every folder, and so its place in the order."""
+        digits = len(str(len(self._cases)))
+        return f"{self._numbers[name]:0{digits}}-{safe_name(name.partition('/')[2] or name)}"
 
     def _add_cases(self, folder: str, names: Sequence[str]) -> None:
-        """Each keeps its number in every folder, and so its place in the order."""
-        wanted, digits = set(names), len(str(len(self._cases)))
-        for number, (name, case) in enumerate(self._cases.items(), 1):
-            if name in wanted:
-                short_name = safe_name(name.partition("/")[2] or name)
-                stem = f"data/{folder}/{number:0{digits}}-{short_name}"
-                self._package.add(f"{stem}.in", case.input)
-                self._package.add(f"{stem}.ans", case.answer)
+        self.written.update(names)
+        for name in names:
+            self._package.add(f"data/{folder}/{self._stem(name)}.in", self._cases[name].input)
+            self._package.add(f"data/{folder}/{self._stem(name)}.ans", self._cases[name].answer)
 
     def _folders(self) -> Iterator[_Folder]:
         """In their own order, but each after those that it requires."""

@@ -88,9 +88,9 @@ class Submissions:
         verdicts = _claimed(expected)
         folder = self._folder(expected, verdicts)
         files, main = self._own_files(source)
-        if package.is_legacy and folder == "mixed":
-            package.warn(f"{solution.name} goes to submissions/mixed, which only DOMjudge knows")
-            files[main] += _tag(source, verdicts)
+        may_earn_points = self._is_scoring and verdicts != ["AC"]
+        if package.is_legacy and (folder == "mixed" or may_earn_points):
+            folder = self._folder_as_judged(solution, verdicts)
         if any(rule.cases or rule.message for rule in expected.rules):
             package.warn(f"{solution.name} loses what it claims of single cases")
         stem = solution.program.path.name.partition(".")[0]
@@ -117,6 +117,19 @@ class Submissions:
                 package.add(f"submissions/{folder}/{name}/{file_name}", content)
         self._names.append(name)
         self._claims[f"{folder}/{name}"] = claims
+
+    def _folder_as_judged(self, solution: Solution, verdicts: list[str]) -> str:
+        """The legacy format has one verdict for a solution, which is AC if it earns anything."""
+        (result,) = self._session.judge([self._package.prepared.job(solution)])
+        passed = (group.verdict is Verdict.AC or group.score for group in result.groups)
+        if result.verdict is not Verdict.AC and any(passed):
+            return "accepted" if result.score >= result.max_score else "partially_accepted"
+        got = _VERDICTS.get(result.verdict)
+        folder = _FOLDERS[got if got in verdicts else verdicts[0]]
+        if len(verdicts) > 1:
+            cause = "the format allows a solution only one verdict"
+            self._package.warn(f"{solution.name} goes to submissions/{folder}: {cause}")
+        return folder
 
     def _own_files(self, source: Source) -> tuple[dict[str, bytes], str]:
         """Without those that the problem supplies; and the main one's name."""
@@ -158,9 +171,3 @@ def _claimed(expected: Expectation) -> list[str]:
     if len(possible) > 1:
         possible.discard(Verdict.OLE)
     return list(dict.fromkeys(word for verdict, word in _VERDICTS.items() if verdict in possible))
-
-
-def _tag(source: Source, verdicts: list[str]) -> bytes:
-    mark = source.language.conventions.comment
-    words = ", ".join(_FOLDERS[verdict].upper() for verdict in verdicts)
-    return f"\n{mark} @EXPECTED_RESULTS@: {words}\n".encode()

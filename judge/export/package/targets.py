@@ -2,37 +2,39 @@
 
 import math
 import re
-import uuid
 from collections.abc import Sequence
 from pathlib import Path
 
+from judge.cases.groups import ungrouped_warning
 from judge.display import KIB, MIB, counted, listed, size
 from judge.errors import UsageError
 from judge.export.package.contents import Package, safe_name
 from judge.export.package.data import Data
+from judge.export.package.identity import identity_keys
 from judge.export.package.included import add_included_files, allowed_languages
-from judge.export.package.statement import add_statement
+from judge.export.package.ledger import add_the_rest, other_ini_lines
+from judge.export.package.statement import add_statements
 from judge.export.package.submissions import Submissions
 from judge.export.package.validators import (
     add_input_validators,
     add_output_validator,
     gives_scores,
 )
+from judge.files.cache import fingerprint
 from judge.files.places import shown
 from judge.formats.native.tests import without_tests
 from judge.grading.scoring import tidy
 from judge.model.problem import Problem
+from judge.prepare.problem import PreparedProblem
 from judge.running.session import Session
 
 # Whether each is in the legacy format.
 TARGETS = {"icpc": False, "domjudge": True}
-# With it, a problem keeps its UUID from one export to the next.
-_NAMESPACE = uuid.UUID("3f0c1d52-7b1e-4c86-9a55-0e6f4be2a7d1")
 _TYPICAL_VALIDATION_S = 60
 
 
 def destinations(problems: Sequence[Problem], out: Path) -> list[Path]:
-    paths = [out / safe_name(problem.id, suffix=".zip") for problem in problems]
+    paths = [out / _zip_name(problem.id) for problem in problems]
     archives = {zipped.resolve() for problem in problems if (zipped := problem.origin.archive)}
     for path in paths:
         if paths.count(path) > 1:
@@ -40,6 +42,12 @@ def destinations(problems: Sequence[Problem], out: Path) -> list[Path]:
         if path.resolve() in archives:
             raise UsageError(f"{shown(path)} is the problem itself; choose another --out")
     return paths
+
+
+def _zip_name(problem_id: str) -> str:
+    """Letters that a name cannot hold leave a digest, so that no other id gets the same name."""
+    mark = "" if problem_id.isascii() else f"-{fingerprint(problem_id)[:8]}"
+    return safe_name(problem_id, suffix=f"{mark}.zip")
 
 
 def package_of(session: Session, problem: Problem, target: str) -> Package:
@@ -50,29 +58,52 @@ def package_of(session: Session, problem: Problem, target: str) -> Package:
     package = Package(prepared, target, is_legacy=TARGETS[target])
     if mismatch := prepared.lock_mismatch():
         prepared.runner.observer.warning(mismatch)
-    has_scores = gives_scores(prepared.suite)
+    _require_valid_inputs(prepared)
+    if warning := ungrouped_warning(prepared, (case.name for case in prepared.suite.cases)):
+        package.warn(warning)
+    has_scores = gives_scores(prepared, session)
+    if has_scores and package.is_legacy:
+        package.warn(
+            "partial scores need DOMjudge 10.0; up to 9.0, an output with any score is Correct"
+        )
+    has_scores = has_scores or (package.is_legacy and _pays_by_case(prepared))
     flags = add_output_validator(package, has_scores=has_scores)
     data = Data(package, has_scores=has_scores)
     data.add(add_input_validators(package), flags or [])
     add_included_files(package)
     solutions = Submissions(package, session, is_scoring=data.is_scoring).add()
-    title = add_statement(package)
-    keys: dict[str, object] = {
-        "name": title,
-        "uuid": str(uuid.uuid5(_NAMESPACE, f"{problem.id}/{title}")),
-    }
+    keys, ini_lines = identity_keys(package, add_statements(package)), other_ini_lines(package)
     if package.is_legacy:
         keys |= _legacy_keys(package, flags, is_scoring=data.is_scoring, has_scores=has_scores)
         seconds = tidy(prepared.limits.time_s)
-        package.add("domjudge-problem.ini", f"timelimit = {seconds}\n")
+        package.add("domjudge-problem.ini", "\n".join([f"timelimit = {seconds}", *ini_lines, ""]))
     else:
+        if ini_lines:
+            package.warn(f"left out of its domjudge-problem.ini: {listed(ini_lines, 10)}")
         keys = {"problem_format_version": "2025-09"} | keys | _keys(package, data.is_scoring)
     package.add_yaml("problem.yaml", keys)
+    add_the_rest(package)
     _warn_of_the_rest(package)
     kind = f"scored out of {tidy(problem.points)}" if data.is_scoring else "pass-fail"
-    cases = counted(len(prepared.suite.cases), "case")
+    cases = counted(len(data.written), "case")
     package.summary = f"{cases}, {counted(solutions, 'solution')}, {kind}"
     return package
+
+
+def _require_valid_inputs(prepared: PreparedProblem) -> None:
+    cases = prepared.suite.cases
+    complaints = prepared.runner.map(prepared.validator.complaint, cases)
+    if invalid := [(case.name, why) for case, why in zip(cases, complaints, strict=True) if why]:
+        name, why = invalid[0]
+        more = f"\nalso invalid: {listed(other for other, _ in invalid[1:])}" if invalid[1:] else ""
+        raise UsageError(f"{prepared.problem.id}: {name} is invalid: {why}{more}")
+
+
+def _pays_by_case(prepared: PreparedProblem) -> bool:
+    """DOMjudge pays `accept_score` once for a whole folder, so each case must write its score."""
+    suite = prepared.suite
+    is_summed = bool(suite.groups) and all(group.scoring == "sum" for group in suite.groups)
+    return is_summed and not _traits(prepared.problem)
 
 
 def _keys(package: Package, is_scoring: bool) -> dict[str, object]:
@@ -106,7 +137,7 @@ def _legacy_keys(
     if is_scoring:
         package.warn(
             "its groups, partial scores or points other than 100 make it a scoring problem, "
-            "which DOMjudge takes only in a scoring contest"
+            "which needs DOMjudge 10.0 and a scoring contest"
         )
     if languages := allowed_languages(problem):
         package.warn(
@@ -162,8 +193,8 @@ def _warn_of_the_rest(package: Package) -> None:
         package.warn(f"the time_factor of {listed(scaled)} is left out; set it in the other judge")
     if problem.workspace.libraries:
         package.warn("contestants' solutions will not find its libraries")
-    if (problem.folder / "attachments").is_dir():
-        package.warn("its attachments are left out")
+    if any(referee.scale == "hydro" for referee in problem.rules.referees):
+        package.warn("its checker's partial scores will not be rounded or amended as Hydro's are")
     if problem.rules.hints:
         package.warn("its hints are left out")
     if problem.authoring.validator_tests:

@@ -14,33 +14,44 @@ from judge.export.package.contents import Package, safe_name
 from judge.export.package.shipped.check_input import EXACT_SPACING, has_exact_spacing
 from judge.export.package.standalone import adapter_source, standalone
 from judge.model.checking import Comparison
-from judge.model.job import Blob, Source, Suite, Tool
+from judge.model.job import Blob, Source, Tool
+from judge.prepare.problem import PreparedProblem
 from judge.programs.toolchain import Placeholders
+from judge.running.session import Session
 from judge.sources import python
 
 # The formats promise these, and nothing else.
 _PROMISED_LANGUAGES = ("c", "cpp", "python")
 _ADAPTER = "main.py"
+_LIBRARIES = ("testlib.h", "validate.h", "validation.h")
 _RUN_ADAPTER = f'#!/bin/sh\nexec python3 -B "$(dirname "$0")/{_ADAPTER}" "$@"\n'
 _ACCEPT_ALL = '"""The problem says nothing about its inputs."""\n\nraise SystemExit(42)\n'
+# What a program must have in its code to give a score. Its messages are no such sign.
 _GIVES_SCORES = {
-    "testlib": re.compile(rb"""\bquitp\w*\s*\(|\b_pc\s*\(|\b_points\b|["']points\b|partially c"""),
+    "testlib": re.compile(
+        rb"\bquitp\w*\s*\(|\b_pc\s*\(|\b_points\b|\b[eE]xit\s*\(?\s*7\b|partially correct \("
+    ),
     "icpc": re.compile(rb"score(_multiplier)?\.txt"),
 }
+_COMMENT = re.compile(rb"(?m)^\s*(#(?!\s*define)|//).*|/\*(?s:.*?)\*/")
 _STACK_KIB = 64 * 1024
 
 
-def gives_scores(suite: Suite) -> bool:
-    """Going by the source. Should one that seems not to give a score do so, that is a JE."""
-    return any(
-        referee.scale in ("fraction", "percent", "open")
-        or _GIVES_SCORES[referee.protocol].search(Path(blob.path).read_bytes())
-        for referee in suite.referees
-        if referee.scale != "none"
-        for name, blob in referee.program.source.files.items()
+def gives_scores(prepared: PreparedProblem, session: Session) -> bool:
+    """By the spec, the referees' code or a solution that gets one. Else one is a JE there."""
+    referees = [referee for referee in prepared.suite.referees if referee.scale != "none"]
+    for referee in referees:
         # A library has the means to give scores, whether or not they are used.
-        if Path(name).name not in ("testlib.h", "validate.h", "validation.h")
-    )
+        files = referee.program.source.files.items()
+        own = (blob for name, blob in files if Path(name).name not in _LIBRARIES)
+        codes = (_COMMENT.sub(b"", Path(blob.path).read_bytes()) for blob in own)
+        is_stated = referee.scale in ("fraction", "percent", "open")
+        if is_stated or any(map(_GIVES_SCORES[referee.protocol].search, codes)):
+            return True
+    solutions = prepared.problem.solutions if referees else ()
+    scored = (s for s in solutions if s.expectation.score or s.expectation.partial)
+    results = session.judge([prepared.job(solution) for solution in scored])
+    return any(case.share is not None for result in results for case in result.cases)
 
 
 def default_validator_flags(comparison: Comparison) -> list[str] | None:
@@ -110,7 +121,8 @@ def add_output_validator(package: Package, *, has_scores: bool) -> list[str] | N
     comparison, checker_args = next(iter(ways), (None, ()))
     if not suite.referees:
         comparison = comparison or suite.comparison
-        if (flags := default_validator_flags(comparison)) is None:
+        flags = None if has_scores else default_validator_flags(comparison)
+        if flags is None:
             package.add(f"{folder}/compare.py", standalone("check_output", comparison))
         return flags
     referees = [suite.interactor, *suite.checkers] if suite.interactor else suite.checkers
@@ -141,8 +153,9 @@ def _runs_as_it_is(tool: Tool) -> bool:
     """Python does not: other tools would start it with PyPy, which is often too old for it."""
     source, language = tool.source, tool.source.language
     code = (*language.extensions, *language.headers)
+    # With no `build` script, DOMjudge compiles just the first source that it finds.
     is_only_code = all(
-        name in source.sources or name.endswith(language.headers) for name in source.files
+        name == source.main or name.endswith(language.headers) for name in source.files
     )
     is_scripted = not code
     return not tool.args and (is_scripted or (language.name in ("c", "cpp") and is_only_code))

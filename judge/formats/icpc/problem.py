@@ -11,16 +11,17 @@ from judge.errors import UsageError
 from judge.files.places import shown
 from judge.files.text import read_text
 from judge.formats.icpc.data import DataReader, Folder
-from judge.formats.icpc.keys import IcpcLimits, IcpcSpec, Multipliers, words
+from judge.formats.icpc.keys import PROBLEM_METADATA, IcpcLimits, IcpcSpec, Multipliers, words
 from judge.formats.icpc.names import IcpcPackage
 from judge.formats.icpc.programs import Programs, language_names
 from judge.formats.icpc.scoring import Scheme, scoring_scheme
 from judge.formats.icpc.submissions import Submissions
 from judge.formats.icpc.unheld import refuse_unheld, warn_of_unheld
+from judge.formats.pairs import dialogues_in
 from judge.model.case import Case, CaseNaming
 from judge.model.checking import Comparison, Referee
 from judge.model.limits import TOOL_LIMITS, DerivedLimit, Limits
-from judge.model.problem import Authoring, Origin, Problem, Rules, Workspace
+from judge.model.problem import About, Authoring, Origin, Problem, Rules, Workspace
 from judge.model.program import Program, Solution
 from judge.model.verdict import Expectation
 from judge.spec.document import Document
@@ -29,6 +30,15 @@ from judge.spec.workspace import spec_document
 
 _DEFAULT_OUTPUT_MIB = 8
 _LEGACY_MULTIPLIER = 5.0
+_UNEXPORTED = ("allow_file_writing", "constants")
+_EXPORTED_LIMITS = (
+    "time_limit",
+    "memory",
+    "output",
+    "code",
+    "validation_time",
+    "validation_passes",
+)
 _NEW_CASES = CaseNaming("secret/{}", "data/secret/{}.in", "data/secret/{}.ans", digits=0)
 
 
@@ -76,6 +86,7 @@ def load_icpc(folder: Path, workspace: Workspace) -> Problem:
         cases=cases,
         solutions=solutions,
         points=scheme.points if scheme else 100.0,
+        about=_about(folder, document),
         warnings=tuple(package.warnings),
         origin=Origin(
             is_writable=not scheme,
@@ -109,6 +120,19 @@ def load_icpc(folder: Path, workspace: Workspace) -> Problem:
             validators=validators,
             validator_tests=validator_tests,
         ),
+    )
+
+
+def _about(folder: Path, document: Document) -> About:
+    stated = document.root.plain()
+    limits = stated["limits"] if isinstance(stated.get("limits"), dict) else {}
+    known = (*IcpcSpec.__struct_fields__, *PROBLEM_METADATA)
+    others = [key for key in stated if key not in known or key in _UNEXPORTED]
+    others += (f"limits.{key}" for key in limits if key not in _EXPORTED_LIMITS)
+    return About(
+        package_keys={key: stated[key] for key in ("name", *PROBLEM_METADATA) if stated.get(key)},
+        other_keys=tuple(others),
+        dialogues=dialogues_in(folder / "data" / "sample"),
     )
 
 

@@ -18,12 +18,13 @@ from judge.formats.native.generated import generated_cases
 from judge.formats.native.harness import load_harness, python_file
 from judge.formats.native.referees import checkers, comparison, interactor, own_program, pass_count
 from judge.formats.native.tests import MAX_TESTS_BYTES, with_tests
-from judge.formats.pairs import cases_outside, paired_folder
+from judge.formats.pairs import cases_outside, dialogues_in, paired_folder
 from judge.formats.solutions import solutions_among_cases, solutions_in
 from judge.model.case import Case, Group, matches_any, with_indirect_requirements
 from judge.model.input_block import NEWEST_GENERATOR, InputBlock
 from judge.model.limits import TOOL_LIMITS
 from judge.model.problem import (
+    About,
     Authoring,
     IoFiles,
     Origin,
@@ -86,6 +87,14 @@ def load_native(folder: Path, workspace: Workspace) -> Problem:
         points=total_points(spec, document),
         warnings=tuple(warnings),
         origin=Origin(is_writable=True),
+        about=About(
+            author=", ".join(_as_list(spec.author)),
+            source=spec.source,
+            license=spec.license,
+            uuid=spec.uuid,
+            other_keys=("match",) if spec.match else (),
+            dialogues=dialogues_in(saved_as(folder / "samples")),
+        ),
         rules=Rules(
             files=_files(spec.files or FilesSpec(), document),
             comparison=comparison(spec, document),
@@ -126,7 +135,9 @@ def _written_cases(folder: Path, workspace: Workspace, warnings: list[str]) -> I
     is_foreign = folder.parent.name != "problems" and not saved_as(folder / "samples").exists()
     others = TEST_FOLDERS if is_foreign or is_listed(folder, workspace) else ()
     for name in (*usual, *others):
-        paired = paired_folder(saved_as(folder / name), workspace, f"{name}/")
+        place = saved_as(folder / name)
+        dialogues = [path.name for path in dialogues_in(place)] if name == "samples" else []
+        paired = paired_folder(place, workspace, f"{name}/", dialogues)
         warnings += paired.warnings
         yield from paired.cases
     read = [saved_as(folder / name).name for name in (*CASE_FOLDERS, *others)]

@@ -10,13 +10,15 @@ from hypothesis import strategies as st
 from judge.export.booklet.page import html_of, letter
 from judge.export.statement import ParsedStatement
 from judge.model.problem import Problem
-from judge.statement.markup import Markup
+from judge.statement.markup import Markup, without_comments
 
 
 def render(text, folder=Path("/nowhere")):
     warnings = []
     problem = Problem("p", "p", folder, None, None, ())
-    statement = ParsedStatement(problem, None, folder / "statement.md", "", [], [], warnings.append)
+    statement = ParsedStatement(
+        problem, None, folder / "statement.md", "", [], [], [], warnings.append
+    )
     return html_of(Markup(text).blocks(text), statement), warnings
 
 
@@ -136,3 +138,53 @@ def test_a_bar_in_a_table_loses_nothing(row, cells):
 def test_a_table_in_a_fence_stays_as_it_is():
     table = "a | b\n--|--\n$|s|$ | c | d\n"
     assert table in render(f"```\n{table}```")[0]
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        r"a \mathbin{\&} b",
+        r"a \mathrel{R} b",
+        r"\mathop{\rm lcm} a",
+        r"a \not< b",
+        r"\overline{ab}",
+    ],
+)
+def test_each_sign_of_a_formula_is_drawn(formula):
+    page, warnings = render(f"${formula}$")
+    assert (warnings, page.count("<path") + page.count("<rect") >= 3) == ([], True)
+
+
+def test_a_negation_is_one_sign_and_a_face_is_its_own():
+    def picture(formula):
+        return re.search("<svg.*</svg>", render(f"${formula}$")[0])[0]
+
+    assert picture(r"a \not< b") == picture(r"a \nless b")
+    assert picture(r"\texttt{a}") != picture(r"\text{a}")
+
+
+@pytest.mark.parametrize("formula", ["a % b", r"{a \\ b}", r"\text{a}\mathchoice{b}{c}{d}{e}"])
+def test_what_would_be_lost_of_a_formula_is_a_warning(formula):
+    page, (warning,) = render(f"${formula}$")
+    assert "is shown as text" in warning
+    assert "<svg" not in page
+
+
+@pytest.mark.parametrize("text", [r"So \[ x^2 \] it", "\\[\nx^2\n\\]", "```math\nx^2\n```"])
+def test_other_ways_to_display_a_formula(text):
+    assert formulas(render(text)[0]) == ["x^2"]
+    assert render(r"a\[i_1\] and \[1, 2\]")[0] == "<p>a[i_1] and [1, 2]</p>\n"
+
+
+def test_a_footnote_keeps_its_text_and_an_unused_link_is_named():
+    page, _ = render("Cats[^1] and [^x].\n\n[^1]: Meow\n[^2]: Two")
+    assert page == (
+        "<p>Cats<sup>[1]</sup> and [^x].</p>\n"
+        "<p><sup>[1]</sup> Meow<br />\n<sup>[2]</sup> Two</p>\n"
+    )
+    assert Markup("[a]\n\n[a]: x\n[Note]: y\n[//]: # (z)").unused_definitions() == ["[note]"]
+
+
+def test_a_comment_goes_unless_it_is_in_code():
+    code = "`<!-- a -->`\n```\n<!-- b -->\n```\n"
+    assert without_comments(f"{code}x<!-- `c`\n\n```\nd\n```\n-->y") == f"{code}xy"

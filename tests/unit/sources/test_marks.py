@@ -15,6 +15,7 @@ from judge.sources.marks import last_word, marks_in
             {"PROBLEM": ["http://a"], "IGNORE": [""]},
         ),
         ('// #define PROBLEM "a"\n/*\n#define IGNORE\n*/\n#define PROBLEMS 3', {}),
+        ('#if 0\n#define PROBLEM "a"\n#endif\n#define ERROR (1e-6L)', {"ERROR": ["1e-6"]}),
         ("/* competitive-verifier: PROBLEM a */\n#define IGNORE", {"PROBLEM": ["a"]}),
         (
             '#define ERROR(x) 1\n#if A\n#define PROBLEM "a"\n#else\n#define PROBLEM "b"',

@@ -96,3 +96,8 @@ def test_file_names_come_from_the_statement_not_from_a_solution():
 )
 def test_a_separator_is_read_in_the_way_that_makes_sense(find, text, expected):
     assert find(text) == expected
+
+
+def test_the_title_of_a_latex_statement_is_its_problemname():
+    text = "% a draft\n\\problemname{Cats \\& Dogs}\n\nThere are $n$ of them.\n"
+    assert read_statement(text, "a.tex").title == "Cats & Dogs"
