@@ -9,7 +9,7 @@ import click
 
 from judge.errors import JudgeError
 from judge.model.language import language_of
-from judge.running.selection import load_problem
+from judge.running.problems import load_problem
 from judge.spec.workspace import folders_by_id, load_workspace
 
 if TYPE_CHECKING:

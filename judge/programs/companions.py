@@ -152,8 +152,9 @@ class Companions:
         if around:
             # `<x>` is not sought all around, and a header is one header by whatever link.
             allowed = (*around.include_path, *self._reach.libraries)
-            inside = (path for path in paths if any(map(path.is_relative_to, allowed)))
-            paths = [path.resolve() for path in (inside if is_in_brackets else paths)]
+            if is_in_brackets:
+                paths = [path for path in paths if any(map(path.is_relative_to, allowed))]
+            paths = [path.resolve() for path in paths]
         for path in paths:
             files.sought.add(path)
             if path not in self._names and (name := self._name_for(path)):

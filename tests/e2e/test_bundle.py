@@ -71,7 +71,7 @@ def test_it_compiles_alone_and_is_judged_alike(ws):
     files = {"src/main.cpp": main, "mine/one.hpp": "#pragma once\r\nint one = 1;"}
     ws.files(files | {"lib/two": '#include "../mine/one.hpp"\nint two = 2; // é'})
     outcome = ws.judge("bundle", "src/main.cpp", "--library=lib", "--out=far/away/one.cpp").says(0)
-    assert outcome.text == ""
+    assert 'not written in: "absent.hpp";' in outcome.text
     assert ws.run("p", "far/away/one.cpp").verdicts == {"one.cpp": "AC"}
     ws.judge("bundle", "src/main.cpp", "--out=mine/one.hpp").says(2, "would replace an input")
 

@@ -163,16 +163,24 @@ def as_domjudge_scores(files, folder, passes):
     return (sum if "sum" in keys["grader_flags"] else min)(scores)
 
 
-def test_each_case_of_a_sum_writes_its_score_for_domjudge(ws):
+def test_domjudge_pays_each_case_of_a_sum(ws):
     ws.spec("scoring: sum\nsolutions: {half.py: WA}")
     four_cases(ws)
     ws.solution("half.py", READ + "print(a % 10 + b)")
     files = export(ws, "domjudge", "needs DOMjudge 10.0")
-    assert "validation: custom score" in files["problem.yaml"]
     assert "accept_if_any_accepted" in files["data/secret/1-cases/testdata.yaml"]
     assert "submissions/partially_accepted/half.py" in files
     assert marks(ws, "out/p.zip") == {"right": ("AC", 100), "half": ("WA", 60)}
     assert as_domjudge_scores(files, "data/", lambda _: True) == 100
+
+
+def test_domjudge_sees_a_failed_case_beside_written_scores(ws):
+    ws.spec("checker: {type: testlib, run: c.py, score: percent}")
+    ws.write("problems/p/c.py", "")
+    four_cases(ws)
+    files = export(ws, "domjudge")
+    assert as_domjudge_scores(files, "data/", lambda _: True) == 100
+    assert as_domjudge_scores(files, "data/", lambda text: text != "50 1\n") == 0
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -10,7 +10,7 @@ from judge.classroom.layouts import Pattern
 from judge.errors import UsageError
 from judge.model.options import Options
 from judge.programs.runner import Observer
-from judge.running.selection import load_problems
+from judge.running.problems import load_problems
 from judge.running.session import Session
 from tests.support import classes
 from tests.support.exports import write_files, zipped

@@ -9,7 +9,7 @@ import socket
 import psutil
 import pytest
 
-from judge.running.selection import load_problem
+from judge.running.problems import load_problem
 from tests.support.workspace import ADD, MIB, finish, snapshot
 
 TASK = {

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from judge.running.selection import load_problem
+from judge.running.problems import load_problem
 from tests.support.workspace import ADD, MIB, snapshot
 
 STATEMENT = """\

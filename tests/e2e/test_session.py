@@ -8,7 +8,7 @@ import pytest
 from judge.model.limits import DEFAULT_LIMITS
 from judge.model.options import Options
 from judge.programs.runner import Cancellation, Observer
-from judge.running.selection import load_problem
+from judge.running.problems import load_problem
 from judge.running.session import Session
 from judge.sandbox.launch import CancelledError, Launch
 from judge.spec.workspace import load_workspace

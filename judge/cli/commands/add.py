@@ -22,7 +22,7 @@ from judge.model.program import Solution
 from judge.model.report import SolutionResult
 from judge.model.verdict import Verdict
 from judge.reports.wording import short_name
-from judge.running.selection import load_problem
+from judge.running.problems import load_problem
 from judge.running.session import Session
 
 

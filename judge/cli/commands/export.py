@@ -12,7 +12,7 @@ from judge.export.handout import write_handout
 from judge.export.package.identity import keep_uuid
 from judge.export.package.targets import TARGETS, destinations, package_of
 from judge.model.options import Options
-from judge.running.selection import load_problems
+from judge.running.problems import load_problems
 from judge.running.session import Session
 
 _STUDENTS = "students"

@@ -17,7 +17,7 @@ from judge.model.input_block import NEWEST_GENERATOR, BlockOutput
 from judge.model.options import Options
 from judge.model.problem import Problem
 from judge.prepare.lock import write_lock
-from judge.running.selection import load_problems
+from judge.running.problems import load_problems
 from judge.running.session import Session
 from judge.spec.lock import generator_version, read_lock
 

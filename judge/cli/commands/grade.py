@@ -16,8 +16,9 @@ from judge.display import counted, listed, printable
 from judge.errors import UsageError
 from judge.model.options import Options
 from judge.reports import text, wording
+from judge.running.problems import load_problems
 from judge.running.scope import scope_of
-from judge.running.selection import Selection, load_problems
+from judge.running.selection import Selection
 from judge.running.session import Session
 
 _MOST_UNMARKED = 20

@@ -12,7 +12,7 @@ from judge.grading.scoring import describe
 from judge.model.problem import Problem
 from judge.model.report import ProblemSummary
 from judge.reports.wording import problem_facts
-from judge.running.selection import problems_to_judge
+from judge.running.problems import problems_to_judge
 
 
 @click.command("list")

@@ -13,7 +13,7 @@ from judge.errors import UsageError
 from judge.export.booklet.page import render_html
 from judge.export.statement import parse_statement
 from judge.model.options import Options
-from judge.running.selection import load_problems
+from judge.running.problems import load_problems
 from judge.running.session import Session
 
 

@@ -17,7 +17,8 @@ from judge.cli.outputs import Outputs, json_option
 from judge.cli.parameters import block_option, limit_options, runner_options
 from judge.display import counted, printable, shortened
 from judge.model.options import Options
-from judge.running.selection import Selection, load_problem
+from judge.running.problems import load_problem
+from judge.running.selection import Selection
 from judge.running.session import Session
 
 _MOST_LISTED = 20

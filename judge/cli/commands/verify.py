@@ -11,7 +11,8 @@ from judge.cli.parameters import judging_options
 from judge.model.options import Options
 from judge.model.report import Finding
 from judge.prepare.problem import PreparedProblem
-from judge.running.selection import Selection, as_judged, problems_to_judge
+from judge.running.problems import problems_to_judge
+from judge.running.selection import Selection, as_judged
 from judge.running.session import Checks, judge_selections
 from judge.verify.inspection import inspect_problem
 from judge.verify.strength import review

@@ -169,9 +169,10 @@ class Data:
                 self._add_cases(f"{folder}/1-required", required_cases)
                 folder += "/2-scored"
             settle(f"{folder}/", group, goes_on=group.scoring == "sum")
-            # In one folder, DOMjudge sums only scores that are written, and takes the least of
-            # only those: a failed case writes none. It scores a folder of one case rightly.
-            if len(group.cases) == 1 or (group.scoring == "sum") == self._has_scores:
+            # DOMjudge pays `accept_score` once for a folder, which spoils a sum. Of written scores
+            # it sees only those of passed cases, which spoils a minimum. A folder each is right.
+            is_spoilt = not self._has_scores if group.scoring == "sum" else self._has_scores
+            if len(group.cases) == 1 or not is_spoilt:
                 self._add_cases(folder, self._members(group))
                 continue
             for name in self._members(group):

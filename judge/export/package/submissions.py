@@ -123,7 +123,7 @@ class Submissions:
         (result,) = self._session.judge([self._package.prepared.job(solution)])
         passed = (group.verdict is Verdict.AC or group.score for group in result.groups)
         if result.verdict is not Verdict.AC and any(passed):
-            return "accepted" if result.score >= result.max_score else "partially_accepted"
+            return "partially_accepted"
         got = _VERDICTS.get(result.verdict)
         folder = _FOLDERS[got if got in verdicts else verdicts[0]]
         if len(verdicts) > 1:

@@ -66,7 +66,6 @@ def package_of(session: Session, problem: Problem, target: str) -> Package:
         package.warn(
             "partial scores need DOMjudge 10.0; up to 9.0, an output with any score is Correct"
         )
-    has_scores = has_scores or (package.is_legacy and _pays_by_case(prepared))
     flags = add_output_validator(package, has_scores=has_scores)
     data = Data(package, has_scores=has_scores)
     data.add(add_input_validators(package), flags or [])
@@ -97,13 +96,6 @@ def _require_valid_inputs(prepared: PreparedProblem) -> None:
         name, why = invalid[0]
         more = f"\nalso invalid: {listed(other for other, _ in invalid[1:])}" if invalid[1:] else ""
         raise UsageError(f"{prepared.problem.id}: {name} is invalid: {why}{more}")
-
-
-def _pays_by_case(prepared: PreparedProblem) -> bool:
-    """DOMjudge pays `accept_score` once for a whole folder, so each case must write its score."""
-    suite = prepared.suite
-    is_summed = bool(suite.groups) and all(group.scoring == "sum" for group in suite.groups)
-    return is_summed and not _traits(prepared.problem)
 
 
 def _keys(package: Package, is_scoring: bool) -> dict[str, object]:

@@ -121,8 +121,7 @@ def add_output_validator(package: Package, *, has_scores: bool) -> list[str] | N
     comparison, checker_args = next(iter(ways), (None, ()))
     if not suite.referees:
         comparison = comparison or suite.comparison
-        flags = None if has_scores else default_validator_flags(comparison)
-        if flags is None:
+        if (flags := default_validator_flags(comparison)) is None:
             package.add(f"{folder}/compare.py", standalone("check_output", comparison))
         return flags
     referees = [suite.interactor, *suite.checkers] if suite.interactor else suite.checkers

@@ -50,6 +50,14 @@ def _has_scoring_keys(folder: Folder) -> bool:
     return bool(folder.own.max_score or folder.own.score_aggregation or folder.own.require_pass)
 
 
+def _has_a_folder_each(folder: Folder) -> bool:
+    """As `judge export` lays a sum out for DOMjudge: each case alone, in a folder of its name."""
+    return all(
+        _names(inner) == (f"{inner.name}/{inner.name.rpartition('/')[2]}",)
+        for inner in folder.folders
+    )
+
+
 def _names(folder: Folder) -> tuple[str, ...]:
     return tuple(case.name for case in folder.all_cases())
 
@@ -85,7 +93,8 @@ class _Legacy:
     def _groups(self, folder: Folder, requires: tuple[str, ...]) -> list[Group]:
         scoring = self._aggregation(folder)
         is_uniform = all(self._aggregation(inner) == scoring for inner in folder.walk())
-        if not folder.folders or (is_uniform and scoring in ("min", "max")):
+        is_one_group = is_uniform and (scoring in ("min", "max") or _has_a_folder_each(folder))
+        if not folder.folders or is_one_group:
             return [self._group(folder, requires)]
         if scoring != "sum" and len(folder.folders) + len(folder.cases) > 1:
             raise self._package.unsupported(folder.source, f"a '{scoring}' over unlike subgroups")

@@ -7,7 +7,7 @@ from judge.errors import JudgeError
 from judge.model.limits import Limits
 from judge.model.options import Options
 from judge.programs.runner import Observer
-from judge.running.selection import load_problem
+from judge.running.problems import load_problem
 from judge.running.session import Session
 
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from judge.errors import UsageError
 from judge.intake.new import create_problem
-from judge.running.selection import load_problem
+from judge.running.problems import load_problem
 from judge.statement.reading import MAX_STATEMENT_BYTES, read_statement
 
 PIECES = [

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from judge.compare.checkers import compare
-from judge.compare.protocols import ICPC_ACCEPT, ICPC_REJECT, MESSAGE, SCORE
+from judge.compare.protocols import ICPC_ACCEPT, ICPC_REJECT, MESSAGE
 from judge.model.checking import Comparison, Tolerance
 
 
@@ -16,9 +16,6 @@ def main(keys: dict[str, Any]) -> int:
     with open(sys.argv[2], "rb") as answer:
         difference = compare(comparison, answer, io.BytesIO(sys.stdin.buffer.read()))
     if difference is None:
-        # As the adapter's, further arguments are: score RULE WORTH PAYS.
-        if sys.argv[4:5] == ["score"]:
-            Path(sys.argv[3], SCORE).write_text(sys.argv[7] + "\n", "utf-8")
         return ICPC_ACCEPT
     Path(sys.argv[3], MESSAGE).write_text(difference.message + "\n", "utf-8")
     return ICPC_REJECT
