@@ -15,7 +15,7 @@ from judge.model.problem import Problem, SandboxMode, Workspace
 from judge.model.program import Program, Solution
 from judge.model.report import Report, SolutionResult
 from judge.programs.runner import Observer
-from judge.running import selection
+from judge.running import problems
 from judge.running.pool import Pool
 from judge.running.scope import scope_of
 from judge.running.selection import Selection, find_solutions
@@ -40,7 +40,7 @@ class _WarningObserver(Observer):
 def load_problem(problem: PathLike, *, root: PathLike | None = None) -> Problem:
     """Load a problem by its path, or by its id in the workspace at `root` or around here."""
     with explained_os_errors():
-        return selection.load_problem(os.fspath(problem), None if root is None else Path(root))
+        return problems.load_problem(os.fspath(problem), None if root is None else Path(root))
 
 
 def make_problem(

@@ -1,4 +1,5 @@
 title: Blonde girls
+uuid: 73d38293-55a2-4417-b04c-118c8d17e695
 time_limit: 2s
 memory_limit: 256MiB
 points: 40

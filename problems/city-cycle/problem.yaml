@@ -1,4 +1,5 @@
 title: City cycle
+uuid: 2de7524a-cfde-4784-afc7-f9595a433993
 time_limit: 2s
 memory_limit: 256MiB
 points: 100

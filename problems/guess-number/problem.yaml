@@ -1,4 +1,5 @@
 title: Guess the number
+uuid: 53662114-d33f-4b6a-bc43-5eac19a5a8ae
 time_limit: 1s
 interactor: {type: icpc, run: interact.py}
 

@@ -1,4 +1,5 @@
 title: Run lengths
+uuid: 848fb568-ccab-4645-ae34-af342d411d1f
 time_limit: 1s
 function: runs
 tests: checks.py

@@ -1,4 +1,5 @@
 title: Two sum
+uuid: 57d53abb-4ffe-4e26-9258-791abdafcdfc
 time_limit: 1s
 function: two_sum
 match: ["*sum*"]

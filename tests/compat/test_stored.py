@@ -139,6 +139,7 @@ def test_a_journal_of_one_result_still_counts(ws):
         ("1.0.0/report-of-run.json", 1),
         ("1.1.0/report.json", 1),
         ("1.1.0/class/marks/report.json", 1),
+        ("1.2.0/report.json", 1),
     ],
 )
 def test_a_report_opens_whole(ws, name, status):
@@ -172,3 +173,15 @@ def test_a_record_of_marks_keeps_teams_choices_and_marks_by_hand(ws):
     assert "edited" not in outcome.text
     assert rows_of(ws.root / "marks/gradebook.csv")[:5] == before[:5]
     assert [row[2] for row in before[1:]] == ["100", "100", "100", "40", "0"]
+
+
+def test_the_journals_of_tests_a_library_and_a_data_set_are_kept(ws):
+    third = SECOND.with_name("1.2.0")
+    unpack(ws, "batch", third)
+    ws.judge("run", "--resume", shutil.copy(third / "journal.jsonl", ws.root)).says(
+        1, "kept 4 of 4 "
+    )
+    journal = shutil.copy(third / "journal-of-eval.jsonl", ws.root)
+    before = Path(journal).read_bytes()
+    ws.judge("eval", "set.jsonl", "--out=out.jsonl", "--resume", journal).says(0, "pass@1: 0.5")
+    assert Path(journal).read_bytes() == before

@@ -1,0 +1,3 @@
+solutions: ["test/*.test.py"]
+archives: [archive]
+exclude: [solutions/add/draft.py]

@@ -1,0 +1,2 @@
+def test_sample():
+    assert add(ONE, 2) == 3

@@ -1,0 +1,1 @@
+# verification-helper: PROBLEM https://example.org/absent
