@@ -16,7 +16,13 @@ from markdown_it.tree import SyntaxTreeNode
 
 from judge.display import counted, listed, printable
 from judge.errors import UsageError
-from judge.export.statement import parse_statement, statement_file, statement_files
+from judge.export.statement import (
+    ParsedStatement,
+    parse_statement,
+    public_text,
+    statement_file,
+    statement_files,
+)
 from judge.files.atomic import write_file
 from judge.files.cache import blob_at
 from judge.files.places import shown
@@ -32,7 +38,6 @@ from judge.model.problem import Problem
 from judge.prepare.problem import PreparedProblem
 from judge.running.session import Session
 from judge.spec.workspace import CONFIG_FILE, SPEC_FILE, STATEMENT_FILE
-from judge.statement.markup import without_comments
 from judge.statement.reading import MAX_STATEMENT_BYTES
 from judge.statement.samples import Sample
 
@@ -160,7 +165,8 @@ class _Handout:
         wanted = [case for case in self._problem.cases_with_inputs if case.name in samples]
         for number, case in enumerate(self._prepared.cases(wanted), 1):
             settings = case.settings
-            if settings.args or settings.comparison or settings.checker_args or case.files:
+            has_own_way = settings.comparison not in (None, self._problem.rules.comparison)
+            if settings.args or has_own_way or settings.checker_args or case.files:
                 self._refuse(f"a {SPEC_FILE} cannot express the settings of {case.name}")
             stem = case.name if case.name.startswith("samples/") else f"samples/{number}"
             self.files[f"{stem}.in"] = Path(case.input.path).read_bytes()
@@ -173,17 +179,23 @@ class _Handout:
         if (path := statement_file(self._problem)) is None:
             self._warn(f"it has no {STATEMENT_FILE}")
             return
-        statement = parse_statement(self._prepared)
-        self.files[STATEMENT_FILE] = without_comments(read_text(path, MAX_STATEMENT_BYTES)).encode()
+        texts = statement_files(self._problem, ".md")
+        if others := set(self._problem.folder.glob("statement.*.md")) - set(texts.values()):
+            self._warn(f"left out: {listed(sorted(other.name for other in others))}")
+        for language, other in texts.items():
+            name = STATEMENT_FILE if other == path else f"statement.{language}.md"
+            self.files[name] = public_text(
+                read_text(other, MAX_STATEMENT_BYTES), self._problem
+            ).encode()
+            self._add_images(parse_statement(self._prepared, None if other == path else other))
+
+    def _add_images(self, statement: ParsedStatement) -> None:
+        folder = statement.path.parent.resolve()
         trees = (SyntaxTreeNode(part) for part in statement.parts if not isinstance(part, Sample))
         for node in (node for tree in trees for node in tree.walk() if node.type == "image"):
             image = statement.image(str(node.attrs["src"]))
-            if image and image.is_relative_to(path.parent.resolve()):
-                self.files[str(image.relative_to(path.parent.resolve()))] = image.read_bytes()
-        for language, other in statement_files(self._problem, ".md").items():
-            if other != path:
-                text = without_comments(read_text(other, MAX_STATEMENT_BYTES))
-                self.files[f"statement.{language}.md"] = text.encode()
+            if image and image.is_relative_to(folder):
+                self.files[str(image.relative_to(folder))] = image.read_bytes()
 
     def _add_sample_tests(self) -> str:
         tests = self._problem.rules.tests

@@ -18,14 +18,14 @@ from judge.display import KIB, MIB, listed, shortened, size
 from judge.errors import UsageError
 from judge.files.names import children
 from judge.files.places import shown
-from judge.files.text import read_text
+from judge.files.text import read_text, with_constants
 from judge.model.limits import Limits
 from judge.model.problem import Problem
 from judge.prepare.problem import PreparedProblem
 from judge.spec.scalars import ByteCount, Seconds
 from judge.spec.workspace import STATEMENT_FILE
 from judge.statement import facts
-from judge.statement.markup import Markup, has_open_comment, without_comments
+from judge.statement.markup import Markup, without_comments
 from judge.statement.placing import with_samples
 from judge.statement.reading import MAX_STATEMENT_BYTES
 from judge.statement.samples import Sample
@@ -43,7 +43,9 @@ IMAGE_TYPES = {
     ".svg": "svg+xml",
 }
 _MAX_SAMPLE_BYTES = 256 * KIB
-_LANGUAGE = r"(?:\.([a-z]{2,3}(?:[-_][a-z]{2,4})?))?"
+# Of two letters, so that `statement.old.md` is in none.
+_LANGUAGE = r"(?:\.([a-z]{2}(?:[-_][a-z]{2,4})?))?"
+_SAMPLE_DIRECTIVE = re.compile(r"\{\{(nextsample|remainingsamples)\}\}")
 _PACKAGE_FOLDERS = ("statement", "problem_statement")
 _TITLE = re.compile(r"\s*+(?:# +(.*)|(.+)\n=++ *+)(?:\n|$)")
 
@@ -94,9 +96,9 @@ def parse_statement(prepared: PreparedProblem, translation: Path | None = None) 
         observer.warning(f"{shown(path)}: {message}")
 
     text = read_text(path, MAX_STATEMENT_BYTES)
-    if has_open_comment(text):
-        warn_once("a comment is opened with <!-- and never closed, so it is shown")
-    text = without_comments(text)
+    has_comments, text = "<!--" in text, public_text(text, problem)
+    if has_comments and ("<!--" in text or "-->" in text):
+        warn_once("a <!-- or --> is shown; see that no note for the jury is")
     for difference in _other_limits(text, prepared.limits):
         warn_once(difference)
     markup = Markup(text)
@@ -120,13 +122,19 @@ def parse_statement(prepared: PreparedProblem, translation: Path | None = None) 
     )
 
 
+def public_text(text: str, problem: Problem) -> str:
+    """Without notes for the jury, and with an ICPC package's `{{…}}` filled in."""
+    filled = with_constants(without_comments(text).encode(), problem.rules.constants).decode()
+    return _SAMPLE_DIRECTIVE.sub("", filled)
+
+
 def dialogue_lines(path: Path) -> list[str]:
     lines = read_text(path, _MAX_SAMPLE_BYTES).rstrip("\n").split("\n")
     for number, line in enumerate(lines, 1):
-        if not line.startswith(("<", ">")) and line.strip() != "---":
+        if not line.startswith(("<", ">")) and line.strip() not in ("---", ""):
             cause = "start a line with < if the solution reads it, or with > if it writes it"
             raise UsageError(f"{shown(path)}:{number}: {cause}")
-    return lines
+    return [line for line in lines if line.strip()]
 
 
 def statement_file(problem: Problem) -> Path | None:

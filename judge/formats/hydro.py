@@ -39,7 +39,9 @@ _IGNORED = ("detail", "score", "subType", "target", "num_processes")
 # These take the place of a language's own commands.
 _SCRIPTS = ("compile.sh", "execute.sh")
 # Hydro finds only inputs such as a1.in, a.in1 and 1-a.in.
-_NUMBERED = re.compile(r"(?i)[\w.-]*\d\.(in|txt|in\.txt)|[^\d/]*\.in\d+|\d+[-_][^/]*\.in")
+_NUMBERED = re.compile(
+    r"(?i)[\w.-]*\d\.(in|txt|in\.txt)|[^\d/]*\.in\d+|[^\d/]*\d+[-_]\d+\.in|\d+[-_][^/]*\.in"
+)
 # As in a2-3.in, which is case 3 of subtask 2.
 _SUBTASK_NUMBER = re.compile(r"(\d+)[-_]\d+\.[A-Za-z.]+$")
 
@@ -255,12 +257,14 @@ class _Reader:
                 else [one or score for one in scores]
             )
             most = combine(subtask.type, worth)
-            if subtask.type == "min":
-                # It starts from the subtask's own score, and can only fall.
-                most = min(most, score)
+            # A minimum starts from the subtask's own score, and can only fall.
+            is_capped = subtask.type == "min"
+            most = min(most, score) if is_capped else most
             names = tuple(map(self._case, subtask.cases, worth))
             requires = tuple(f"subtask {required}" for required in subtask.requires)
-            groups.append(Group(f"subtask {number}", most, names, subtask.type, requires))
+            groups.append(
+                Group(f"subtask {number}", most, names, subtask.type, requires, is_capped=is_capped)
+            )
         try:
             return with_indirect_requirements(groups)
         except CycleError as error:

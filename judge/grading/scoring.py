@@ -129,9 +129,9 @@ def _group_result(
         if group.ends_at_failure and case.verdict is not Verdict.AC:
             break
     total = combine(group.scoring, earned)
-    # One of Hydro's cases may be worth more than the group whose least it is.
-    is_capped = group.scoring == "min" and any((own_points[c.name] or 0) > most > 1 for c in cases)
-    return GroupResult(group.name, verdict, tidy(min(total, most) if is_capped else total), most)
+    return GroupResult(
+        group.name, verdict, tidy(min(total, most) if group.is_capped else total), most
+    )
 
 
 def _share(case: CaseResult) -> float:

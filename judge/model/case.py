@@ -106,6 +106,8 @@ class Group(Struct, frozen=True):
     bounds: InputBlock | None = None
     # Even if it pays by case, the cases after a failure earn nothing.
     ends_at_failure: bool = False
+    # It pays at most its points, whatever its cases are worth.
+    is_capped: bool = False
 
     @property
     def points_per_case(self) -> float:

@@ -166,7 +166,7 @@ class Authoring(Struct, frozen=True):
 class About(Struct, frozen=True):
     """What a problem says of itself. None of it bears on a verdict."""
 
-    author: str = ""
+    authors: tuple[str, ...] = ()
     source: str = ""
     license: str = ""
     uuid: str = ""

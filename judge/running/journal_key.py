@@ -12,6 +12,7 @@ from typing import Any
 
 import msgspec
 
+from judge.model.case import Group
 from judge.model.checking import Comparison, Referee
 from judge.model.job import Blob, Job, ReadyCase, Refusal, Source, Submission, Suite, Tool
 from judge.model.language import Language
@@ -49,11 +50,19 @@ def _later(job: Job) -> Fields:
         "kind": suite.kind != first_kind and suite.kind,
         "passes": suite.passes > 1 and suite.passes,
         "places_submission": suite.places_submission and has_data,
+        "capped": [
+            group.name for group in suite.groups if group.is_capped and _may_exceed(group, suite)
+        ],
         "limits_all_output": suite.limits_all_output,
         "tests": suite.tests and (_files(suite.tests.source.files), suite.tests.args),
         "debug": [language.build for language in job.languages if language.is_debugging],
     }
     return {name: value for name, value in fields.items() if value}
+
+
+def _may_exceed(group: Group, suite: Suite) -> bool:
+    worths = (case.settings.points or 0 for case in suite.cases if case.name in group.cases)
+    return max(worths, default=0) > group.points
 
 
 def _digest(*parts: object) -> str:

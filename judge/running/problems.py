@@ -147,8 +147,10 @@ def are_all_problems(words: Sequence[str], root: Path | None) -> bool:
             if not located(word).is_dir():
                 return False
             problems = load_problems([word], root)
-            if not all(is_listed(problem.folder, problem.workspace) for problem in problems):
-                return False
+            for problem in problems:
+                is_own = problem.folder.parent == problem.workspace.root / "problems"
+                if not is_own and not is_listed(problem.folder, problem.workspace):
+                    return False
         return True
     return False
 

@@ -160,7 +160,9 @@ def latex_title(text: str) -> str:
     """The argument of `\\problemname`, as in the statement of an ICPC package."""
     if plain := re.search(r"(?m)^%% *plainproblemname: *(.+)", text):
         return plain[1].strip()
-    found = re.search(r"(?m)^[^%\n]{0,80}\\problemname\{(.{1,300})\}", text)
+    found = re.search(
+        r"(?m)^[^%\n]{0,80}\\problemname\{((?:\\.|[^{}\\]|\{[^{}]*\}){1,300})\}", text
+    )
     return re.sub(r"\\([#$%&_{}])", r"\1", found[1]).strip() if found else ""
 
 

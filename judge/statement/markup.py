@@ -1,6 +1,7 @@
 """Parse a statement's Markdown, with the formulas and tables that judges write, into tokens."""
 
 import re
+from bisect import bisect
 from typing import Any
 
 from markdown_it import MarkdownIt
@@ -13,15 +14,17 @@ from judge.statement.fences import stretches
 from judge.statement.sections import read_heading
 
 # Each judge has its own marks, which no one plugin reads side by side. The spaces and digits
-# around a mark tell it from a price, as in "$5 or $10", and from a range, as in "1~5". With
-# no sign of TeX in it, `\[1, 2\]` is Markdown for "[1, 2]".
+# around a mark tell it from a price, as in "$5 or $10", and from a range, as in "1~5". In a
+# sentence, with no command and no space after its mark, `\[1, 2\]` is Markdown for "[1, 2]".
 _FORMULA = re.compile(
     r"""\$\$\$ ([^$]{1,5000}+) \$\$\$
     | \$\$ (?P<display>[^$]{1,5000}+) \$\$
     | \$ ( (?!\s) (?:\\.|[^$\\]){1,5000}+ (?<!\s) | [ ] [^$\n]{1,500}+ (?<=[ ]) ) \$ (?![0-9])
     | (?<![A-Za-z0-9~가-힣]) ~ ( (?!\s) [^~]{1,500}+ (?<!\s) ) ~ (?![0-9~])
     | \\\( (.{1,500}?) \\\)
-    | (?<![\w\]]) \\\[ (?=\s|[^\]]{0,500}?(?:[\^_=]|\\[A-Za-z])) (?P<bracketed>.{1,5000}?) \\\]""",
+    | (?<![\w\]]) \\\[
+      (?: (?= \s | [^\]]{0,500}?\\[A-Za-z] ) | (?<![^\n]..) (?= [^\n\\]{1,500} \\\] (?:\n|\Z) ) )
+      (?P<bracketed>.{1,5000}?) \\\]""",
     re.VERBOSE | re.DOTALL,
 )
 _MOST_FORMULA_LINES = 100
@@ -34,9 +37,10 @@ _HIDDEN_BAR = "\0"
 _PLAIN_TAGS = re.compile(r"<(su[bp])>([^<]{1,200})</\1>|<br ?/?>")
 _FOOTNOTE = re.compile(r"\[\^([^\]\s]{1,50})\]")
 _CODE_OR_COMMENT = re.compile(
-    r"^[ >]{0,8}(`{3,}+(?=[^`\n]*$)|~{3,}+(?=[a-z]*$)).*?^[ >]*\1|(?<!`)(`{1,2})[^`\n]{1,500}+\2"
-    r"|<!--.*?(?P<closing>-->|\Z)",
-    re.DOTALL | re.MULTILINE,
+    # A stray backtick before a comment must not make code of it, so code holds only whole ones.
+    r"(?<!`)(`{1,2})(?:<!--|(?:<!--[^`\n]{0,200}?-->|(?!<!--)[^`\n]){1,500}+)\1"
+    r"|(?P<opening><!--)|(?P<line>^\[(?://|comment|_)\]: .*)",
+    re.MULTILINE,
 )
 # `[//]: # (words)` is how a comment is written in Markdown itself.
 _COMMENT_LABELS = ("//", "COMMENT", "_")
@@ -102,12 +106,19 @@ class Markup:
 
 
 def without_comments(text: str) -> str:
-    """`<!-- … -->` is for the jury alone, unless it is in code."""
-    return _CODE_OR_COMMENT.sub(lambda found: "" if found["closing"] else found[0], text)
-
-
-def has_open_comment(text: str) -> bool:
-    return any(found["closing"] == "" for found in _CODE_OR_COMMENT.finditer(text))
+    """`<!-- … -->` is for the jury alone, unless it is in code or is never closed."""
+    starts = [0, *(found.end() for found in re.finditer("\n", text))]
+    blocks = MarkdownIt("commonmark").disable("inline").parse(text)
+    spans = (token.map for token in blocks if token.type in ("fence", "code_block") and token.map)
+    code_lines = {line for span in spans for line in range(*span)}
+    kept, done, last_closing = [], 0, text.rfind("-->")
+    for found in _CODE_OR_COMMENT.finditer(text):
+        if found.start() < done or bisect(starts, found.start()) - 1 in code_lines:
+            continue
+        if found["line"] or (found["opening"] and found.end() <= last_closing):
+            kept.append(text[done : found.start()])
+            done = found.end() if found["line"] else text.index("-->", found.end()) + len("-->")
+    return "".join([*kept, text[done:]])
 
 
 def _math_fences(state: StateCore) -> None:

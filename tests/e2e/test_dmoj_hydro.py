@@ -193,9 +193,9 @@ def test_hydro_with_no_config_scores_only_numbered_cases(ws):
 
 def test_a_hydro_subtask_pays_no_more_than_its_own_score(ws):
     case = "{{input: {0}.in, output: {0}.out, score: 100}}".format
-    config = f"subtasks: [{{score: 40, cases: [{case(1)}]}}, {{score: 60, cases: [{case(2)}]}}]"
+    config = f"subtasks: [{{score: 1, cases: [{case(1)}]}}, {{score: 99, cases: [{case(2)}]}}]"
     ws.files(data("1 2") | {"config.yaml": config}, "pk")
-    assert scores(ws, 0, 1) == [100, 60]
+    assert scores(ws, 0, 1) == [100, 99]
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import random
 import re
+import statistics
 import subprocess
 import zipfile
 
@@ -73,12 +74,14 @@ def test_our_own_keys_languages_attachments_and_dialogues(ws, target):
         "statement.sv.md": "# Summa\n\nAddera.",
         "attachments/t.py": "",
         "attachments/my tool.py": "",
+        "statement.old.md": "A draft.",
         "samples/talk.interaction": "<1 2\r\n>3",
     }
     ws.files(files, "problems/p")
-    found = export(ws, target, "left out: attachments/my tool.py\n")
+    found = export(ws, target, "left out: attachments/my tool.py, statement.old.md\n")
     keys = yaml.safe_load(found["problem.yaml"])
-    assert (keys.get("author") or keys["credits"], keys["license"]) == ("A, B", "cc0")
+    assert keys.get("author") == "A, B" or keys["credits"] == {"authors": ["A", "B"]}
+    assert keys["license"] == "cc0"
     assert keys["name"] in ("Sum", {"en": "Sum", "sv": "Summa"})
     assert found["data/sample/talk.interaction"] == "<1 2\n>3\n"
     assert "attachments/t.py" in found
@@ -160,7 +163,9 @@ def as_domjudge_scores(files, folder, passes):
         written = keys.get("output_validator_flags", "").split()[3:]
         scores = [float(written[0])] * sum(passed) if written else []
         scores = scores or [keys["accept_score"] * all(passed)]
-    return (sum if "sum" in keys["grader_flags"] else min)(scores)
+    return {"sum": sum, "min": min, "avg": statistics.fmean}[keys["grader_flags"].split()[1]](
+        scores
+    )
 
 
 def test_domjudge_pays_each_case_of_a_sum(ws):
@@ -220,3 +225,35 @@ def test_a_package_has_the_cases_limits_scores_and_verdicts_of_its_problem(ws, s
             wrong = failing[re.sub(r"\.py", "", name)]
             passes = lambda text, wrong=wrong: int(text.split()[0]) not in wrong  # noqa: E731
             assert as_domjudge_scores(files, "data/", passes) == pytest.approx(result["score"])
+
+
+def test_a_final_newline_is_not_added_where_it_would_change_a_verdict(ws):
+    ws.case("samples/1", "abc", "3\n")
+    ws.solution("size.py", "print(len(open(0).read()))")
+    assert export(ws, "icpc", "get no final newline")["data/sample/1-1.in"] == "abc"
+
+
+def test_two_problems_with_one_uuid_are_refused(ws):
+    for name in "pq":
+        ws.write(f"problems/{name}/problem.yaml", "uuid: 5ca6ba5b-36d5-4eff-8aa7-d967cbc4375e")
+    ws.judge("export", "--to=icpc", "--out=out").says(2, "p and q have the same uuid")
+
+
+def test_formulas_mean_the_same_in_latex(ws):
+    text = "$x % 2 ≤ 1$ ~~no~~\n\n$$a \\\\ b$$\n\n$$\\begin{align}a\\\\b\\end{align}$$"
+    ws.write("problems/p/statement.md", f"# T\n\n{text}")
+    found = export(ws, "icpc", "ulem")["statement/problem.en.tex"]
+    for part in (r"$x \% 2 \le 1$", r"$$\begin{gathered}a \\ b", r"$$\begin{aligned}a"):
+        assert part in found
+
+
+def test_a_packages_markdown_gets_its_constants_and_can_be_handed_out(ws):
+    spec = "problem_format_version: 2025-09\nconstants: {most: 77}\nlimits: {time_limit: 1}"
+    files = {name: text for name, text in PACKAGE.items() if name.startswith("data")}
+    ws.files(
+        files | {"problem.yaml": spec, "statement/problem.en.md": "{{most}}.{{nextsample}}"}, "pk"
+    )
+    ws.judge("statement", "pk", "--out=a.html").says(0)
+    assert "<p>77.</p>" in (ws.root / "a.html").read_text()
+    ws.judge("export", "pk", "--to=students", "--out=given").says(0)
+    assert (ws.root / "given/problems/pk/statement.md").read_text() == "77."

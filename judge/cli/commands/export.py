@@ -9,7 +9,7 @@ from judge.cli.console import progress
 from judge.cli.parameters import runner_options
 from judge.display import printable
 from judge.export.handout import write_handout
-from judge.export.package.identity import keep_uuid
+from judge.export.package.identity import keep_uuid, require_own_uuids
 from judge.export.package.targets import TARGETS, destinations, package_of
 from judge.model.options import Options
 from judge.running.problems import load_problems
@@ -51,6 +51,7 @@ def command(
             lines = write_handout(session, problems, out)
         console.say(map(printable, lines))
         return
+    require_own_uuids(problems)
     paths = destinations(problems, out)
     with progress() as observer, Session(problems[0].workspace, options, observer) as session:
         # Nothing is written unless every problem can be.

@@ -36,8 +36,10 @@ _NOT_CONTENT = re.compile(
 )
 _LITERAL = re.compile(r"[^{}^_&~'\[\]*\s]")
 _LOOKALIKES = str.maketrans("−―∣∶∗", "--|:*")
-# These often only ask for what holds already.
-_MAY_BE_IDLE = re.compile(r"\\(math(rm|it|normal|ord)|rm|it|(no)?limits|nonumber|notag|\w+style)")
+# These often ask for what holds already, or for a face that a bracket does not have.
+_MAY_BE_IDLE = re.compile(
+    r"\\(math(rm|it|tt|bf|sf|normal|ord)|rm|it|tt|bf|(no)?limits|notag|nonumber|\w+style)"
+)
 # The drawing library has names of its own.
 _VARIANTS = {"monospace": "mono", "sans-serif": "sans", "double-struck": "double"}
 # In text, a run of them is drawn as one line.

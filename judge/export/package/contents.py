@@ -49,6 +49,7 @@ class Package:
         # The names that the statements' images have, in whichever language.
         self.images: dict[Path, str] = {}
         self._target = target
+        self._executable = set(_SCRIPTS)
         self._files: dict[str, bytes | Blob] = {}
         # The problem's own files that are carried over, in whatever form, or have been warned of.
         self._accounted = set[Path]()
@@ -66,6 +67,8 @@ class Package:
         is_inside = path.resolve().is_relative_to(self.problem.folder.resolve())
         if is_inside and all(map(_VALID_NAME.fullmatch, name.split("/"))):
             self.add(name, blob_at(path))
+            if path.stat().st_mode & stat.S_IXUSR and name.startswith("attachments/"):
+                self._executable.add(PurePosixPath(name).name)
             self.account_for(path)
 
     def add(self, name: str, content: str | bytes | Blob) -> None:
@@ -98,7 +101,7 @@ class Package:
                     archive.writestr(_entry(f"{name}/", stat.S_IFDIR | 0o755), b"")
                     continue
                 entry = _entry(
-                    str(name), stat.S_IFREG | (0o755 if name.name in _SCRIPTS else 0o644)
+                    str(name), stat.S_IFREG | (0o755 if name.name in self._executable else 0o644)
                 )
                 entry.compress_type = zipfile.ZIP_DEFLATED
                 if isinstance(content := files[name], bytes):

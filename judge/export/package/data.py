@@ -9,12 +9,15 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from judge.display import listed
 from judge.export.package.contents import Package, safe_name
 from judge.export.statement import dialogue_lines
 from judge.grading.scoring import tidy
 from judge.model.case import Group
 from judge.model.job import ReadyCase
+from judge.model.verdict import Expectation
 from judge.prepare.problem import with_final_newline
+from judge.running.session import Session
 
 # What a package is worth when it does not say.
 PASS_FAIL_POINTS = 100
@@ -30,11 +33,11 @@ class _Folder(NamedTuple):
 class Data:
     """`has_scores` says that the checker or the interactor may give partial scores."""
 
-    def __init__(self, package: Package, *, has_scores: bool) -> None:
+    def __init__(self, package: Package, session: Session, *, has_scores: bool) -> None:
         self._package = package
         self._has_scores = has_scores
         self._suite = suite = package.prepared.suite
-        self._cases = {case.name: self._ended(case) for case in suite.cases}
+        self._cases = {case.name: case for case in suite.cases} | self._mended(session)
         self._numbers = {name: number for number, name in enumerate(self._cases, 1)}
         self._generated = {case.name for case in package.problem.cases if case.is_generated}
         # The names of the cases that are in the package.
@@ -46,24 +49,30 @@ class Data:
             package.warn("its samples go to data/secret, as only the interactor may see an input")
             self._samples = []
 
-    def _ended(self, case: ReadyCase) -> ReadyCase:
-        """The formats want a final newline. Where spacing counts, one could change the answer."""
-        comparison, cache = (
-            case.settings.comparison or self._suite.comparison,
-            self._package.prepared.runner.cache,
+    def _mended(self, session: Session) -> dict[str, ReadyCase]:
+        """The formats want a final newline. A case gets one unless that would change its answer."""
+        prepared, mended = self._package.prepared, {}
+        for case in self._suite.cases:
+            given, answer = (
+                with_final_newline(prepared.runner.cache, blob)
+                for blob in (case.input, case.answer)
+            )
+            if (given, answer) != (case.input, case.answer):
+                mended[case.name] = replace(case, input=given, answer=answer)
+        if not mended:
+            return {}
+        comparison = self._suite.comparison
+        is_safe = not comparison.space_sensitive and (comparison.kind != "exact" or comparison.unit)
+        right = [s for s in prepared.problem.solutions if s.expectation == Expectation()]
+        if is_safe and right:
+            suite = prepared.tools.trial_suite(*mended.values())
+            is_safe = session.judge([prepared.job(right[0], suite)])[0].first_failure is None
+        if is_safe:
+            return mended
+        self._package.warn(
+            f"these get no final newline, as it could change a verdict: {listed(mended)}"
         )
-        ended = replace(
-            case,
-            input=with_final_newline(cache, case.input),
-            answer=with_final_newline(cache, case.answer),
-        )
-        is_exact = comparison.space_sensitive or (
-            comparison.kind == "exact" and not comparison.unit
-        )
-        if is_exact and (ended.input, ended.answer) != (case.input, case.answer):
-            self._package.warn(f"{case.name} lacks a final newline, and its checker is exact")
-            return case
-        return ended
+        return {}
 
     def add(self, input_args: list[str], output_args: list[str]) -> None:
         """The newer format keeps the validators' arguments with the cases."""
@@ -104,6 +113,10 @@ class Data:
                 f"data/sample/{stem}.interaction", "\n".join([*dialogue_lines(path), ""])
             )
             self._package.account_for(path)
+            if path.stem not in stems and not self._package.is_legacy:
+                # BAPCtools prints no dialogue that has neither these nor a case.
+                for suffix in ("in", "ans"):
+                    self._package.add(f"data/sample/{stem}.{suffix}.download", "")
 
     def _add_groups(self, input_args: list[str], output_args: list[str]) -> None:
         def settle(folder: str, own_args: list[str], **keys: object) -> None:
@@ -142,7 +155,7 @@ class Data:
     def _add_legacy_groups(self) -> None:
         def settle(folder: str, group: Group, *, goes_on: bool) -> None:
             pays = group.points_per_case
-            flags = ["first_error", "sum" if group.scoring == "sum" else "min"]
+            flags = ["first_error", "min" if group.scoring == "all" else group.scoring]
             if goes_on:
                 # The format gives a result that is not AC no score at all.
                 flags.append("accept_if_any_accepted" if folder else "ignore_sample")
@@ -163,20 +176,24 @@ class Data:
             if group.scoring == "all" and not self._has_scores:
                 group = replace(group, cases=(*group.cases, *required_cases))
             elif required_cases:
+                self._package.warn(f"DOMjudge pays the group '{group.name}' whatever it requires")
                 # The format has no requirements, but a folder can stop at its first failure.
                 settle(f"{folder}/", Group("", group.points, (), "sum"), goes_on=False)
                 settle(f"{folder}/1-required/", Group("", 0, ()), goes_on=False)
                 self._add_cases(f"{folder}/1-required", required_cases)
                 folder += "/2-scored"
-            settle(f"{folder}/", group, goes_on=group.scoring == "sum")
             # DOMjudge pays `accept_score` once for a folder, which spoils a sum. Of written scores
             # it sees only those of passed cases, which spoils a minimum. A folder each is right.
             is_spoilt = not self._has_scores if group.scoring == "sum" else self._has_scores
             if len(group.cases) == 1 or not is_spoilt:
+                settle(f"{folder}/", group, goes_on=group.scoring == "sum")
                 self._add_cases(folder, self._members(group))
                 continue
+            # An average of whole points is exact, where a sum of rounded shares is not.
+            whole = replace(group, scoring="avg") if group.scoring == "sum" else group
+            settle(f"{folder}/", whole, goes_on=group.scoring == "sum")
             for name in self._members(group):
-                alone = replace(group, points=group.points_per_case, cases=(name,))
+                alone = replace(group, cases=(name,))
                 settle(f"{folder}/{self._stem(name)}/", alone, goes_on=False)
                 self._add_cases(f"{folder}/{self._stem(name)}", [name])
 

@@ -1,6 +1,8 @@
 """Who made a problem and what it is called, in the keys of either format."""
 
+import contextlib
 import uuid
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,18 +14,20 @@ from judge.files.cache import fingerprint
 from judge.files.names import saved_as
 from judge.files.places import shown
 from judge.files.text import read_text
+from judge.model.problem import Problem
 from judge.spec.document import MAX_SPEC_BYTES, parse
 from judge.spec.workspace import SPEC_FILE
 
 _NAMESPACE = uuid.UUID("3f0c1d52-7b1e-4c86-9a55-0e6f4be2a7d1")
 _FREE_LICENSES = ("unknown", "public domain")
 _LICENSES = (*_FREE_LICENSES, "cc0", "cc by", "cc by-sa", "educational", "permission")
-_NEWER_KEYS = ("version", "embargo_until", "embargo-until")
+_NEWER_KEYS = ("constants", "version", "embargo_until", "embargo-until")
 
 
 def identity_keys(package: Package, titles: dict[str, str]) -> dict[str, object]:
     problem, about = package.problem, package.problem.about
-    own = {key: getattr(about, key) for key in ("author", "source", "license", "uuid")}
+    own = {key: getattr(about, key) for key in ("source", "license", "uuid")}
+    own["credits"] = {"authors": list(about.authors)} if about.authors else ""
     keys: dict[str, Any] = {key: value for key, value in own.items() if value} | about.package_keys
     name = _name(package, keys.pop("name", ""), titles)
     keys = {"name": name, "uuid": _uuid(package, keys.pop("uuid", ""))} | keys
@@ -71,13 +75,22 @@ def keep_uuid(package: Package) -> None:
     if not package.new_uuid:
         return
     path = saved_as(problem.folder / SPEC_FILE).resolve()
+    # Only a spec in the judge's own layout is edited.
     if problem.authoring.lock_file:
-        try:
-            with locked(problem.folder):
-                _append(path, line)
+        with contextlib.suppress(OSError, UsageError), locked(problem.folder):
+            _append(path, line)
             package.prepared.runner.observer.note(f"added '{line}' to {shown(path)}; commit it")
-        except (OSError, UsageError):
-            package.warn(f"so that its UUID lasts, add this to its {SPEC_FILE}: {line}")
+            return
+    package.warn(f"its UUID will change with its title or its cases, unless it states '{line}'")
+
+
+def require_own_uuids(problems: Sequence[Problem]) -> None:
+    """A problem that was copied from another has that one's."""
+    owners: dict[object, str] = {}
+    for problem in problems:
+        stated = problem.about.uuid or str(problem.about.package_keys.get("uuid", ""))
+        if stated and (other := owners.setdefault(stated, problem.id)) != problem.id:
+            raise UsageError(f"{other} and {problem.id} have the same uuid; remove it from one")
 
 
 def _append(path: Path, line: str) -> None:

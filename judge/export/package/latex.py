@@ -1,7 +1,7 @@
 """Write a parsed statement in the subset of LaTeX that every reader of packages must support."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from markdown_it.tree import SyntaxTreeNode
 
@@ -37,7 +37,10 @@ _AROUND = {
 }
 # Browsers' typesetters know these commands, and LaTeX does not.
 _WEB_COMMANDS = {r"\lt": "<", r"\gt": ">"}
-_COMMAND = re.compile(r"\\(?:[A-Za-z]+|.)")
+_IN_FORMULAS = _WEB_COMMANDS | {sign: _SIGNS[sign].strip("$") + " " for sign in "%≤≥≠−×→…"}
+_COMMAND = re.compile(r"\\(?:[A-Za-z]+|.)|[%≤≥≠−×→…]")
+_ENVIRONMENT = re.compile(r"\\begin\{.*\\end\{|\\substack\{.*\}")
+_OUTER_ENVIRONMENT = re.compile(r"\\(begin|end)\{(align|gather)\*?\}")
 # In characters, roughly: the width of the page, and the padding of a table's column.
 _LINE_WIDTH, _PADDING = 75, 3
 
@@ -100,14 +103,34 @@ def _leaf(node: SyntaxTreeNode) -> str | None:
         case "text":
             return escaped(node.content)
         case "code_inline":
-            return f"\\texttt{{{escaped(node.content)}}}"
+            return "\\texttt{" + escaped(node.content).replace("'", r"\textquotesingle{}") + "}"
         case "fence" | "code_block":
             code = node.content.replace("\\end{verbatim}", "\\end {verbatim}")
             return f"\\begin{{verbatim}}\n{code}\\end{{verbatim}}\n\n"
         case "formula":
-            source = _COMMAND.sub(
-                lambda command: _WEB_COMMANDS.get(command[0], command[0]), node.content
-            )
-            formula = f"{node.markup}{' '.join(source.split())}{node.markup}"
+            formula = f"{node.markup}{_formula(node.content, node.markup == '$$')}{node.markup}"
             return f"{formula}\n\n" if node.block else formula
     return None
+
+
+def _formula(source: str, is_display: bool) -> str:
+    source = _COMMAND.sub(lambda found: _IN_FORMULAS.get(found[0], found[0]), source)
+    # Inside `$$`, LaTeX takes only the inner forms of these, and breaks no line without one.
+    source = " ".join(_OUTER_ENVIRONMENT.sub(r"\\\1{\2ed}", source).split())
+    if is_display and "\\\\" in _ENVIRONMENT.sub("", source):
+        return f"\\begin{{gathered}}{source}\\end{{gathered}}"
+    return source
+
+
+def doubts(tree: SyntaxTreeNode) -> Iterator[str]:
+    """What may not come out of LaTeX as it does in the booklet."""
+    for node in tree.walk():
+        if node.type == "s":
+            yield "struck-out text needs the package ulem, which BAPCtools does not load"
+        elif node.type in ("fence", "code_block"):
+            if max(map(len, node.content.split("\n"))) > _LINE_WIDTH:
+                yield f"a line of code of over {_LINE_WIDTH} characters may run off the page"
+        elif node.type == "formula" and node.markup == "$$":
+            lines = re.sub(r"\\[A-Za-z]+", "x", node.content).split("\\\\")
+            if max(len(re.sub(r"[\s{}^_]", "", line)) for line in lines) > _LINE_WIDTH:
+                yield "a wide formula may run off the page"

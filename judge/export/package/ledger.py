@@ -41,7 +41,10 @@ def add_the_rest(package: Package) -> None:
 
 
 def _left_out(package: Package) -> Iterator[str]:
-    for name, path in files_under(package.problem.folder):
+    folder = package.problem.folder
+    hidden = (path for path in folder.glob("attachments/**/.*") if path.name != ".DS_Store")
+    yield from sorted(str(path.relative_to(folder)) for path in hidden)
+    for name, path in files_under(folder):
         if path.name in _GROUP_FILES:
             stated = Document(path).root.plain()
             if keys := [key for key in GROUP_METADATA if key in stated]:

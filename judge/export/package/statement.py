@@ -8,7 +8,7 @@ from markdown_it.tree import SyntaxTreeNode
 from judge.display import listed
 from judge.export.booklet.page import render_html
 from judge.export.package.contents import Package, safe_name
-from judge.export.package.latex import escaped, latex
+from judge.export.package.latex import doubts, escaped, latex
 from judge.export.statement import ParsedStatement, parse_statement, statement_file, statement_files
 from judge.files.text import read_text
 from judge.formats.pairs import files_under
@@ -70,6 +70,9 @@ def _add_markdown(package: Package, language: str, path: Path) -> str:
     title, body = " ".join(title.split()), _body(statement, package)
     package.add(f"{_folder(package)}/{name}", f"{_heading(title)}\n{body.strip()}\n")
     package.account_for(path)
+    trees = (SyntaxTreeNode(part) for part in statement.parts if not isinstance(part, Sample))
+    for doubt in dict.fromkeys(doubt for tree in trees for doubt in doubts(tree)):
+        package.warn(f"in its {name}, {doubt}")
     if unusual := sorted(set(_NEEDS_A_FONT.findall(escaped(title) + body))):
         package.warn(f"to print its {name}, LaTeX needs a font with {listed(unusual, 5)}")
     if package.is_legacy and is_main:

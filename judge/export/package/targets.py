@@ -67,7 +67,7 @@ def package_of(session: Session, problem: Problem, target: str) -> Package:
             "partial scores need DOMjudge 10.0; up to 9.0, an output with any score is Correct"
         )
     flags = add_output_validator(package, has_scores=has_scores)
-    data = Data(package, has_scores=has_scores)
+    data = Data(package, session, has_scores=has_scores)
     data.add(add_input_validators(package), flags or [])
     add_included_files(package)
     solutions = Submissions(package, session, is_scoring=data.is_scoring).add()

@@ -30,7 +30,7 @@ from judge.spec.workspace import spec_document
 
 _DEFAULT_OUTPUT_MIB = 8
 _LEGACY_MULTIPLIER = 5.0
-_UNEXPORTED = ("allow_file_writing", "constants")
+_UNEXPORTED = ("allow_file_writing",)
 _EXPORTED_LIMITS = (
     "time_limit",
     "memory",
@@ -130,7 +130,9 @@ def _about(folder: Path, document: Document) -> About:
     others = [key for key in stated if key not in known or key in _UNEXPORTED]
     others += (f"limits.{key}" for key in limits if key not in _EXPORTED_LIMITS)
     return About(
-        package_keys={key: stated[key] for key in ("name", *PROBLEM_METADATA) if stated.get(key)},
+        package_keys={
+            key: stated[key] for key in ("name", "constants", *PROBLEM_METADATA) if stated.get(key)
+        },
         other_keys=tuple(others),
         dialogues=dialogues_in(folder / "data" / "sample"),
     )

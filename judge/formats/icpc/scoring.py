@@ -52,9 +52,13 @@ def _has_scoring_keys(folder: Folder) -> bool:
 
 def _has_a_folder_each(folder: Folder) -> bool:
     """As `judge export` lays a sum out for DOMjudge: each case alone, in a folder of its name."""
-    return all(
-        _names(inner) == (f"{inner.name}/{inner.name.rpartition('/')[2]}",)
-        for inner in folder.folders
+    return (
+        not folder.cases
+        and folder.settings.on_reject == "continue"
+        and all(
+            _names(inner) == (f"{inner.name}/{inner.name.rpartition('/')[2]}",)
+            for inner in folder.folders
+        )
     )
 
 
@@ -93,9 +97,13 @@ class _Legacy:
     def _groups(self, folder: Folder, requires: tuple[str, ...]) -> list[Group]:
         scoring = self._aggregation(folder)
         is_uniform = all(self._aggregation(inner) == scoring for inner in folder.walk())
-        is_one_group = is_uniform and (scoring in ("min", "max") or _has_a_folder_each(folder))
-        if not folder.folders or is_one_group:
+        if not folder.folders or (is_uniform and scoring in ("min", "max")):
             return [self._group(folder, requires)]
+        if scoring == "avg" and _has_a_folder_each(folder) and not self._is_open:
+            group = self._group(folder, requires)
+            for name in group.cases:
+                self._case_points[name] /= len(group.cases)
+            return [replace(group, scoring="sum")]
         if scoring != "sum" and len(folder.folders) + len(folder.cases) > 1:
             raise self._package.unsupported(folder.source, f"a '{scoring}' over unlike subgroups")
         groups = [self._group(folder._replace(folders=[]), requires)] if folder.cases else []

@@ -88,7 +88,7 @@ def load_native(folder: Path, workspace: Workspace) -> Problem:
         warnings=tuple(warnings),
         origin=Origin(is_writable=True),
         about=About(
-            author=", ".join(_as_list(spec.author)),
+            authors=tuple(filter(None, _as_list(spec.author))),
             source=spec.source,
             license=spec.license,
             uuid=spec.uuid,

@@ -148,6 +148,7 @@ def test_a_table_in_a_fence_stays_as_it_is():
         r"\mathop{\rm lcm} a",
         r"a \not< b",
         r"\overline{ab}",
+        r"\mathtt{(}ab",
     ],
 )
 def test_each_sign_of_a_formula_is_drawn(formula):
@@ -170,10 +171,12 @@ def test_what_would_be_lost_of_a_formula_is_a_warning(formula):
     assert "<svg" not in page
 
 
-@pytest.mark.parametrize("text", [r"So \[ x^2 \] it", "\\[\nx^2\n\\]", "```math\nx^2\n```"])
+@pytest.mark.parametrize(
+    "text", [r"So \[ x^2 \] it", r"\[x^2\]", "\\[\nx^2\n\\]", "```math\nx^2\n```"]
+)
 def test_other_ways_to_display_a_formula(text):
     assert formulas(render(text)[0]) == ["x^2"]
-    assert render(r"a\[i_1\] and \[1, 2\]")[0] == "<p>a[i_1] and [1, 2]</p>\n"
+    assert render(r"a\[i_1\], \[l\_i, 10^9\]")[0] == "<p>a[i_1], [l_i, 10^9]</p>\n"
 
 
 def test_a_footnote_keeps_its_text_and_an_unused_link_is_named():
@@ -186,5 +189,7 @@ def test_a_footnote_keeps_its_text_and_an_unused_link_is_named():
 
 
 def test_a_comment_goes_unless_it_is_in_code():
-    code = "`<!-- a -->`\n```\n<!-- b -->\n```\n"
+    code = "`<!-- a -->`\n\n    <!-- e -->\n\n~~~c++\n<!-- b -->\n~~~\n- ```\n  f\n  ```\n\n"
+    assert without_comments("a`s <!-- `b` -->c") == "a`s c"
+    assert without_comments("[//]: # (a)\nb") == "\nb"
     assert without_comments(f"{code}x<!-- `c`\n\n```\nd\n```\n-->y") == f"{code}xy"
