@@ -251,9 +251,9 @@ def test_a_packages_markdown_gets_its_constants_and_can_be_handed_out(ws):
     spec = "problem_format_version: 2025-09\nconstants: {most: 77}\nlimits: {time_limit: 1}"
     files = {name: text for name, text in PACKAGE.items() if name.startswith("data")}
     ws.files(
-        files | {"problem.yaml": spec, "statement/problem.en.md": "{{most}}.{{nextsample}}"}, "pk"
+        files | {"problem.yaml": spec, "statement/problem.en.md": "{{most}}!{{nextsample}}"}, "pk"
     )
     ws.judge("statement", "pk", "--out=a.html").says(0)
-    assert "<p>77.</p>" in (ws.root / "a.html").read_text()
+    assert "<p>77!</p>" in (ws.root / "a.html").read_text()
     ws.judge("export", "pk", "--to=students", "--out=given").says(0)
-    assert (ws.root / "given/problems/pk/statement.md").read_text() == "77."
+    assert (ws.root / "given/problems/pk/statement.md").read_text() == "77!"
