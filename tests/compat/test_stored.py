@@ -178,9 +178,9 @@ def test_a_record_of_marks_keeps_teams_choices_and_marks_by_hand(ws):
 def test_the_journals_of_tests_a_library_and_a_data_set_are_kept(ws):
     third = SECOND.with_name("1.2.0")
     unpack(ws, "batch", third)
-    ws.judge("run", "--resume", shutil.copy(third / "journal.jsonl", ws.root)).says(
-        1, "kept 4 of 4 "
-    )
+    journal = shutil.copy(third / "journal.jsonl", ws.root)
+    # The fourth file is skipped, which no journal records.
+    ws.judge("run", "--resume", journal).says(1, "kept 3 of 4 ")
     journal = shutil.copy(third / "journal-of-eval.jsonl", ws.root)
     before = Path(journal).read_bytes()
     ws.judge("eval", "set.jsonl", "--out=out.jsonl", "--resume", journal).says(0, "pass@1: 0.5")
