@@ -68,6 +68,8 @@ class Exploration:
         self._starts: list[Keeper] = []
         self._keepers: list[Keeper] = []
         self._in_vain = 0
+        # Hashes of inputs. Small bounds give the same few again and again.
+        self._tried: set[int] = set()
 
     def _traced(self, answerer: BuiltSolution) -> BuiltSolution:
         trials, source = self._trials, answerer.executable.source
@@ -127,8 +129,9 @@ class Exploration:
         trials = self._trials
         trials.runner.observer.status(f"following the reference: {len(self._keepers)} inputs kept")
         text = self._lab.made(bench, recipe)
-        if text is None or len(text) > _MOST_BYTES:
+        if text is None or len(text) > _MOST_BYTES or hash(text) in self._tried:
             return
+        self._tried.add(hash(text))
         case = trials.new_case(text)
         try:
             # Most inputs add nothing, so only those that would are put to a validator program.
