@@ -22,8 +22,13 @@ _SHARE_KEPT = 0.9
 
 class Entry(NamedTuple):
     used_at_ns: int
-    path: Path
+    # Not a Path, which is twice as large: a data set leaves two entries for each sample.
+    path: str
     size_bytes: int
+
+    @property
+    def kind(self) -> str:
+        return Path(self.path).parent.name
 
 
 @contextlib.contextmanager
@@ -67,11 +72,16 @@ def clear(root: Path) -> int:
 
 def entries(root: Path) -> list[Entry]:
     found = []
-    for path in (path for kind in _KINDS for path in root.glob(f"{kind}/*")):
+    for path in _own_paths(root):
         with contextlib.suppress(FileNotFoundError):
-            if _OWN_NAME.fullmatch(path.name):
-                found.append(Entry(path.lstat().st_mtime_ns, path, _size_bytes(path)))
+            found.append(Entry(os.lstat(path).st_mtime_ns, path, _size_bytes(path)))
     return found
+
+
+def _own_paths(root: Path) -> Iterator[str]:
+    for kind in _KINDS:
+        with contextlib.suppress(OSError), os.scandir(root / kind) as listing:
+            yield from (item.path for item in listing if _OWN_NAME.fullmatch(item.name))
 
 
 def _evict(root: Path, found: list[Entry], most_bytes: int) -> int:
@@ -79,7 +89,7 @@ def _evict(root: Path, found: list[Entry], most_bytes: int) -> int:
     for entry in sorted(found):
         if total <= most_bytes or entry.used_at_ns >= in_use_since:
             break
-        discard(entry.path)
+        discard(Path(entry.path))
         total -= entry.size_bytes
     return total
 
@@ -97,7 +107,7 @@ def _in_use_since(root: Path) -> float:
     return since
 
 
-def _size_bytes(path: Path) -> int:
+def _size_bytes(path: Path | str) -> int:
     """On the disk, where a small file takes a whole block."""
     inside = (
         os.path.join(top, name) for top, subs, names in os.walk(path) for name in subs + names

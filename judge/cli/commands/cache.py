@@ -24,6 +24,6 @@ def command(clear: bool) -> None:
     console.say(f"{printable(str(root))}: {size(total)} of at most {size(most_bytes)}")
     sizes: Counter[str] = Counter()
     for entry in found:
-        sizes[entry.path.parent.name] += entry.size_bytes
+        sizes[entry.kind] += entry.size_bytes
     for kind, size_bytes in sizes.most_common():
         console.say(f"  {kind:10}{size(size_bytes):>10}")
