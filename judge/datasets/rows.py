@@ -67,6 +67,8 @@ class Rows:
 
     def _row(self, place: Place, line: bytes) -> Row:
         with self.blaming(place):
+            if place.line == 1 and line.startswith(b"["):
+                raise MalformedError("a JSON array, not JSON Lines; jq -c '.[]' converts it")
             try:
                 fields = parsed_json(line.decode(), "the line")
             except UnicodeDecodeError:

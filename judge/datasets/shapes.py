@@ -12,10 +12,10 @@ from typing import Any, NamedTuple
 from judge.datasets import conventions
 from judge.datasets.rows import MAX_ROW_BYTES, MalformedError, field, parsed_json, strings_in
 from judge.display import listed
-from judge.formats.native.tests import parsed
 from judge.formats.strings import problem_of, python_text
 from judge.model.checking import Comparison
 from judge.model.problem import Problem
+from judge.sources.python import parsed
 
 Fields = dict[str, Any]
 Pair = tuple[str, list[str]]

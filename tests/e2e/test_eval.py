@@ -222,3 +222,9 @@ def test_tests_that_cannot_be_loaded_end_with_status_3(ws):
 
 def test_it_does_not_overwrite_its_input(ws):
     evaluate(ws, [DOUBLE], [GOOD], "--out=samples.jsonl").says(2, "would overwrite")
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+def test_a_json_array_is_named_with_its_cure(ws, indent):
+    ws.write("set.json", json.dumps([DOUBLE], indent=indent))
+    ws.judge("eval", "set.json", "--out=results.jsonl").says(2, "set.json:1:", "jq -c '.[]'")

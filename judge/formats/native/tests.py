@@ -1,7 +1,6 @@
 """The cases of a problem's `tests`, found in their text. None of it runs here."""
 
 import ast
-import warnings
 from collections import Counter
 from collections.abc import Iterator
 
@@ -12,6 +11,7 @@ from judge.errors import UsageError
 from judge.model.case import WHOLE_FILE, Case, CaseSettings
 from judge.model.problem import Problem
 from judge.model.program import Program
+from judge.sources.python import parsed
 
 MAX_TESTS_BYTES = 64 * MIB
 Function = ast.FunctionDef | ast.AsyncFunctionDef
@@ -102,17 +102,9 @@ def text_of(statement: ast.stmt, lines: list[bytes]) -> bytes:
     return b"\n".join(lines[first - 1 : statement.end_lineno]) + b"\n"
 
 
-def parsed(text: bytes) -> ast.Module | None:
-    """None if it is no Python, which the tests' own run will explain."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(text)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return None
-
-
 def tests_in(text: bytes, name: str) -> dict[str, Function | None]:
     """By name, in the order of the file. A method is `Class.method`. The whole file has None."""
+    # A file that does not parse is explained by its own run.
     if not (b"def test" in text or b"class " in text) or (module := parsed(text)) is None:
         return {WHOLE_FILE: None}
     found = [*_functions(module), *_methods(module)]
